@@ -1,0 +1,26 @@
+"""histkg: annotations of historical sources as a property graph, RDF and SPARQL answers."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kg.dates import DateError, Dating, parse_date
+    from kg.graph import Graph, IncompleteGraph, build, open
+    from kg.problems import KgError
+
+__version__ = "0.1.0"
+__all__ = ["DateError", "Dating", "Graph", "IncompleteGraph", "KgError", "build", "open", "parse_date"]
+
+_HOMES = {"DateError": "dates", "Dating": "dates", "parse_date": "dates", "KgError": "problems"}
+
+
+def __getattr__(name: str) -> object:
+    """Each name is imported on first use, so that a command loads only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module 'kg' has no attribute '{name}'")
+    globals()[name] = found = getattr(import_module(f"kg.{_HOMES.get(name, 'graph')}"), name)
+    return found
+
+
+def __dir__() -> list[str]:
+    return __all__

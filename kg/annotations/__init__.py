@@ -1,0 +1,1 @@
+"""What annotators mark: documents, spans, links, tags and ids."""

@@ -1,0 +1,31 @@
+"""The `kg` command. It parses and prints; the work is one call of the Python API."""
+
+import io
+import os
+import signal
+import sys
+
+from kg.problems import KgError
+
+# These never hand over a data frame. pyarrow would import pandas and numpy all the same, which takes 0.3 s.
+_WITHOUT_PANDAS = {"build", "export", "check"}
+
+
+def main() -> None:
+    from kg.cli.commands import app
+    from kg.cli.printing import say
+
+    if sys.argv[1:2] and sys.argv[1] in _WITHOUT_PANDAS:
+        sys.modules.update(pandas=None, numpy=None)  # type: ignore[call-overload]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Being told to stop cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="kg")
+    except KgError as error:
+        say(f"Error: {error}")
+        sys.exit(1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,103 @@
+"""The commands and their options."""
+
+import warnings
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import kg
+from kg.cli.printing import Output, progress_bar, say, show
+from kg.problems import KgError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders or zips.")]
+GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="A file that `kg build` wrote.")]
+Config = Annotated[Path | None, Option(help="Settings. By default the kg.toml in the input or the working folder.")]
+Format = Annotated[Output, Option(case_sensitive=False, help="How to print the rows.")]
+
+
+def _pairs(option: str, pairs: list[str] | None) -> dict[str, str]:
+    for pair in pairs or []:
+        if "=" not in pair:
+            raise KgError(f"{option} takes KEY=VALUE, and “{pair}” has no “=”.")
+    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs or [])}
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"histkg {kg.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, Option("--version", callback=_version, help="Show the version.")] = False,
+) -> None:
+    """Turn annotated historical sources into a graph, and ask it who held which post, where and when."""
+
+
+@app.command()
+def build(
+    inputs: Inputs,
+    output: Annotated[Path, Option("--output", "-o", metavar="GRAPH", help="The file to write.")] = Path(
+        "graph.duckdb"
+    ),
+    config: Config = None,
+    strict: Annotated[bool, Option("--strict", help="Stop at the first error, and write nothing.")] = False,
+) -> None:
+    """Build a graph from annotations.
+
+    Example: kg build examples/whos-who -o graph.duckdb
+    """
+    with progress_bar() as progress, warnings.catch_warnings(action="ignore", category=kg.IncompleteGraph):
+        report = kg.build(inputs, output, config=config, strict=strict, progress=progress).report
+    say(report)
+    if report and report.unread:
+        raise typer.Exit(1)
+
+
+@app.command()
+def export(
+    graph: GraphFile,
+    out: Annotated[Path, Argument(metavar="OUT", help="Its ending gives the format. Add .gz to compress.")],
+    format: Annotated[str | None, Option(help="nt, ttl or jsonld, where the ending does not say.")] = None,
+    gzip: Annotated[bool, Option("--gzip", help="Compress, and add .gz to the name.")] = False,
+) -> None:
+    """Write the graph in another format.
+
+    Example: kg export graph.duckdb graph.ttl
+    """
+    say(f"Wrote {kg.Graph(graph).export(out, format, gzip=gzip)}")
+
+
+@app.command()
+def sql(graph: GraphFile, statement: Annotated[str, Argument(metavar="SQL")], format: Format = Output.table) -> None:
+    """Ask in SQL.
+
+    Example: kg sql graph.duckdb "SELECT person, title, organization, first_year FROM tenures"
+    """
+    with kg.Graph(graph).sql_rows(statement) as answer:
+        show(*answer, format)
+
+
+@app.command()
+def query(
+    graph: GraphFile,
+    name: Annotated[str | None, Argument(metavar="[NAME|FILE.rq]", help="Leave out to list the queries.")] = None,
+    parameters: Annotated[list[str] | None, Option("--parameter", "-p", metavar="KEY=VALUE")] = None,
+    format: Format = Output.table,
+) -> None:
+    """Ask in SPARQL, with a ready-made query or your own.
+
+    Example: kg query graph.duckdb career -p person=沈鶴汀
+    """
+    if name is None:
+        from kg.sparql.library import ready_made
+
+        rows = [(one.name, " ".join(one.parameters), one.question) for one in ready_made().values()]
+        show(["name", "parameters", "question"], rows, format)
+    else:
+        show(*kg.Graph(graph).query_rows(name, _pairs("-p", parameters)), format)

@@ -1,0 +1,142 @@
+"""A whole date expression: either script, ranges, and glosses in brackets."""
+
+import re
+from dataclasses import replace
+from datetime import date, datetime
+from functools import lru_cache
+
+from kg.dates import calendars, chinese, western
+from kg.dates.periods import Context, DateError, Dating, Period
+from kg.dates.reckoning import NeedsContext, reckon
+from kg.dates.wording import Phrase, Wording
+from kg.names.folding import clean
+
+MAX_LENGTH = 100
+_CHINESE = re.compile("[\u3007\u3400-\u9fff]")
+_GLOSS = re.compile(r"\((?:即|卽)?([^()]+)\)")
+_NOTHING_KNOWN = Context()
+
+
+def parse_date(text: str, on: date | None = None) -> Dating:
+    """The days that a date expression covers. Relative dates count from `on`, the date of the document.
+
+    >>> parse_date("光緖三十四年")
+    Dating(first=1908-02-02, last=1909-01-21, edtf='1908-02-02/1909-01-21', basis='stated')
+    >>> parse_date("上月廿五日", on=date(1947, 1, 4)).first
+    datetime.date(1946, 12, 25)
+
+    Raises:
+        DateError: a `ValueError` that says why the wording is impossible, ambiguous or no date.
+    """
+    return read(text, _NOTHING_KNOWN if on is None else _issued(on))
+
+
+@lru_cache(maxsize=1024)
+def _issued(on: date) -> Context:
+    day = calendars.day_period(on.date() if isinstance(on, datetime) else on)
+    return Context(day, day._replace(lunar=day.first < calendars.GREGORIAN_FROM), issue_is_earlier=True)
+
+
+def read(text: str, context: Context) -> Dating:
+    try:
+        dating = _read(clean(text), context)
+    except OverflowError:
+        raise DateError(f"“{text}” cannot be dated: it lies outside the calendar") from None
+    except DateError as fault:
+        raise type(fault)(f"“{clean(text)[:MAX_LENGTH]}” cannot be dated: {fault}") from None
+    if context.issue_is_earlier and dating.start.basis == "text":
+        return dating._replace(start=dating.start._replace(basis="document"))
+    return dating
+
+
+@lru_cache(maxsize=8192)
+def stated(text: str) -> Dating | None:
+    """The date, if it can be read with nothing else known. Most wordings recur, so this spares reading them again."""
+    try:
+        dating = read(text, _NOTHING_KNOWN)
+    except DateError:
+        return None
+    return None if dating.start.era and dating.start.era.line == "Manchukuo" else dating
+
+
+def read_cell(text: str, context: Context = _NOTHING_KNOWN) -> Dating:
+    """A date in a table or in metadata, where 1908-11 is a month."""
+    try:
+        if wording := western.in_figures(western.standard(text)):
+            if wording.month <= 12 or wording.day or len(text) == 6:
+                period = reckon(wording, context)
+                return Dating(period, period)
+    except DateError as fault:
+        raise DateError(f"“{text}” cannot be dated: {fault}") from None
+    return read(text, context)
+
+
+def _read(text: str, context: Context) -> Dating:
+    if not 0 < len(text) <= MAX_LENGTH:
+        raise DateError("it is too long to be a date" if text else "it is empty")
+    if text.isascii() or not _CHINESE.search(text):
+        text = western.standard(text)
+        if phrase := western.phrase(text):
+            return _dating(phrase, context)
+        raise DateError(western.why_not(text))
+    text = chinese.standard(text).strip("。，、,.：:")
+    bracketed = "(" in text or ")" in text
+    if phrase := chinese.phrase(text.replace("(", "").replace(")", "") if bracketed else text):
+        return _dating(phrase, context)
+    if bracketed and (gloss := _GLOSS.search(text)):
+        return _glossed(text[: gloss.start()] + text[gloss.end() :], gloss[1], context)
+    raise DateError(chinese.why_not(text))
+
+
+def _glossed(text: str, gloss: str, context: Context) -> Dating:
+    """民國二十一年（1932）: both must be readable and agree, and the more exact one counts."""
+    main = _read(text, context)
+    second = _read(
+        gloss.replace("至", "-") if not _CHINESE.search(gloss.replace("至", "")) else gloss, Context(main.start)
+    )
+    if second.last < main.first or main.last < second.first:
+        raise DateError(f"it comes to {main.edtf}, but its brackets say {second.edtf}")
+    exacter = (
+        main.shape == "point"
+        and second.start.precision != "year"
+        and second.last - second.first < main.last - main.first
+    )
+    return second if exacter else main
+
+
+def _dating(phrase: Phrase, context: Context) -> Dating:
+    first, second, shape, approximate = phrase
+    start = reckon(first, context)
+    return Dating(start, start if second is None else _end(second, start, context), shape, approximate)
+
+
+def _end(wording: Wording, start: Period, context: Context) -> Period:
+    """The end of a range, which takes from the start whatever it leaves out."""
+    if wording.year is not None and wording.year < 100 and wording.era is None:
+        if start.era is None and (wording.in_figures or start.basis == "stated"):
+            year = start.year - start.year % 100 + wording.year
+            # 1898-02 runs into the next century, whereas 1924-21 runs backwards.
+            wording = replace(wording, year=year + 100 if year + 70 < start.year else year)
+        elif start.era:
+            wording = replace(wording, in_figures=False)
+    if wording.lunar is None and wording.era is None and (wording.year or 0) < 1000:
+        if start.era is None or start.lunar != (start.era.calendar == "lunar"):
+            wording = replace(wording, lunar=start.lunar)
+    after_start = Context(context.on, start, start.era, True, start.year, ((start.year, start.year + 59),))
+    if wording.weekday is not None and not (wording.day or wording.unit):
+        wording = replace(wording, unit="week", follows_text=True, shift=wording.weekday < start.first.weekday())
+    weekday = wording.weekday
+    if wording.year is None and not (wording.unit or wording.cycle):
+        # 十二月至二月 and 廿八日至三日 end in the next year or month.
+        plain = replace(wording, weekday=None) if weekday is not None else wording
+        if reckon(plain, after_start).last < start.first:
+            wording = replace(wording, unit="year" if wording.month else "month", shift=1, follows_text=True)
+    try:
+        end = reckon(wording, after_start)
+    except NeedsContext:
+        if wording.year is None:
+            raise
+        raise DateError("it ends before it starts, or in a year that its era did not have") from None
+    if end.last < start.first:
+        raise DateError("it ends before it starts")
+    return end

@@ -1,0 +1,154 @@
+"""The grammar of dates in figures, and in English, French and German."""
+
+import re
+import unicodedata
+
+from kg import resources
+from kg.dates import eras
+from kg.dates.periods import DateError, Shape
+from kg.dates.wording import Phrase, Wording
+
+_MONTHS = {name: n for n, line in enumerate(resources.word_lines("dates/data/months.txt"), 1) for name in line}
+_WEEKDAYS = {
+    name: day
+    for names in (
+        "monday tuesday wednesday thursday friday saturday sunday",
+        "lundi mardi mercredi jeudi vendredi samedi dimanche",
+        "montag dienstag mittwoch donnerstag freitag samstag sonntag",
+    )
+    for day, name in enumerate(names.split())
+}
+_RELATIVE: dict[str, tuple[str, int, bool]] = {
+    "today": ("day", 0, False),
+    "yesterday": ("day", -1, False),
+    "tomorrow": ("day", 1, False),
+    "this year": ("year", 0, False),
+    "last year": ("year", -1, False),
+    "next year": ("year", 1, True),
+    "same year": ("year", 0, True),
+    "that year": ("year", 0, True),
+    "following year": ("year", 1, True),
+    "this month": ("month", 0, False),
+    "last month": ("month", -1, False),
+    "inst": ("month", 0, False),
+    "instant": ("month", 0, False),
+    "courant": ("month", 0, False),
+    "ult": ("month", -1, False),
+    "ultimo": ("month", -1, False),
+}
+_FILLER = "in on of the a d early late spring summer autumn fall winter le l en de du an année am im den vom jahr jahre"
+_FILLERS = frozenset([*_FILLER.split(), "jahres", "year"])
+_TOKEN = re.compile(rf"(\d{{1,8}})(?:st|nd|rd|th|er|me|ten)?|({'|'.join(_RELATIVE)})\b|([^\W\d_]+)|([^\s,.'’])")
+_FIGURES = re.compile(
+    r"(?:(?P<year>\d{4})(?:(?P<by>[-/.]?)(?P<month>\d\d|(?<=\D)\d)(?:(?P=by)(?P<day>\d\d|(?<=\D)\d))?)??(?:[.,]0+)?"
+    r"|(?P<one>\d\d?)[-/.] ?(?P<other>\d\d?)[-/.] ?(?P<last>\d{4}))(?:[t ]\d\d?:\d\d\S*(?: [ap]m)?)?"
+)
+_YEARS = re.compile(r"(\d{4}) ?[-/] ?(\d\d|\d{4})")
+_FRAME = re.compile(
+    r"(c\.|ca\.|circa |about |vers |um )? ?"
+    r"(from|since|depuis|seit|after|until|till|to|up to|bis|before|between)?\b ?(.+?)"
+    r"(-|(?:-| to | until )(?:date|present|the present|now))?"
+)
+_TO = re.compile(r"-|\b(?:to|until|till|and|au|à|bis)\b")
+_SHAPES: dict[str, Shape] = {
+    **dict.fromkeys(["from", "since", "depuis", "seit"], "since"),
+    **dict.fromkeys(["until", "till", "to", "up to", "bis"], "until"),
+    "after": "after",
+    "before": "before",
+}
+_DASHES = re.compile("-{2,}|[‐‑‒–—―−~]")
+
+
+def standard(text: str) -> str:
+    if not text.isascii() or "--" in text or "~" in text:
+        text = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
+    return text.lower().strip(" .,;()")
+
+
+def in_figures(text: str) -> Wording | None:
+    """1931, 1931-05, 19310514, 1931/5/14, 14.05.1931, and 1931.0 as a spreadsheet writes a year."""
+    found = _FIGURES.fullmatch(text)
+    if found is None:
+        return None
+    year, _, month, day, one, other, last = found.groups()
+    if year:
+        if day and not int(month) and int(day):
+            raise DateError("it has a day but no month")
+        return Wording(None, int(year), None, int(month or 0), int(day or 0), False)
+    low, high = sorted((int(one), int(other)))
+    if low == 0:
+        raise DateError("there is no day or month 0")
+    if low != high <= 12:
+        raise DateError("its day and month could be either way round; write it as year-month-day")
+    return Wording(None, int(last), None, low, high, False)
+
+
+def _wording(text: str) -> Wording | None:
+    wording, small = Wording(lunar=False), []
+    for figures, relative, word, other in _TOKEN.findall(text):
+        if figures:
+            if len(figures) == 4 and wording.year is None:
+                wording.year = int(figures)
+            else:
+                small.append(int(figures))
+        elif relative:
+            wording.unit, wording.shift, wording.follows_text = _RELATIVE[relative]
+        elif word in _MONTHS and not wording.month:
+            wording.month = _MONTHS[word]
+        elif word in _WEEKDAYS:
+            wording.weekday = _WEEKDAYS[word]
+        elif word in eras.BY_NAME:
+            wording.era, wording.lunar = eras.BY_NAME[word], None
+        elif other or word not in _FILLERS:
+            return None
+    if len(small) > 1 or (small and not 0 < small[0] < 100) or (wording.unit and wording.year):
+        return None
+    if wording.era:
+        return Wording(wording.era, small[0]) if small and not (wording.month or wording.year) else None
+    wording.day = small[0] if small else 0
+    return wording if wording.year or wording.month or wording.day or wording.unit else None
+
+
+def _point(text: str) -> Wording | None:
+    wording = in_figures(text) or _wording(text)
+    return wording if wording and (wording.month or wording.unit or not wording.day) else None
+
+
+def phrase(text: str) -> Phrase | None:
+    """The parts of a date that is in `standard` form, or None if it is not one."""
+    # Who's Who entries shorten ranges, so 1908-11 is four years. 1921-05 cannot be a range, and is a month.
+    if (years := _YEARS.fullmatch(text)) and (int(years[2]) > min(12, int(years[1][2:])) or years[2] == "00"):
+        last = Wording(None, int(years[2]), lunar=False, in_figures=len(years[2]) == 2)
+        return Wording(None, int(years[1]), lunar=False), last, "range", False
+    if wording := _point(text):
+        return wording, None, "point", False
+    framed = _FRAME.fullmatch(text)
+    if framed is None:
+        return None
+    about, opening, core, closing = framed.groups()
+    if " and " in core and opening != "between":
+        return None
+    if len(core) == 21 and core[10] == "/":
+        core = core.replace("/", " to ")
+    for to in reversed(list(_TO.finditer(core))) if not in_figures(core) or _YEARS.fullmatch(core) else ():
+        left, right = core[: to.start()].strip(), core[to.end() :].strip()
+        start, end = in_figures(left) or _wording(left), in_figures(right) or _wording(right)
+        if start and start.year and not start.day and len(right) == 2 and right.isdecimal():
+            end = Wording(None, int(right), lunar=False, in_figures=True)
+        if start and end:
+            if start.year is None:  # Jan.-Mar. 1921, 3-5 May 1921
+                start.year, start.month = end.year, start.month or end.month
+            if end.day and not end.month:  # May 3-5, 1921
+                end.month = start.month
+            return start, end, "range", bool(about)
+    wording = _point(core.strip())
+    shape: Shape = ("since" if closing == "-" else "ongoing") if closing else _SHAPES.get(opening, "point")
+    return wording and (wording, None, shape, bool(about))
+
+
+def why_not(text: str) -> str:
+    if re.search(r"\b(?:years|months?|weeks?|days?|ans|mois|jours|jahren?|monate|tage)\b|\d year", text):
+        return "it is a length of time, not a date"
+    if re.search(r"\d'?s\b|century|siècle|jahrhundert", text):
+        return "it names a period, not a date"
+    return "it is not worded as a date"

@@ -1,0 +1,177 @@
+"""The mapping from tables to triples. Every RDF format, and the SPARQL store, is made from this one."""
+
+from kg.export.terms import PREFIXES, Term, Triples, constant, day, flag, integer, iri, one_of, text, word
+from kg.store.database import literal
+
+CLASSES = {
+    "person": "kg:Person",
+    "organization": "kg:Organization",
+    "place": "kg:Place",
+    "event": "kg:Event",
+    "work": "kg:Work",
+}
+PROPERTIES = {
+    "part_of": "org:subOrganizationOf",
+    "within": "kg:within",
+    "name_includes": "kg:nameIncludes",
+    "address_part": "kg:addressPart",
+    "address_number": "kg:addressNumber",
+    "native_place": "kg:nativePlace",
+    "demonym": "kg:demonym",
+    "birth_date": "kg:birthDate",
+    "birth_place": "kg:birthPlace",
+    "death_date": "kg:deathDate",
+    "death_place": "kg:deathPlace",
+    "age": "kg:age",
+    "title": "kg:honorific",
+    "qualifier": "kg:qualifier",
+    "involves": "kg:involves",
+    "event_place": "kg:eventPlace",
+    "event_date": "kg:eventDate",
+    "author": "dcterms:creator",
+    "press_agency": "kg:pressAgency",
+    "identifier": "dcterms:identifier",
+}
+NAME_TYPES = {"courtesy": "kg:courtesyName", "art": "kg:artName"}
+
+
+def mapping(info: dict[str, str]) -> list[Triples]:
+    base = info["base_iri"]
+    return [*_documents(base), *_entities(base, info.get("mcbd_url")), *_claims(base), *_facts(base), *_mentions(base)]
+
+
+def _documents(base: str) -> list[Triples]:
+    always: list[tuple[str | Term, Term]] = [("rdf:type", constant("kg:Document")), ("rdfs:label", text("document"))]
+    optional = [
+        ("kg:text", text("text")),
+        ("kg:edtf", word("date")),
+        ("kg:firstDay", day("first_day")),
+        ("kg:lastDay", day("last_day")),
+        ("dcterms:title", text("title")),
+        ("kg:source", text("source")),
+        ("kg:genre", word("genre")),
+        ("kg:language", text("language")),
+        ("kg:biographyOf", iri(base, "subject_id")),
+    ]
+    return [Triples("documents", iri(base, "document_id"), always, optional)]
+
+
+def _mentions(base: str) -> list[Triples]:
+    always: list[tuple[str | Term, Term]] = [
+        ("rdf:type", constant("kg:Mention")),
+        ("kg:document", iri(base, "document_id")),
+        ("kg:start", integer("start_char")),
+        ("kg:end", integer("end_char")),
+        ("kg:text", text("text")),
+    ]
+    optional = [
+        ("kg:tag", text("tag")),
+        ("kg:concept", iri(PREFIXES["tag"], "concept")),
+        ("kg:refersTo", iri(base, "entity_id")),
+        ("kg:linkedTo", iri(PREFIXES["wd"], "wikidata")),
+        ("kg:nil", flag("nil")),
+        ("kg:edtf", word("date")),
+        ("kg:attributes", text("attributes")),
+    ]
+    return [Triples("mentions", iri(base, "mention_id"), always, optional)]
+
+
+def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
+    entity, wikidata = iri(base, "entity_id"), PREFIXES["wd"]
+    optional = [
+        ("kg:concept", iri(PREFIXES["tag"], "concept")),
+        ("kg:wikidata", iri(wikidata, "wikidata")),
+        # A place or a body is linked to its modern successor, which is not the same thing.
+        ("owl:sameAs", iri(wikidata, "if(kind = 'person', wikidata, NULL)")),
+        ("skos:closeMatch", iri(wikidata, "if(kind = 'person', NULL, wikidata)")),
+        ("kg:mcbd", integer("mcbd")),
+        ("kg:nil", flag("link_state = 'nil'")),
+        ("kg:birthYear", integer("birth_year")),
+        ("kg:deathYear", integer("death_year")),
+    ]
+    if mcbd_url:
+        optional.append(("rdfs:seeAlso", iri("", f"replace({literal(mcbd_url)}, '{{id}}', mcbd::VARCHAR)")))
+    names = "(SELECT entity_id, name, name_key FROM records UNION SELECT entity_id, name, name_key FROM names)"
+    typed_names = f"(SELECT DISTINCT entity_id, type, name FROM names WHERE type IN {tuple(NAME_TYPES)} ORDER BY ALL)"
+    return [
+        Triples("entities", entity, [("rdf:type", one_of("kind", CLASSES)), ("rdfs:label", text("label"))], optional),
+        Triples(
+            f"(SELECT DISTINCT entity_id, name FROM {names} JOIN entities USING (entity_id) WHERE name <> label ORDER BY ALL)",
+            entity,
+            [("skos:altLabel", text("name"))],
+        ),
+        # The folded keys let a query find a name in whichever characters it is typed.
+        Triples(
+            f"(SELECT entity_id, name_key FROM {names} EXCEPT SELECT entity_id, name FROM {names} ORDER BY ALL)",
+            entity,
+            [("skos:hiddenLabel", text("name_key"))],
+        ),
+        Triples(typed_names, entity, [(one_of("type", NAME_TYPES), text("name"))]),
+    ]
+
+
+def _claims(base: str) -> list[Triples]:
+    found = [
+        Triples("roles", iri(base, "role_id"), [("rdf:type", constant("org:Role")), ("rdfs:label", text("label"))])
+    ]
+    for table, key, title, classes in (
+        ("tenures", "tenure_id", "title", ["kg:Tenure", "org:Membership"]),
+        ("degrees", "degree_id", "degree", ["kg:Degree"]),
+    ):
+        always: list[tuple[str | Term, Term]] = [
+            *(("rdf:type", constant(name)) for name in classes),
+            ("org:member", iri(base, "person_id")),
+            ("kg:holderBasis", word("holder_basis")),
+            ("kg:document", iri(base, "document_id")),
+            ("kg:passage", text("passage")),
+            ("prov:wasDerivedFrom", iri(base, "mention_ids[1]")),
+        ]
+        optional = [
+            ("org:role", iri(base, "role_id")),
+            ("kg:title", text(title)),
+            ("org:organization", iri(base, "organization_id")),
+            ("kg:place", iri(base, "place_id")),
+            ("kg:dateText", text("date_text")),
+            ("kg:dateBasis", word("date_basis")),
+            ("kg:firstYear", integer("first_year")),
+            ("kg:lastYear", integer("last_year")),
+            ("kg:startEarliest", day("start_earliest")),
+            ("kg:startLatest", day("start_latest")),
+            ("kg:endEarliest", day("end_earliest")),
+            ("kg:endLatest", day("end_latest")),
+            ("kg:certainUntil", integer("certain_until")),
+            ("kg:possibleFrom", integer("possible_from")),
+            ("kg:possibleUntil", integer("possible_until")),
+            ("kg:verb", text("verb")),
+            ("kg:acting", flag("acting")),
+            ("kg:concurrent", flag("concurrent")),
+            ("kg:attributes", text("attributes")),
+        ]
+        repeats = f"(SELECT {key}, unnest(mention_ids[2:]) AS mention_id FROM {table} WHERE len(mention_ids) > 1)"
+        found.append(Triples(table, iri(base, key), always, optional))
+        found.append(Triples(repeats, iri(base, key), [("prov:wasDerivedFrom", iri(base, "mention_id"))]))
+    return found
+
+
+def _facts(base: str) -> list[Triples]:
+    """Each fact is a plain triple, and once for every source a statement that says where it stands."""
+    subject, predicate = iri(base, "coalesce(subject_id, document_id)"), one_of("property", PROPERTIES)
+    value = f"coalesce('<' || {literal(base)} || object_id || '>', {text('value').value})"
+    always: list[tuple[str | Term, Term]] = [
+        ("rdf:type", constant("kg:Fact")),
+        ("rdf:subject", subject),
+        ("rdf:predicate", predicate),
+        ("rdf:object", Term("", value, "")),
+        ("kg:document", iri(base, "document_id")),
+        ("kg:basis", word("basis")),
+    ]
+    optional = [
+        ("prov:wasDerivedFrom", iri(base, "mention_id")),
+        ("kg:firstDay", day("first_day")),
+        ("kg:lastDay", day("last_day")),
+    ]
+    distinct = f"(SELECT DISTINCT {subject.value} AS about, property, {value} AS said FROM facts ORDER BY ALL)"
+    return [
+        Triples(distinct, iri(base, "about"), [(predicate, Term("", "said", ""))]),
+        Triples("facts", iri(base, "fact_id"), always, optional),
+    ]

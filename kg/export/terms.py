@@ -1,0 +1,108 @@
+"""RDF terms as SQL expressions that spell them in N-Triples."""
+
+from typing import NamedTuple
+
+from kg.annotations import tags
+from kg.store.database import literal
+
+PREFIXES = {
+    "kg": "urn:histkg:ontology#",
+    "tag": tags.NAMESPACE,
+    "dcterms": "http://purl.org/dc/terms/",
+    "org": "http://www.w3.org/ns/org#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "wd": "http://www.wikidata.org/entity/",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+
+
+def expand(name: str) -> str:
+    prefix, _, local = name.partition(":")
+    return PREFIXES[prefix] + local
+
+
+class Term(NamedTuple):
+    """`value` is SQL, with constant text either side of it. Where it is NULL, there is no triple."""
+
+    before: str
+    value: str | None
+    after: str
+
+
+def constant(name: str) -> Term:
+    return Term(f"<{expand(name)}>", None, "")
+
+
+def iri(namespace: str, value: str) -> Term:
+    return Term(f"<{namespace}", value, ">")
+
+
+def one_of(column: str, names: dict[str, str]) -> Term:
+    cases = " ".join(f"WHEN {literal(value)} THEN {literal(expand(name))}" for value, name in names.items())
+    return iri("", f"CASE {column} {cases} END")
+
+
+def text(value: str) -> Term:
+    """A JSON string is also an N-Triples string, with everything escaped that must be."""
+    return Term("", f"to_json({value})::VARCHAR", "")
+
+
+def word(value: str) -> Term:
+    """Text of our own making, which needs no escapes."""
+    return Term('"', value, '"')
+
+
+def typed(value: str, datatype: str) -> Term:
+    return Term('"', value, f'"^^<{expand(datatype)}>')
+
+
+def integer(value: str) -> Term:
+    return typed(value, "xsd:integer")
+
+
+def day(value: str) -> Term:
+    return typed(value, "xsd:date")
+
+
+def flag(condition: str) -> Term:
+    return typed(f"if({condition}, 'true', NULL)", "xsd:boolean")
+
+
+class Triples(NamedTuple):
+    """What each row of a query says about one subject. The objects in `always` are never NULL."""
+
+    rows: str
+    subject: Term
+    always: list[tuple[str | Term, Term]]
+    optional: list[tuple[str, Term]] = []  # noqa: RUF012
+
+    def select(self) -> str:
+        """One string a row, with a line for each triple."""
+        subject = Term(self.subject.before, "_subject", self.subject.after)
+        pieces = [(subject, predicate, value) for predicate, value in self.always]
+        values = "".join(f", {term.value} AS _{n}" for n, (_, term) in enumerate(self.optional))
+        optional = [
+            f"CASE WHEN _{n} IS NOT NULL THEN concat({_spell([(subject, predicate, term._replace(value=f'_{n}'))], True)}) END"
+            for n, (predicate, term) in enumerate(self.optional)
+        ]
+        source = f"SELECT *, {self.subject.value} AS _subject{values} FROM {self.rows}"
+        return f"SELECT concat({', '.join([_spell(pieces, False), *optional])}) FROM ({source})"
+
+
+def _spell(triples: list[tuple[Term, str | Term, Term]], on_new_line: bool) -> str:
+    """The arguments of `concat`, with neighbouring constants run together."""
+    arguments, pending = [], "\n" * on_new_line
+    for triple in triples:
+        for term in triple:
+            before, value, after = constant(term) if isinstance(term, str) else term
+            pending += before
+            if value:
+                arguments += [literal(pending), value]
+                pending = ""
+            pending += after + " "
+        pending += ".\n"
+    return ", ".join([*arguments, literal(pending[:-1])])

@@ -1,0 +1,1 @@
+"""One document in; its mentions, records, tenures, degrees and other facts out."""

@@ -1,0 +1,202 @@
+"""Tenures and degrees: each one source's claim, with its dates and its passage."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from kg.dates.periods import Dating
+from kg.facts import cues, periods_of_office
+from kg.facts.cues import Cue
+from kg.facts.mentions import Analysis, Mention, digest
+from kg.facts.periods_of_office import UNDATED, Bounds
+from kg.facts.rows import ClaimRow
+from kg.facts.spells import Spell
+from kg.names.folding import fold
+
+_NO_CUE = Cue()
+_CONTEXT = 60  # characters of a sentence kept either side of the evidence
+_REACH = 300  # evidence further than this from the position is not in its passage
+_ENDS_BEFORE = re.compile(r"(?:至|迄|until|till)$")
+_ENDS_AFTER = re.compile(r"\W?(?:[爲為为]?止|[辭辞卸去離离解免][職职任]|任[滿满])")
+_ONGOING = re.compile("[迄至]今")
+
+
+class Timing(NamedTuple):
+    bounds: Bounds
+    text: str | None = None
+    basis: str | None = None
+
+
+@lru_cache(maxsize=16384)
+def role_id(title: str) -> str:
+    return "r" + digest(fold(title))
+
+
+@lru_cache(maxsize=16384)
+def manner(verb: str | None, title: str | None) -> tuple[bool, bool]:
+    """Whether a post is an acting one, and whether it is held beside another."""
+    words = [word for word in (verb, title) if word]
+    acting = any(cues.ACTING.search(word) for word in words) and not (title or "").startswith(("署長", "署长", "署員"))
+    return acting or bool(verb and cues.ACTING.search(verb)), any(cues.CONCURRENT.search(word) for word in words)
+
+
+class Claims:
+    def __init__(self, analysis: Analysis, wordings: dict[Mention, str]) -> None:
+        self._analysis, self._wordings = analysis, wordings
+        self._cues = cues.read_all(analysis)
+        self._open_end = analysis.settings.open_end_years
+        self._reported: set[tuple[Mention, str]] = set()
+
+    def rows(self, spells: list[Spell]) -> list[tuple[Spell, ClaimRow]]:
+        found, previous, count = [], None, 0
+        for spell in spells:
+            cue = self._cues.get(spell.position, _NO_CUE)
+            for timing in self._timings(spell, cue):
+                count = count + 1 if previous == spell.position.start else 1
+                previous = spell.position.start
+                found.append((spell, self._row(spell, cue, timing, count)))
+        return found
+
+    def _report(self, position: Mention, kind: str, message: str) -> None:
+        if (position, kind) not in self._reported:
+            self._reported.add((position, kind))
+            self._analysis.report(position, "warning", kind, f"“{position.name}” {message}")
+
+    def _timings(self, spell: Spell, cue: Cue) -> list[Timing]:
+        if not spell.dates:
+            return [self._undated(spell, cue)]
+        wordings, dates = self._wordings, spell.dates
+        if len(dates) == 1:
+            return [
+                self._dated(
+                    spell,
+                    cue,
+                    dates[0].dating,
+                    self._shape(spell, cue, dates[0]),
+                    wordings.get(dates[0], dates[0].name),
+                )
+            ]
+        dates = list({(wordings.get(one, one.name), one.dating): one for one in dates}.values())
+        texts = [wordings.get(one, one.name) for one in dates]
+        shapes = [self._shape(spell, cue, one) for one in dates]
+        if (
+            len(dates) == 2
+            and shapes[0] in ("point", "since")
+            and shapes[1] == "until"
+            and dates[0].dating
+            and dates[1].dating
+        ):
+            whole = Dating(dates[0].dating.start, dates[1].dating.end, "range")
+            if whole.last < whole.first:
+                self._report(
+                    spell.position,
+                    "end before start",
+                    f"ends ({texts[1]}) before it starts ({texts[0]}), so it is undated.",
+                )
+                return [Timing(UNDATED, " … ".join(texts))]
+            return [self._dated(spell, cue, whole, "range", " … ".join(texts))]
+        if len(dates) > 1:
+            outcome = (
+                "and several bodies or places, so it is undated" if spell.dates_unassigned else "so each is a spell"
+            )
+            self._report(
+                spell.position, "unnumbered links", f"has several dates with no numbers, {outcome}. Number the links."
+            )
+            if spell.dates_unassigned:
+                return [Timing(UNDATED, " … ".join(texts))]
+        return [
+            self._dated(spell, cue, one.dating, shape, text)
+            for one, shape, text in zip(dates, shapes, texts, strict=True)
+        ]
+
+    def _shape(self, spell: Spell, cue: Cue, date: Mention) -> str:
+        """What a date marks. Its own wording may say, or the words next to it, or the verb."""
+        if date.dating and date.dating.shape != "point":
+            return date.dating.shape
+        analysis, position = self._analysis, spell.position
+        if position.kind == "degree" or (cue.verb and cues.LEAVING.match(cue.verb)):
+            return "until"
+        if date.start > position.start:
+            after = analysis.between(date.end, date.end + 16)
+            if _ENDS_BEFORE.search(analysis.between(date.start - 6, date.start)) or _ENDS_AFTER.match(after):
+                return "until"
+        if analysis.text.startswith(("迄", "至"), date.end) and _ONGOING.match(analysis.text, date.end):
+            return "ongoing"
+        in_office = cue.verb in ("時任", "时任") or (cue.verb is None and analysis.genre != "biography")
+        return "during" if in_office else "point"
+
+    def _dated(self, spell: Spell, cue: Cue, dating: Dating | None, shape: str, text: str) -> Timing:
+        if dating is None:
+            return Timing(UNDATED, text)
+        held = shape == "ongoing" or cue.still_held or cue.tense == "present"
+        return Timing(
+            periods_of_office.bounds(dating, shape, self._analysis.date if held else None, self._open_end),
+            text,
+            dating.start.basis,
+        )
+
+    def _undated(self, spell: Spell, cue: Cue) -> Timing:
+        analysis, position = self._analysis, spell.position
+        issued, newspaper = analysis.date, analysis.genre == "newspaper"
+        if position.kind == "degree":
+            return Timing(UNDATED)
+        # A newspaper has few full stops, so a 曾任 far back in it says nothing of this post.
+        present = cue.tense == "present" or cue.still_held
+        if issued is None:
+            if present or newspaper:
+                self._report(
+                    position,
+                    "document undated",
+                    "is held at the document's date, which is not known. Add a DocId, Date table.",
+                )
+            return Timing(UNDATED)
+        enclosing = position.enclosing("person")
+        start = enclosing.start if enclosing else position.start
+        for mention in sorted(filter(None, (spell.organization, spell.place)), key=lambda one: -one.start):
+            if 0 <= start - mention.end <= 1:
+                start = mention.start
+        former = cues.is_former(position, spell.holder, start, analysis) or (
+            cue.verb and cues.LEAVING.match(cue.verb) and not newspaper
+        )
+        if former or (cue.tense == "past" and not cue.still_held and (not newspaper or self._follows_holder(spell))):
+            return Timing(periods_of_office.ended_by(issued), None, "document")
+        if present or newspaper:
+            return Timing(
+                periods_of_office.bounds(Dating(issued, issued), "during", None, self._open_end), None, "document"
+            )
+        return Timing(UNDATED)
+
+    def _follows_holder(self, spell: Spell) -> bool:
+        """Whether the 曾任 of a list stands between the holder and this position."""
+        return bool(re.search("[曾前原]", self._analysis.text[spell.holder.end : spell.position.start]))
+
+    def _row(self, spell: Spell, cue: Cue, timing: Timing, count: int) -> ClaimRow:
+        analysis, text = self._analysis, self._analysis.text
+        position, holder, holder_basis, body, place, dates, number, _ = spell
+        low, high = position.start, position.end
+        for mention in (body, place, *dates, holder if holder_basis != "subject" else None):
+            if mention and -_REACH < mention.start - position.start < _REACH:
+                if mention.start < low:
+                    low = mention.start
+                if mention.end > high:
+                    high = mention.end
+        floor = max(low - _CONTEXT, 0)
+        low = text.rfind("。", floor, low) + 1 or floor
+        high = text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))
+        assert holder.record and position.id
+        employer, where, title = body and body.record, place and place.record, position.name
+        verb = cue.verb if position.kind == "position" else None
+        acting, concurrent = manner(verb, title)
+        return ClaimRow(
+            analysis.document.name, holder.record.id, _written(holder), title,
+            employer and employer.id, body and _written(body), place and _written(place), *timing.bounds,
+            timing.text, timing.basis, where and where.id, role_id(title), verb, acting, concurrent, holder_basis, number,
+            analysis.between(low, high), low, high, None, [position.id],
+            f"t{analysis.digest}-{position.start}-{count}", analysis.id,
+        )  # fmt: skip
+
+
+def _written(mention: Mention) -> str:
+    """The name in full, in this passage's spelling where that is all that differs."""
+    name = mention.record.name if mention.record else mention.name
+    return mention.name if mention.name != name and fold(mention.name) == fold(name) else name

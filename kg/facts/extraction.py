@@ -1,0 +1,146 @@
+"""The steps from a document to its rows."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, field
+
+from kg.annotations.document import Document
+from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, timeline
+from kg.facts.claims import Claims
+from kg.facts.mentions import Analysis, Mention
+from kg.facts.records import Recorder
+from kg.facts.rows import ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
+from kg.facts.statements import Statements
+from kg.names.folding import fold, fold_person
+from kg.problems import Problem, counted
+from kg.settings import Settings
+
+
+@dataclass
+class Rows:
+    """One list for each table that documents fill."""
+
+    documents: list[DocumentRow] = field(default_factory=list)
+    mentions: list[MentionRow] = field(default_factory=list)
+    links: list[LinkRow] = field(default_factory=list)
+    records: list[RecordRow] = field(default_factory=list)
+    names: list[NameRow] = field(default_factory=list)
+    tenures: list[ClaimRow] = field(default_factory=list)
+    degrees: list[ClaimRow] = field(default_factory=list)
+    facts: list[FactRow] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+
+
+def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
+    analysis = Analysis(document, settings)
+    statements = Statements(analysis)
+    date = genre.date_document(analysis)
+    for mention in analysis.mentions:
+        if mention.children and mention.kind == "person":
+            naming.name_person(mention, analysis)
+    naming.complete(analysis)
+    coreference.resolve(coreference.find_groups(analysis), analysis)
+    genre.classify(analysis)
+    held = spells.find(analysis)
+    recorder = Recorder(analysis, held, statements)
+    recorder.record_all()
+
+    subject = analysis.subject and analysis.subject.record
+    if subject and (age := lives.stated_age(analysis)):
+        statements.state(subject, "age", str(age), analysis.subject, "wording")
+        # A child is one year old at birth.
+        subject.birth_year = analysis.date.year - age + 1 if analysis.date else None
+    events = list(lives.events(analysis))
+    births = {mention for person, event, mention in events if event == "birth" and person.record is subject}
+    wordings = timeline.date_all(analysis, births, subject.birth_year if subject else None)
+    lives.state_all(analysis, events, recorder, statements)
+    nesting.state_all(analysis, statements)
+    claims = repeats.fold_together(Claims(analysis, wordings).rows(held), analysis) if held else []
+    _report_tags(analysis)
+
+    for spell, row in claims:
+        (rows.degrees if spell.position.kind == "degree" else rows.tenures).append(row)
+    rows.facts += statements.facts.values()
+    rows.names += statements.names.values()
+    rows.documents.append(_document_row(analysis, date))
+    rows.mentions += _mention_rows(analysis)
+    rows.links += _link_rows(analysis)
+    rows.records += _record_rows(analysis)
+    rows.problems += [one._replace(file=one.file or document.file, document=document.name) for one in analysis.problems]
+    return analysis
+
+
+def _report_tags(analysis: Analysis) -> None:
+    unknown = [mention for mention in analysis.mentions if mention.id and not mention.span.meaning.known]
+    if not unknown:
+        return
+    counts = Counter(mention.span.tag for mention in unknown)
+    for mention in unknown:
+        if count := counts.pop(tag := mention.span.tag, 0):
+            fault = f"the tag “{tag}” is not in the tag set" if tag else "no tag is set"
+            outcome = (
+                f"read as {mention.span.meaning.concept}" if mention.span.meaning.concept else "kept as a mention only"
+            )
+            remedy = "Correct it, or map it under [tags] in kg.toml." if tag else "Tag it."
+            analysis.report(
+                mention, "warning", "unknown tag", f"{fault} ({counted(count, 'span')}, {outcome}). {remedy}"
+            )
+
+
+def _document_row(analysis: Analysis, date: str | None) -> DocumentRow:
+    document, metadata, period = analysis.document, analysis.document.metadata, analysis.date
+    subject = analysis.subject and analysis.subject.record
+    return DocumentRow(
+        document.name, document.text, date, metadata.title, metadata.source, analysis.genre, metadata.language,
+        subject and subject.id, period.first if period else None, period.last if period else None,
+        document.file, document.annotator, analysis.id,
+    )  # fmt: skip
+
+
+def _mention_rows(analysis: Analysis) -> list[MentionRow]:
+    name, text, document_id, rows = analysis.document.name, analysis.text, analysis.id, []
+    for mention in analysis.mentions:
+        if mention.id:
+            span, record, parent, dating = mention.span, mention.record, mention.parent, mention.dating
+            ids = span.identifiers
+            rows.append(
+                MentionRow(
+                    name, span.start, span.end, span.tag, text[span.start : span.end], record and record.id,
+                    ids.wikidata, ids.mcbd, ids.nil, span.meaning.concept, dating and dating.edtf,
+                    json.dumps(span.features, ensure_ascii=False, sort_keys=True) if span.features else None,
+                    parent and parent.id, mention.id, document_id,
+                )
+            )  # fmt: skip
+    return rows
+
+
+def _link_rows(analysis: Analysis) -> list[LinkRow]:
+    """Coreference is given as an arrow to the best name, however it was drawn."""
+    name, by_span, rows = analysis.document.name, analysis.by_span, []
+    for link in analysis.document.links:
+        if link.role != "coreference":
+            source, target = by_span.get(link.source), by_span.get(link.target)
+            label = ",".join(map(str, link.numbers)) if link.numbers else link.label
+            rows.append(
+                LinkRow(
+                    name,
+                    link.role,
+                    source and source.id,
+                    target and target.id,
+                    None if link.role == "discontinuity" else label,
+                )
+            )
+    coreferring: list[Mention] = [one for one in analysis.mentions if one.group and one.id and one is not one.group[0]]
+    return rows + [LinkRow(name, "coreference", one.id, one.group and one.group[0].id, None) for one in coreferring]
+
+
+def _record_rows(analysis: Analysis) -> list[RecordRow]:
+    name = analysis.document.name
+    return [
+        RecordRow(
+            name, one.id, one.kind, one.name, one.concept, one.identifiers.wikidata, one.identifiers.mcbd,
+            one.identifiers.nil, one.birth_year, fold_person(one.name) if one.kind == "person" else fold(one.name),
+            one.key, one.id,
+        )
+        for one in analysis.records.values()
+    ]  # fmt: skip

@@ -1,0 +1,168 @@
+"""A document's spans as a tree of mentions: the state that the other steps work on."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import blake2b
+
+from kg.annotations.document import Document, Identifiers, Span
+from kg.annotations.tags import Kind
+from kg.dates.periods import Dating, Period
+from kg.names.folding import clean
+from kg.problems import Problem, Severity, Unreadable, at
+from kg.settings import Settings
+
+MAX_NESTING = 100
+# Of two spans with one extent, the one that comes first here contains the other.
+_OUTERMOST_FIRST = {
+    kind: rank
+    for rank, kind in enumerate(
+        ["person", "demonym", "position", "degree", "event", "work", "organization", "unit", "place", "time"]
+    )
+}
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    """A person, body, place, event or work as one document knows it.
+
+    Records with the same `key` may be merged. Those that also have the same ids share their `id` from the start.
+    """
+
+    id: str
+    kind: Kind
+    name: str
+    key: str
+    concept: str | None
+    identifiers: Identifiers
+    birth_year: int | None = None
+
+
+class Mention:
+    """A span in its place among the others. One with no `id` stands for a span of a helper layer."""
+
+    __slots__ = (
+        "children",
+        "completions",
+        "dating",
+        "end",
+        "group",
+        "id",
+        "kind",
+        "name",
+        "parent",
+        "record",
+        "span",
+        "start",
+    )
+
+    def __init__(self, span: Span, text: str, kind: Kind) -> None:
+        self.span, self.start, self.end, self.kind = span, span.start, span.end, kind
+        self.name = clean(text[span.start : span.end])
+        self.id: str | None = None
+        self.parent: Mention | None = None
+        self.children: list[Mention] = []
+        self.group: list[Mention] | None = None  # the mentions that corefer, the one with the best name first
+        self.completions: list[Mention] | None = None  # for a shared piece of discontinuous names, those names
+        self.record: Record | None = None
+        self.dating: Dating | None = None
+
+    def enclosing(self, kind: Kind) -> "Mention | None":
+        parent = self.parent
+        while parent and parent.kind != kind:
+            parent = parent.parent
+        return parent
+
+    def descendants(self) -> Iterator["Mention"]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+    def contains(self, other: "Mention") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+
+def _order(mention: Mention) -> tuple[int, int, int, int, str]:
+    # time.rel contains time.rel.year.
+    tag = mention.span.tag or ""
+    return mention.start, -mention.end, _OUTERMOST_FIRST.get(mention.kind, 99), len(tag), tag
+
+
+class Analysis:
+    """All that is known of one document so far."""
+
+    def __init__(self, document: Document, settings: Settings) -> None:
+        self.document, self.settings, self.text = document, settings, document.text
+        self.digest = digest(document.name)
+        self.id = "d" + self.digest
+        self.problems: list[Problem] = document.problems
+        self.by_span = {span: Mention(span, self.text, span.meaning.kind) for span in document.spans}
+        self.mentions = list(self.by_span.values())
+        self.outermost: list[Mention] = []
+        self.records: dict[str, Record] = {}
+        self.date: Period | None = None
+        self.genre: str | None = None
+        self.subject: Mention | None = None
+        self.nest()
+        start = end = repeats = -1
+        for mention in self.mentions:
+            if mention.start == start and mention.end == end:
+                repeats += 1
+                mention.id = f"m{self.digest}-{start}-{end}-{repeats}"
+            else:
+                start, end, repeats = mention.start, mention.end, 1
+                mention.id = f"m{self.digest}-{start}-{end}"
+
+    def nest(self) -> None:
+        """Sort the mentions, and put each under the innermost one that contains it."""
+        self.mentions.sort(key=_order)
+        outermost: list[Mention] = []
+        stack: list[Mention] = []
+        for mention in self.mentions:
+            while stack and (stack[-1].end < mention.end or stack[-1].end <= mention.start):
+                stack.pop()
+            mention.children.clear()
+            if stack:
+                mention.parent = stack[-1]
+                stack[-1].children.append(mention)
+                if len(stack) > MAX_NESTING:
+                    message = f"spans are nested more than {MAX_NESTING} deep. Delete the repeated ones."
+                    raise Unreadable(message, f"characters {mention.start}-{mention.end}")
+            else:
+                outermost.append(mention)
+            stack.append(mention)
+        self.outermost = outermost
+
+    def overlapping(self, start: int, end: int, among: list[Mention] | None = None) -> Iterator[Mention]:
+        """Outer mentions before those inside them."""
+        siblings = self.outermost if among is None else among
+        position = bisect_left(siblings, start + 1, key=lambda mention: mention.end)
+        while position < len(siblings) and siblings[position].start < end:
+            yield siblings[position]
+            yield from self.overlapping(start, end, siblings[position].children)
+            position += 1
+
+    def before(self, mention: Mention) -> Mention | None:
+        """The mention that precedes another at the same level."""
+        siblings = mention.parent.children if mention.parent else self.outermost
+        position = bisect_left(siblings, mention.start, key=lambda sibling: sibling.start)
+        return siblings[position - 1] if position else None
+
+    def between(self, start: int, end: int) -> str:
+        return clean(self.text[max(start, 0) : max(end, 0)])
+
+    def untagged(self, start: int, end: int, keep: Mention | None = None) -> str:
+        """A stretch of text with the names in it blanked, so that the 曾 of 曾養甫 is not read as a word."""
+        characters = list(self.text[start:end])
+        for mention in self.overlapping(start, end):
+            if mention.kind != "qualifier" and not (keep and mention.contains(keep)):
+                low, high = max(mention.start, start) - start, min(mention.end, end) - start
+                characters[low:high] = "□" * (high - low)
+        return clean("".join(characters))
+
+    def report(self, where: Mention | Span, severity: Severity, kind: str, message: str) -> None:
+        self.problems.append(at(where.start, where.end, severity, kind, message))

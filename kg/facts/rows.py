@@ -1,0 +1,125 @@
+"""The rows that a document adds to the graph. Their fields are the columns of the tables."""
+
+from datetime import date
+from typing import Annotated, NamedTuple
+
+# Holds a record's id until records are merged across documents, and its entity's id from then on.
+EntityId = Annotated[str | None, "entity"]
+Day = date | None
+
+
+class DocumentRow(NamedTuple):
+    document: str
+    text: str | None
+    date: str | None
+    title: str | None
+    source: str | None
+    genre: str | None
+    language: str | None
+    subject_id: EntityId
+    first_day: Day
+    last_day: Day
+    file: str
+    annotator: str | None
+    document_id: str
+
+
+class MentionRow(NamedTuple):
+    document: str
+    start_char: int | None
+    end_char: int | None
+    tag: str | None
+    text: str
+    entity_id: EntityId
+    wikidata: str | None
+    mcbd: int | None
+    nil: bool
+    concept: str | None
+    date: str | None
+    attributes: str | None
+    inside: str | None
+    mention_id: str
+    document_id: str
+
+
+class LinkRow(NamedTuple):
+    document: str
+    role: str
+    source_id: str | None
+    target_id: str | None
+    label: str | None
+
+
+class RecordRow(NamedTuple):
+    document: str
+    entity_id: EntityId
+    kind: str
+    name: str
+    concept: str | None
+    wikidata: str | None
+    mcbd: int | None
+    nil: bool
+    birth_year: int | None
+    name_key: str
+    merge_key: str
+    record_id: str
+
+
+class NameRow(NamedTuple):
+    document: str
+    entity_id: EntityId
+    name: str
+    type: str
+    name_key: str
+    mention_id: str | None
+
+
+class ClaimRow(NamedTuple):
+    """A tenure or a degree."""
+
+    document: str
+    person_id: EntityId
+    person: str
+    title: str | None
+    organization_id: EntityId
+    organization: str | None
+    place: str | None
+    first_year: int | None
+    last_year: int | None
+    start_earliest: Day
+    start_latest: Day
+    end_earliest: Day
+    end_latest: Day
+    certain_until: int | None
+    possible_from: int | None
+    possible_until: int | None
+    date_text: str | None
+    date_basis: str | None
+    place_id: EntityId
+    role_id: str | None
+    verb: str | None
+    acting: bool
+    concurrent: bool
+    holder_basis: str
+    spell: int | None
+    passage: str
+    start_char: int | None
+    end_char: int | None
+    attributes: str | None
+    mention_ids: list[str]
+    claim_id: str
+    document_id: str
+
+
+class FactRow(NamedTuple):
+    document: str
+    subject_id: EntityId
+    property: str
+    object_id: EntityId
+    value: str | None
+    first_day: Day
+    last_day: Day
+    basis: str
+    mention_id: str | None
+    fact_id: str
+    document_id: str

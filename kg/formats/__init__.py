@@ -1,0 +1,1 @@
+"""Files in, `Document`s out. Nothing outside this package knows what a file looked like."""

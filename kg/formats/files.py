@@ -1,0 +1,130 @@
+"""Files on disk and inside zips, behind one face."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import NamedTuple
+
+from kg.problems import Unreadable
+
+MAX_FILE_BYTES = 512 * 2**20
+MAX_ZIP_DEPTH = 3
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    members: tuple[str, ...] = ()  # the way in, through zips inside zips
+
+    def __str__(self) -> str:
+        # A file name need not be valid Unicode, but a message or a table cell must be.
+        label = "!".join((self.path, *map(_mended, self.members))) if self.members else self.path
+        return label if label.isascii() else label.encode(errors="replace").decode()
+
+    @property
+    def steps(self) -> list[str]:
+        """Its folders and name, with each zip as a folder."""
+        return [step for step in str(self).replace("\\", "/").replace("!", "/", len(self.members)).split("/") if step]
+
+    def read(self, length: int = -1) -> bytes:
+        if length < 0 and self.size > MAX_FILE_BYTES:
+            raise Unreadable(f"it holds {self.size >> 20} MB, and the limit is {MAX_FILE_BYTES >> 20} MB. Split it up.")
+        with _explained():
+            if not self.members:
+                with open(self.path, "rb", buffering=0) as stream:
+                    return stream.read(length)
+            with _archive(self.path, self.members[:-1], os.getpid()).open(self.members[-1]) as member:
+                return member.read(self.size + 1 if length < 0 else length)
+
+    def entries(self) -> list["File"]:
+        """What a zip holds."""
+        if len(self.members) >= MAX_ZIP_DEPTH:
+            raise Unreadable(f"zips are nested more than {MAX_ZIP_DEPTH} deep. Unpack the outer ones.")
+        if self.members and self.size > MAX_FILE_BYTES:
+            raise Unreadable(f"a zip inside a zip may hold {MAX_FILE_BYTES >> 20} MB at most. Unpack the outer one.")
+        with _explained():
+            infos = _archive(self.path, self.members, os.getpid()).infolist()
+        sizes = {info.filename: info.file_size for info in infos if not info.is_dir()}
+        files = (File(self.path, size, (*self.members, name)) for name, size in sorted(sizes.items()))
+        return [file for file in files if not any(map(_is_hidden, file.members[-1].split("/")))]
+
+
+def _mended(member: str) -> str:
+    """Zips made on macOS hold UTF-8 names without saying so."""
+    try:
+        return member.encode("cp437").decode()
+    except UnicodeError:
+        return member
+
+
+# The process id is part of the key because forked workers must not share a position in the file.
+@lru_cache(maxsize=8)
+def _archive(path: str, members: tuple[str, ...], process: int) -> zipfile.ZipFile:
+    if not members:
+        return zipfile.ZipFile(path)
+    outer = _archive(path, members[:-1], process)
+    with outer.open(members[-1]) as inner:
+        return zipfile.ZipFile(io.BytesIO(inner.read(outer.getinfo(members[-1]).file_size + 1)))
+
+
+def close_archives() -> None:
+    _archive.cache_clear()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
+        raise Unreadable(f"the zip is cut short or damaged ({error}). Download or export it again.") from None
+    except (RuntimeError, NotImplementedError):
+        raise Unreadable("the zip has a password or an unusual compression. Unpack it and give the folder.") from None
+    except OSError as error:
+        raise Unreadable(
+            f"it cannot be opened: {error.strerror or error}. Check that it is there and readable."
+        ) from None
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith((".", "~$")) and name.strip(".") != "" or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
+    """Every file under a folder, in order of name. One that cannot be opened fails when it is read."""
+    seen = set() if seen is None else seen
+    if os.path.realpath(folder) in seen:
+        return
+    seen.add(os.path.realpath(folder))
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        yield File(folder, 0)
+        return
+    for entry in entries:
+        if _is_hidden(entry.name):
+            continue
+        if entry.is_dir():
+            yield from walk(entry.path, seen)
+        elif entry.is_file():
+            yield File(entry.path, entry.stat().st_size)
+        elif not os.path.exists(entry.path):
+            yield File(entry.path, 0)
+
+
+def decode(data: bytes) -> tuple[str, str]:
+    """The text of a file, and its encoding."""
+    import chardet
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    encoding = found["encoding"] or "utf-8"
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        message = f"it is cut short, or not {encoding} text throughout. Save it again as UTF-8."
+        raise Unreadable(message, f"line {line}") from None

@@ -1,0 +1,122 @@
+"""The TSV of the HIPE shared tasks: many documents to a file, one token to a row."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from kg.annotations import identifiers
+from kg.annotations.document import Document, Metadata, Span
+from kg.annotations.tags import Tags
+from kg.formats.tag_columns import OUTSIDE, chunks
+from kg.problems import Problem, Unreadable, at
+
+_HEADER = re.compile(r"^TOKEN\tNE-COARSE-LIT.*$", re.M | re.I)
+_COMMENT = re.compile(r"# ?(?:\w+:)?([\w.]+) *= *(.*?)\s*$")
+_DOCUMENT_ID = re.compile(r"^# ?(?:\w+:)?document(?:_id)? *= *(.*?)\s*$", re.M)
+_FIELDS = {"date": "date", "language": "language", "document_type": "genre", "title": "title"}
+_FIELDS |= {"publication_title": "source", "newspaper": "source"}
+
+
+class Part(NamedTuple):
+    """One document's stretch of a file's text."""
+
+    name: str | None
+    start: int
+    end: int
+    line: int
+
+
+def parts(text: str) -> Iterator[Part]:
+    header = _HEADER.search(text)
+    if header is None:
+        raise Unreadable("HIPE files have tabs between their columns, and this has not. Save it with tabs.", "line 1")
+    name, start, line = None, header.end(), text.count("\n", 0, header.end()) + 1
+    for found in _DOCUMENT_ID.finditer(text, start):
+        # In the 2020 files the date and language come before the id.
+        opening = found.start()
+        while (previous := text.rfind("\n", start, opening - 1) + 1) and _COMMENT.match(text[previous : opening - 1]):
+            if _DOCUMENT_ID.match(text, previous):
+                break
+            opening = previous
+        if name is not None or re.search(r"^[^#\s]", text[start:opening], re.M):
+            yield Part(name, start, opening, line)
+        name, start, line = found[1], opening, line + text.count("\n", start, opening)
+    yield Part(name, start, len(text), line)
+
+
+def _rows(text: str, part: Part, document: Document) -> dict[str, tuple[str, ...]]:
+    """The document's columns, by header."""
+    header = _HEADER.search(text)
+    assert header
+    names, rows, metadata = header[0].upper().split(), [], {}
+    lines = text[part.start : part.end].split("\n")
+    for number, line in enumerate(lines, part.line):
+        if line.startswith("#") and not line.startswith("#\t") and ("\t" not in line.rstrip() or _COMMENT.match(line)):
+            if (comment := _COMMENT.match(line)) and comment[1] in _FIELDS:
+                metadata[_FIELDS[comment[1]]] = comment[2]
+        elif line.strip() and not _HEADER.match(line):
+            cells = line.rstrip("\r").split("\t")
+            if len(cells) < len(names):
+                if part.end == len(text) and number == part.line + len(lines) - 1:
+                    raise Unreadable("it is cut short in the middle of a row. Copy the file again.", f"line {number}")
+                message = (
+                    f"this row has {len(cells)} of {len(names)} columns, and the rest were read as empty. Add them."
+                )
+                document.problems.append(Problem("error", "broken line", message, f"line {number}"))
+                cells += ["_"] * (len(names) - len(cells))
+            rows.append(cells)
+    if not rows:
+        raise Unreadable("it has no tokens under its header. Copy the file again.", f"line {part.line}")
+    document.metadata = Metadata(**metadata)
+    return dict(zip(names, zip(*rows, strict=False), strict=False))
+
+
+def read(text: str, part: Part, tags: Tags) -> Document:
+    document = Document("")
+    columns = _rows(text, part, document)
+    tokens = columns["TOKEN"]
+    blank = ("_",) * len(tokens)
+    pieces = [
+        token + ("\n" if "EndOfLine" in misc else "" if "NoSpaceAfter" in misc else " ")
+        for token, misc in zip(tokens, columns.get("MISC", blank), strict=True)
+    ]
+    starts = list(accumulate(map(len, pieces), initial=0))
+    document.text = "".join(pieces)[: starts[-2] + len(tokens[-1])]
+
+    def spans(main: str, finer: str = "", links: str = "") -> list[Span]:
+        """One span for each entity of the main column, and for each that only the finer column has."""
+        coarse, fine = columns.get(main, blank), columns.get(finer, blank)
+        found = [
+            (first, after, tag if fine[first] in OUTSIDE else fine[first][2:]) for first, after, tag in chunks(coarse)
+        ]
+        found += [chunk for chunk in chunks(fine) if OUTSIDE.issuperset(coarse[chunk[0] : chunk[1]])]
+        result = []
+        for first, after, tag in found:
+            span = Span(starts[first], starts[after - 1] + len(tokens[after - 1]), {}, tag, tags[tag])
+            if (link := columns.get(links, blank)[first]) not in ("_", "-", ""):
+                # A system's output ranks its candidates.
+                span.identifiers, rest, faults = identifiers.read({"link": link.partition("|")[0]})
+                span.features = {"link": link} if rest or "|" in link else {}
+                document.problems += [at(span.start, span.end, "warning", "malformed id", f"{one}.") for one in faults]
+            result.append(span)
+        return result
+
+    literal = spans("NE-COARSE-LIT", "NE-FINE-LIT", "NEL-LIT")
+    by_extent = {(span.start, span.end): span for span in literal}
+    for reading in spans("NE-COARSE-METO", "NE-FINE-METO", "NEL-METO"):
+        # A metonymic reading (France for its government) is a second sense of one mention, not a second mention.
+        span = by_extent.get((reading.start, reading.end), reading)
+        link = reading.identifiers.wikidata or ("NIL" if reading.identifiers.nil else None)
+        span.features |= {"metonymic_tag": str(reading.tag)} | ({"metonymic_link": link} if link else {})
+        if span is reading:
+            literal.append(span)
+    for column, found in (
+        ("NE-*-LIT", literal),
+        ("NE-NESTED", spans("NE-NESTED")),
+        ("NE-FINE-COMP", spans("NE-FINE-COMP")),
+    ):
+        document.spans += found
+        if found:
+            document.layers[column, "entities"] = len(found)
+    return document

@@ -1,0 +1,174 @@
+"""A project export, zipped or not: which copy of each document counts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import orjson
+
+from kg.formats.files import File
+from kg.formats.sources import Copy, stem
+from kg.problems import Problem, Unreadable, counted
+
+CURATED = "curated"
+REEXPORT = "In INCEpTION, export again with the secondary format “UIMA CAS XMI”."
+
+_FOLDERS = ("annotation", "curation", "annotation_ser", "curation_ser")
+_SETTINGS = re.compile(r"exportedproject\d*\.json")
+_OLD_ZIP = re.compile(r"webanno\d*export|inception-document\d*")
+_NOT_ANNOTATORS = ("INITIAL_CAS", "CORRECTION_USER")
+# What else an export holds, none of it annotations.
+_REST = re.compile(r"(?:source|log|kb|constraints|guidelines?|gazeteers|gazetteers|recommenders|META-INF)/|event\.log$")
+
+
+@dataclass
+class Project:
+    label: str
+    settings: File | None = None
+    # By folder and document: each file, with the name that stands for its annotator.
+    copies: dict[tuple[str, str], list[tuple[str, File]]] = field(default_factory=lambda: defaultdict(list))
+    uploads: set[str] = field(default_factory=set)
+
+
+def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Project], list[File]]:
+    """The projects among some files, and the files that belong to none. `above` is where relative paths start."""
+    suspects = [
+        file for file in files if re.search("annotation|curation|exportedproject", "/".join((*above, str(file))))
+    ]
+    projects: dict[str, Project] = {}
+    placed = []
+    for file in suspects:
+        steps = [*above, *file.steps]
+        if _SETTINGS.fullmatch(steps[-1]):
+            projects.setdefault("/".join(steps[:-1]), Project(_label(file, 1))).settings = file
+        # The copy is <folder>/<document>/<user>.<ending>, or one level further down where its zip was unpacked.
+        elif depth := next((n for n in (3, 4) if len(steps) >= n and steps[-n] in _FOLDERS), 0):
+            root, (folder, document, user, *_) = "/".join(steps[:-depth]), steps[-depth:]
+            placed.append((root, folder, document, stem(user), file))
+            # A folder that merely happens to be called "annotation" has batches in it, not documents.
+            if (
+                stem(document) != document
+                or user.startswith(("CURATION_USER", *_NOT_ANNOTATORS))
+                or user.endswith(".ser")
+            ):
+                projects.setdefault(root, Project(_label(file, depth)))
+    if not projects:
+        return [], list(files)
+    taken = {project.settings for project in projects.values()}
+    for root, folder, document, user, file in placed:
+        if root in projects:
+            projects[root].copies[folder, document].append((user, file))
+            taken.add(file)
+    others = []
+    for file in files:
+        if file not in taken:
+            path = "/".join([*above, *file.steps])
+            root = next((root for root in projects if _REST.match(path.removeprefix(root).lstrip("/"))), None)
+            if root is None:
+                others.append(file)
+            elif file.steps[-2:-1] == ["source"]:
+                projects[root].uploads.add(file.steps[-1])
+    return list(projects.values()), others
+
+
+def _label(file: File, depth: int) -> str:
+    return re.sub(rf"(?:(?:^|[/\\!]+)[^/\\!]+){{1,{depth}}}$", "", str(file)) or "."
+
+
+def _states(project: Project, problems: list[Problem]) -> tuple[dict[str, str], dict[str, dict[str, str]]]:
+    """The state of each document, and of each annotator's copy of it."""
+    copies: dict[str, dict[str, str]] = defaultdict(dict)
+    if project.settings is None:
+        return {}, copies
+    try:
+        settings = orjson.loads(project.settings.read())
+        for copy in settings.get("annotation_documents") or []:
+            copies[copy["name"]][copy["user"]] = copy.get("state")
+        return {one["name"]: one.get("state") for one in settings.get("source_documents") or []}, copies
+    except (Unreadable, ValueError, KeyError, TypeError, AttributeError):
+        message = "it cannot be read, so finished copies cannot be told from others. Export the project again."
+        problems.append(Problem("error", "project settings", message, file=str(project.settings)))
+        return {}, copies
+
+
+def _user(name: str, file: File, known: set[str]) -> str:
+    """Older exports hide the name inside a zip, or append digits to it."""
+    if _OLD_ZIP.fullmatch(name):
+        try:
+            inner = file.entries() if file.steps[-1].endswith(".zip") else [file]
+        except Unreadable:
+            return name
+        name = next((stem(one.steps[-1]) for one in inner if one.steps[-1].lower() != "typesystem.xml"), name)
+    if name in known:
+        return name
+    fitting = [user for user in known if re.fullmatch(rf"{re.escape(user)}_*\d{{8,}}", name)]
+    return max(fitting, key=len) if fitting else re.sub(r"_?\d{12,}$", "", name)
+
+
+def _readable(entries: list[tuple[str, File]], known: set[str]) -> dict[str, File]:
+    return {
+        _user(name, file, known): file
+        for name, file in entries
+        if not file.steps[-1].lower().endswith((".ser", "typesystem.xml"))
+    }
+
+
+def choose(project: Project, preferred: str | None, problems: list[Problem]) -> Iterator[Copy]:
+    """The curated copy of each document, or else one annotator's."""
+    states, copy_states = _states(project, problems)
+    chosen, only_ser, untouched = 0, [], []
+    for document in sorted({document for _, document in project.copies} | project.uploads):
+        entries = {folder: project.copies.get((folder, document), []) for folder in _FOLDERS}
+        internal = {name for folder in _FOLDERS for name, file in entries[folder] if file.steps[-1].endswith(".ser")}
+        known = internal | copy_states[document].keys()
+        annotated = {
+            user: file
+            for user, file in _readable(entries["annotation"], known).items()
+            if user == preferred or (user not in _NOT_ANNOTATORS and copy_states[document].get(user) != "IGNORE")
+        }
+        if curated := _readable(entries["curation"], known):
+            copy = Copy(stem(document), min(curated.values()), project.label, CURATED, superseded=annotated)
+            if states.get(document) == "CURATION_IN_PROGRESS":
+                copy.problems.append(Problem("note", "unfinished copy", "its curation is not marked as finished."))
+        elif annotated:
+            copy = _one_of(annotated, copy_states[document], preferred, stem(document), project.label)
+            if "CURATION_USER" in internal:
+                message = f"its curated copy is only a .ser file, so that of {copy.annotator} was read. {REEXPORT}"
+                copy.problems.append(Problem("warning", "curated copy unreadable", message))
+        else:
+            worked_on = {user for user in internal if copy_states[document].get(user) != "IGNORE"} - {*_NOT_ANNOTATORS}
+            (only_ser if worked_on else untouched).append(document)
+            continue
+        chosen += 1
+        yield copy
+    if only_ser:
+        which = f" for {', '.join(only_ser[:5])}{' and others' * (len(only_ser) > 5)}" if chosen else ""
+        message = f"it holds only .ser files{which}, which only INCEpTION can read. {REEXPORT}"
+        problems.append(Unreadable(message).problem(project.label))
+    elif not chosen:
+        message = (
+            f"it holds {counted(len(untouched), 'document')}, but no annotator's or curated copy of any. "
+            "If the uploads are annotated already, unzip the project and give its source folder."
+        )
+        problems.append(Unreadable(message).problem(project.label))
+    for document in untouched:
+        message = "left out, because no annotator has a copy of it that counts."
+        problems.append(Problem("note", "not annotated", message, file=project.label, document=stem(document)))
+
+
+def _one_of(files: dict[str, File], states: dict[str, str], preferred: str | None, name: str, label: str) -> Copy:
+    """The annotator in the settings, or else a finished copy before an unfinished one, and the fuller of two."""
+    user = min(files, key=lambda user: (user != preferred, states.get(user) != "FINISHED", -files[user].size, user))
+    copy = Copy(name, files[user], label, user)
+    if others := sorted(files.keys() - {user}):
+        message = (
+            f"it is not curated, so the copy of {user} was read and not that of {' or '.join(others)}. "
+            "Curate it, or set `annotator` in kg.toml."
+        )
+        copy.problems.append(Problem("note", "one annotator's copy", message))
+    if preferred and user != preferred:
+        copy.problems.append(
+            Problem("warning", "other annotator", f"{preferred} has no copy, so that of {user} was read.")
+        )
+    return copy

@@ -1,0 +1,172 @@
+"""The Python API: `build`, `open` and `Graph`."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from kg.problems import KgError, counted
+from kg.store import database
+
+if TYPE_CHECKING:
+    import pandas
+    import rdflib
+
+    from kg.sparql.triple_store import TripleStore
+    from kg.store.report import Report
+
+PathLike = str | os.PathLike[str]
+
+
+class Answer(NamedTuple):
+    """The columns of a result, and its rows as they come."""
+
+    columns: list[str]
+    rows: Iterator[tuple[Any, ...]]
+
+
+class Graph:
+    """A graph file. It is only ever read, and each call sees the latest build."""
+
+    def __init__(self, path: PathLike, report: "Report | None" = None) -> None:
+        self.path = Path(path).absolute()
+        self.report = report
+        self._store: TripleStore | None = None
+
+    def __repr__(self) -> str:
+        tables = ("documents", "mentions", "entities", "tenures", "degrees", "problems")
+        with self.sql_rows("SELECT " + ", ".join(f"(SELECT count(*) FROM {table})" for table in tables)) as answer:
+            sizes = ", ".join(f"{size:,} {table}" for size, table in zip(next(answer.rows), tables, strict=True))
+        return f"<Graph {self.path.name}: {sizes}>"
+
+    def __enter__(self) -> "Graph":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the SPARQL store, if a query has loaded it. Nothing else stays open between calls."""
+        self._store = None
+
+    @contextmanager
+    def _executed(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None) -> Iterator[Any]:
+        import duckdb
+
+        with database.opened(self.path) as connection:
+            try:
+                if connection.execute(sql, parameters) is None or connection.description is None:
+                    raise KgError("The SQL is empty. Try: SHOW TABLES")
+                yield connection
+            except duckdb.Error as error:
+                raise KgError(f"The SQL failed. {error}") from None
+
+    def sql(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> "pandas.DataFrame":
+        """Run SQL, with `?` or `$name` for parameters. Years stay whole numbers where some are missing.
+
+        Raises:
+            KgError: the SQL is wrong, or tries to change the graph.
+        """
+        with self._executed(sql, parameters) as result:
+            frame: pandas.DataFrame = result.df()
+        return frame
+
+    @contextmanager
+    def sql_rows(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Iterator[Answer]:
+        """As `sql`, but row by row, for results too large to hold."""
+        with self._executed(sql, parameters) as result:
+            rows = chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))
+            yield Answer([column[0] for column in result.description], rows)
+
+    def query(
+        self, query: str | Path, parameters: Mapping[str, object] | None = None, /, **named: object
+    ) -> "pandas.DataFrame":
+        """Run SPARQL: a ready-made query by its name, a `.rq` file, or the text of a query.
+
+        Raises:
+            KgError: there is no such query, it is not valid, or a parameter is missing or of the wrong type.
+        """
+        import pandas
+
+        columns, rows = self.query_rows(query, {**(parameters or {}), **named})
+        return pandas.DataFrame(list(rows), columns=columns, dtype=object).convert_dtypes()
+
+    def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
+        """As `query`, but row by row."""
+        from kg.sparql import library, triple_store
+
+        found = library.find(query)
+        text = found.bound(parameters or {})
+        if self._store is None or not self.path.exists() or self._store.version != triple_store.version_of(self.path):
+            self._store = triple_store.TripleStore(self.path)
+        return Answer(*self._store.ask(found.name, text))
+
+    def export(self, out: PathLike, format: str | None = None, *, gzip: bool = False) -> Path:
+        """Write the graph in the format that `out` ends in, gzipped if that is followed by `.gz`. Returns the path."""
+        from kg.export.formats import export
+
+        return export(self.path, Path(out), format, gzip)
+
+    def rdflib(self) -> "rdflib.Graph":
+        """All the triples as an rdflib graph, held in memory by Oxigraph. Changing it does not change the file."""
+        import oxrdflib
+        import rdflib
+
+        from kg.export import rdf
+        from kg.sparql import triple_store
+
+        with database.opened(self.path) as connection:
+            store = oxrdflib.OxigraphStore(store=triple_store.in_memory(connection))
+            graph = rdflib.Graph(store, rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
+            for prefix, namespace in rdf.prefixes(connection).items():
+                graph.bind(prefix, namespace)
+        return graph
+
+
+def open(path: PathLike) -> Graph:
+    """Open a graph file.
+
+    Raises:
+        KgError: there is no such file, it is no graph, or a newer histkg wrote it.
+    """
+    with database.opened(Path(path)):
+        return Graph(path)
+
+
+def as_paths(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
+    return [Path(one) for one in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+
+
+class IncompleteGraph(UserWarning):
+    """Some files could not be read, and the graph was built from the rest."""
+
+
+def build(
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike = "graph.duckdb",
+    *,
+    config: PathLike | None = None,
+    strict: bool = False,
+    progress: Callable[[int, int], None] | None = None,
+) -> Graph:
+    """Build a graph from files, folders and zips. Its `report` says what came in and what came out.
+
+    `progress` is called with the number of documents done and the number in all.
+
+    Raises:
+        KgError: nothing could be read, or `strict` met an error. An earlier graph is left as it was.
+    """
+    from kg import settings
+    from kg.store import building
+    from kg.store.report import Report
+
+    paths = as_paths(inputs)
+    report = Report(Path(output), Path(config) if config else settings.find(paths))
+    building.build(paths, settings.load(report.settings_file), report, strict=strict, progress=progress)
+    if report.unread:
+        message = f"{counted(report.unread, 'file')} could not be read. The first error: {report.errors[0]}"
+        warnings.warn(message, IncompleteGraph, stacklevel=2)
+    return Graph(output, report)

@@ -1,0 +1,1 @@
+"""Which records, across documents, are one entity."""

@@ -1,0 +1,92 @@
+"""Groups of records that grow by merging, but never across a contradiction."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+MAX_BIRTH_GAP = 5
+
+
+class Claims(NamedTuple):
+    """What the records of a group say that could contradict another group."""
+
+    wikidata: str | None
+    mcbd: int | None
+    nil: bool
+    born_from: int | None
+    born_until: int | None
+
+    def conflict(self, other: "Claims", by_name: bool, by_birth: bool) -> str | None:
+        for one, another in ((self.wikidata, other.wikidata), (self.mcbd, other.mcbd)):
+            if one and another and one != another:
+                return "the ids {} and {}".format(*sorted((str(one), str(another))))
+        if by_name and ((self.nil and other.wikidata) or (other.nil and self.wikidata)):
+            return f"the id {self.wikidata or other.wikidata} and NIL"
+        joint = self.joined(other)
+        if by_birth and self.born_from and other.born_from and joint.born_until and joint.born_from:
+            if joint.born_until - joint.born_from > MAX_BIRTH_GAP:
+                return f"the birth years {joint.born_from} and {joint.born_until}"
+        return None
+
+    def joined(self, other: "Claims") -> "Claims":
+        years = [year for year in (*self[3:], *other[3:]) if year]
+        wikidata = self.wikidata or other.wikidata
+        nil = not wikidata and (self.nil or other.nil)
+        return Claims(wikidata, self.mcbd or other.mcbd, nil, min(years, default=None), max(years, default=None))
+
+
+class Merge(NamedTuple):
+    record_id: str
+    merged_with: str
+    reason: str
+
+
+class Clusters:
+    """Union-find over the records that have a candidate. The smallest id of a group is its root."""
+
+    def __init__(self) -> None:
+        self._parent: dict[str, str] = {}
+        self._claims: dict[str, Claims] = {}
+        self.merges: list[Merge] = []
+
+    def add(self, record: str, claims: Claims) -> None:
+        if record not in self._parent:
+            self._parent[record], self._claims[record] = record, claims
+
+    def root(self, record: str) -> str:
+        parent = self._parent
+        while parent[record] != record:
+            parent[record] = parent[parent[record]]
+            record = parent[record]
+        return record
+
+    def moved(self) -> list[tuple[str, str]]:
+        return [(record, root) for record in self._parent if (root := self.root(record)) != record]
+
+    def merge(self, records: Iterable[str], reason: str, *, by_name: bool = True, by_birth: bool = False) -> str | None:
+        """Merge records that share some evidence, and return what kept any of them apart.
+
+        Where some contradict each other, a record that could go with either side goes with neither.
+        """
+        sides: dict[Claims, list[str]] = {}
+        for record in records:
+            claims = self._claims[self.root(record)]
+            sides.setdefault(claims if by_birth else claims._replace(born_from=None, born_until=None), []).append(
+                record
+            )
+        conflicts = {
+            one: {other: why for other in sides if (why := one.conflict(other, by_name, by_birth))} for one in sides
+        }
+        alike: dict[frozenset[Claims], list[str]] = {}
+        for claims, members in sides.items():
+            alike.setdefault(frozenset(conflicts[claims]), []).extend(members)
+        for first, *others in alike.values():
+            for other in others:
+                self._unite(first, other, reason)
+        return next((why for found in conflicts.values() for why in found.values()), None)
+
+    def _unite(self, one: str, other: str, reason: str) -> None:
+        kept, absorbed = sorted((self.root(one), self.root(other)))
+        if kept != absorbed:
+            self._parent[absorbed] = kept
+            self._claims[kept] = self._claims[kept].joined(self._claims.pop(absorbed))
+            self.merges.append(Merge(other, one, reason))

@@ -1,0 +1,95 @@
+"""Merging records on evidence. DuckDB finds the candidates, and each set of them is then weighed here."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from kg import resources
+from kg.identity.clusters import Claims, Clusters
+from kg.names.compatibility import compatibility, script
+from kg.names.folding import fold
+from kg.problems import Problem
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+class Candidate(NamedTuple):
+    rule: str
+    kind: str
+    shared: str
+    record_id: str
+    name: str
+    document: str
+    wikidata: str | None
+    mcbd: int | None
+    nil: bool
+    birth_year: int | None
+
+
+def _candidates(connection: "DuckDBPyConnection") -> Iterator[Candidate]:
+    result = connection.execute(resources.text("identity/blocks.sql"))
+    while rows := result.fetchmany(50_000):
+        yield from map(Candidate._make, rows)
+
+
+def cluster(connection: "DuckDBPyConnection", problems: list[Problem]) -> Clusters:
+    clusters = Clusters()
+    for (rule, _, shared), members in groupby(_candidates(connection), key=lambda candidate: candidate[:3]):
+        block = list(members)
+        for one in block:
+            clusters.add(one.record_id, Claims(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year))
+        records = [one.record_id for one in block]
+        if rule == "name":
+            evidence, conflict = "the same name", clusters.merge(records, "the same name")
+        elif rule == "id":
+            evidence = f"the same id, {shared}"
+            conflict = clusters.merge(records, evidence, by_name=False)
+        elif rule == "courtesy name":
+            evidence = "the same name and the same 字 or 號"
+            conflict = clusters.merge(records, evidence, by_birth=True)
+        else:
+            evidence, conflict = f"the same id, {shared}", _merge_compatible(block, clusters)
+        if conflict:
+            documents = list(dict.fromkeys(one.document for one in block))
+            listed = ", ".join(documents[:4]) + " and others" * (len(documents) > 4)
+            message = f"“{block[0].name}” in {listed}: records with {evidence} have {conflict}, so they are kept apart."
+            problems.append(Problem("warning", "identity conflict", message, document=documents[0]))
+    return clusters
+
+
+def _merge_compatible(block: list[Candidate], clusters: Clusters) -> str | None:
+    """One id is not enough, since the guidelines link 漢口 and 武昌 alike to 武漢.
+
+    Names are taken longest first, and each joins the one group that it agrees with. If it agrees with two, as 漢
+    does with 漢口 and 漢陽, it joins neither.
+    """
+    conflicts = []
+
+    def merge(members: list[Candidate], why: str) -> None:
+        conflicts.append(
+            clusters.merge([one.record_id for one in members], f"the same id, {block[0].shared}, and {why}")
+        )
+
+    by_name: dict[str, list[Candidate]] = {}
+    for one in block:
+        by_name.setdefault(fold(one.name), []).append(one)
+    groups: list[list[Candidate]] = []
+    for key in sorted(by_name, key=lambda key: (-len(key), key)):
+        first = by_name[key][0]
+        merge(by_name[key], "the same name")
+        agreeing = []
+        for group in groups:
+            reasons = ((other, compatibility(first.name, other.name)) for other in group)
+            if found := next(((group, other, why) for other, why in reasons if why), None):
+                agreeing.append(found)
+        if len(agreeing) == 1:
+            group, other, why = agreeing[0]
+            merge([other, first], why)
+            group.append(first)
+        else:
+            groups.append([first])
+    scripts = [script(group[0].name) for group in groups]
+    if len(set(scripts)) == len(groups) > 1:
+        merge([group[0] for group in groups], "a name in another script")
+    return next(filter(None, conflicts), None)

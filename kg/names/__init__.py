@@ -1,0 +1,1 @@
+"""Names as sources write them, and the keys on which they match."""

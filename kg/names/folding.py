@@ -1,0 +1,81 @@
+"""A name as it is shown (`clean`) and as it is matched (`fold`)."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any
+
+from kg import resources
+
+PAGE_MARK = r"<p>[^<>]{0,12}</p>"
+_BREAK = re.compile(rf"(¬ ?)?[^\S\r\n]*+(?:(?:[\r\n]|{PAGE_MARK})\s*+)++")
+HAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
+# OpenCC would turn these surnames into 于, 余 and 范, which are other families.
+_SURNAMES_KEPT = "於餘範"
+
+
+def _mend(found: re.Match[str]) -> str:
+    text, start, end = found.string, found.start(), found.end()
+    before, after = text[start - 1 : start], text[end : end + 1]
+    return "" if found[1] or before in ("", "-") or HAN.match(before) or HAN.match(after) else " "
+
+
+def clean(text: str) -> str:
+    """The wording less line breaks and page marks.
+
+    >>> clean("天津直隸\\n<p>13</p>工業學校"), clean("Yale\\nUniversity")
+    ('天津直隸工業學校', 'Yale University')
+    """
+    if "\n" in text or "<" in text or "\r" in text:
+        text = _BREAK.sub(_mend, text)
+    return text.strip()
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
+
+
+class _Keys(dict[int, str]):
+    """What each character becomes in a key. OpenCC is asked one character at a time, so context cannot matter."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if unicodedata.category(character)[0] in "PZC":
+            key = ""
+        elif HAN.match(character):
+            simplified = _simplifier().convert(character)
+            key = _VARIANTS.get(simplified, simplified)
+        else:
+            key = character.casefold()
+        self[code] = key
+        return key
+
+
+_VARIANTS = {variant: line[0] for line in resources.word_lines("names/data/variants.txt") for variant in line[1:]}
+_KEYS = _Keys({ord(variant): standard for variant, standard in _VARIANTS.items()})
+
+
+@lru_cache(maxsize=65536)
+def fold(name: str) -> str:
+    """A matching key, the same across variant and simplified characters, case, spaces and punctuation.
+
+    >>> fold("上海靑年會") == fold("上海 青年会")
+    True
+    """
+    return unicodedata.normalize("NFKC", name).translate(_KEYS) or name
+
+
+def fold_person(name: str) -> str:
+    """
+    >>> fold_person("於右任") == fold_person("于右任")
+    False
+    """
+    return name[0] + fold(name[1:]) if name and name[0] in _SURNAMES_KEPT else fold(name)
+
+
+def join(*pieces: str) -> str:
+    """The pieces of one name, with spaces where the script uses them."""
+    return ("" if any(map(HAN.search, pieces)) else " ").join(pieces)

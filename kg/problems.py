@@ -1,0 +1,54 @@
+"""What goes wrong: errors that stop a call, and rows of the `problems` table."""
+
+from typing import Literal, NamedTuple
+
+Severity = Literal["error", "warning", "note"]
+
+
+class KgError(Exception):
+    """A fault that the user can mend. The message names the place, the cause and the way out."""
+
+
+class Unreadable(KgError):
+    """A file that cannot be read at all. Whoever catches it knows which file."""
+
+    def __init__(self, message: str, location: str | None = None) -> None:
+        super().__init__(message)
+        self.location = location
+
+    def problem(self, file: str, document: str | None = None) -> "Problem":
+        return Problem("error", UNREADABLE, str(self), self.location, file, document)
+
+
+UNREADABLE = "unreadable"
+
+
+class Problem(NamedTuple):
+    """Something left out of the graph, or taken in with a doubt."""
+
+    severity: Severity
+    kind: str
+    message: str
+    location: str | None = None
+    file: str | None = None
+    document: str | None = None
+    start_char: int | None = None
+    end_char: int | None = None
+
+    def __str__(self) -> str:
+        place = ", ".join(part for part in (self.file or self.document, self.location) if part)
+        return f"{place}: {self.message}" if place else self.message
+
+
+def at(start: int, end: int, severity: Severity, kind: str, message: str) -> Problem:
+    """A problem with a stretch of a document's text."""
+    return Problem(severity, kind, message, f"characters {start}-{end}", None, None, start, end)
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "span"), counted(1200, "entity")
+    ('1 span', '1,200 entities')
+    """
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number:,} {noun if number == 1 else plural}"

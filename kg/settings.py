@@ -1,0 +1,102 @@
+"""`kg.toml`. Every setting is optional."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+from kg.annotations import tags
+from kg.problems import KgError
+
+FILE_NAME = "kg.toml"
+Genre = Literal["biography", "newspaper", "other"]
+# Characters that N-Triples does not allow in an IRI.
+NOT_IN_IRI = r'\x00-\x20<>"{}|^`\\'
+
+
+@dataclass(frozen=True)
+class LayerSettings:
+    """Layers, by full or short name, and features that override what would be detected."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    entities: tuple[str, ...] = ()
+    tag_feature: str | None = None
+    wikidata_feature: str | None = None
+    mcbd_feature: str | None = None
+    number_feature: str | None = None
+    # A relation layer, a chain layer, a link feature, or a label on any of them.
+    positions: tuple[str, ...] = ()
+    coreference: tuple[str, ...] = ()
+    discontinuity: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    annotator: str | None = None
+    genre: Genre | None = None
+    genres: dict[str, Genre] = field(default_factory=dict)
+    open_end_years: int = 10
+    office_words: tuple[str, ...] = ()
+    base_iri: str = "urn:histkg:id:"
+    mcbd_url: str | None = None
+    layers: LayerSettings = LayerSettings()
+    tags: dict[str, str] = field(default_factory=dict)
+    columns: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.open_end_years < 0:
+            raise ValueError("open_end_years cannot be negative")
+        if not re.fullmatch(f"[A-Za-z][A-Za-z0-9+.-]*:[^{NOT_IN_IRI}]*[/#:]", self.base_iri):
+            raise ValueError(
+                'base_iri must be an address that ends in "/", "#" or ":", such as https://example.org/id/'
+            )
+        if self.mcbd_url and not re.fullmatch(f"https?://[^{NOT_IN_IRI}]*{{id}}[^{NOT_IN_IRI}]*", self.mcbd_url):
+            raise ValueError("mcbd_url must be an address with {id} where the number goes")
+        for tag, meant in self.tags.items():
+            if not tags.Tags()[meant].known or meant.lower() not in tags.concepts():
+                close = get_close_matches(meant.lower(), tags.concepts(), 1)
+                raise ValueError(f"tags.{tag}: “{meant}” is not a standard tag" + "".join(f"; try {c}" for c in close))
+
+
+def find(inputs: Sequence[Path]) -> Path | None:
+    """The `kg.toml` in the first input folder that has one, or else in the working folder."""
+    return next((folder / FILE_NAME for folder in (*inputs, Path()) if (folder / FILE_NAME).is_file()), None)
+
+
+def _fault(error: Any) -> str:
+    *section, name = [str(step) for step in error["loc"]] or [""]
+    if error["type"] != "unexpected_keyword_argument":
+        return ".".join([*section, name]) + ": " * bool(name) + str(error["msg"]).removeprefix("Value error, ")
+    known = list((LayerSettings if section else Settings).__dataclass_fields__)
+    return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(get_close_matches(name, known, 1) or known)}"
+
+
+def load(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    import tomllib
+
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise KgError(f"{path}: {error.strerror}. Check the path given for the settings.") from None
+    except UnicodeDecodeError:
+        raise KgError(f"{path} is not UTF-8, which TOML requires. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise KgError(f"{path} is not valid TOML: {error}. Text values need quotes.") from None
+    if isinstance(layers := values.get("layers"), dict):
+        for name, value in layers.items():
+            if isinstance(value, str) and not name.endswith("_feature"):
+                layers[name] = [value]
+    try:
+        return TypeAdapter(Settings).validate_python(values)
+    except ValidationError as error:
+        raise KgError(f"{path}: {'; '.join(map(_fault, error.errors()))}.") from None

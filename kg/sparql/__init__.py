@@ -1,0 +1,1 @@
+"""SPARQL: the ready-made queries, and the store that answers them."""

@@ -1,0 +1,94 @@
+"""A graph file's triples in pyoxigraph: in memory if they are few, and otherwise cached beside the file."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import Literal, QueryBoolean, QuerySolutions, RdfFormat, Store
+
+import kg
+from kg.export import rdf
+from kg.export.terms import expand
+from kg.problems import KgError
+from kg.store import database
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+IN_MEMORY_MENTIONS = 5000
+_VALUES = {
+    expand("xsd:integer"): int,
+    expand("xsd:decimal"): float,
+    expand("xsd:double"): float,
+    expand("xsd:boolean"): lambda text: text in ("true", "1"),
+    expand("xsd:date"): date.fromisoformat,
+}
+
+
+def version_of(graph: Path) -> str:
+    """Changes whenever the triples may have."""
+    status = graph.stat()
+    return f"{kg.__version__}-{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
+
+
+def _load(connection: "DuckDBPyConnection", store: Store, scratch: Path | None = None) -> Store:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
+        rdf.write_ntriples(connection, source := Path(folder) / "graph.nt")
+        store.bulk_load(path=source, format=RdfFormat.N_TRIPLES, lenient=True)
+    return store
+
+
+def in_memory(connection: "DuckDBPyConnection") -> Store:
+    return _load(connection, Store())
+
+
+def _fill_cache(connection: "DuckDBPyConnection", cached: Path) -> None:
+    cached.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=cached.parent) as scratch:
+        _load(connection, Store(Path(scratch) / "store"), Path(scratch)).flush()
+        with suppress(OSError):  # another process got there first
+            os.rename(Path(scratch) / "store", cached)
+    for old in cached.parent.iterdir():
+        if old != cached and not old.name.startswith("."):
+            shutil.rmtree(old, ignore_errors=True)
+
+
+class TripleStore:
+    def __init__(self, graph: Path) -> None:
+        with database.opened(graph) as connection:
+            self.version, self.prefixes = version_of(graph), rdf.prefixes(connection)
+            cached = graph.with_name(graph.name + ".sparql") / self.version
+            ((mentions,),) = connection.execute("SELECT count(*) FROM mentions").fetchall()
+            if mentions > IN_MEMORY_MENTIONS and not cached.is_dir():
+                with suppress(OSError):  # a folder that cannot be written to only costs time
+                    _fill_cache(connection, cached)
+            self.store = Store.read_only(str(cached)) if cached.is_dir() else in_memory(connection)
+
+    def ask(self, name: str, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+        """The columns and rows of an answer. The prefixes of the dumps need not be declared."""
+        try:
+            result = self.store.query(query, prefixes=self.prefixes)
+        except SyntaxError as error:
+            raise KgError(f"{name} is not a valid SPARQL query: {str(error)[:300]}") from None
+        except (OSError, RuntimeError) as error:
+            raise KgError(f"{name} could not be answered: {error}") from None
+        if isinstance(result, QueryBoolean):
+            return ["answer"], iter([(bool(result),)])
+        names = (
+            [one.value for one in result.variables]
+            if isinstance(result, QuerySolutions)
+            else ["subject", "predicate", "object"]
+        )
+        return names, (tuple(map(python_value, row)) for row in result)
+
+
+def python_value(term: object) -> object:
+    if isinstance(term, Literal) and (convert := _VALUES.get(term.datatype.value)):
+        with suppress(ValueError):
+            return convert(term.value)  # type: ignore[operator]
+    return None if term is None else getattr(term, "value", str(term))

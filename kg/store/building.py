@@ -1,0 +1,137 @@
+"""Building a graph file."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import kg
+from kg import resources
+from kg.formats import inputs, reading
+from kg.identity import merging
+from kg.problems import KgError, Problem
+from kg.settings import Settings
+from kg.store import database, schema, workers
+from kg.store.batches import Extracted, extract_batch
+from kg.store.report import Report
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# Called with the number of documents done and the number in all.
+Progress = Callable[[int, int], None]
+MEMORY_LIMIT = "1GB"
+
+
+class _Moved(NamedTuple):
+    old_id: str
+    new_id: str
+
+
+def build(
+    paths: Sequence[Path], settings: Settings, report: Report, *, strict: bool, progress: Progress | None
+) -> None:
+    _refuse_to_overwrite(report.graph)
+    found = inputs.find(paths, settings)
+    batches = list(reading.batches(found.sources))
+    with workers.mapped(partial(extract_batch, settings), batches) as results, database.replacing(report.graph) as path:
+        with database.connect(path.parent) as connection:
+            writer = _Writer(connection, path, report, strict)
+            writer.add_problems(found.problems)
+            writer.load(results, len(found.sources), progress or (lambda done, total: None))
+            if not report.rows["documents"]:
+                cause = (
+                    "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
+                )
+                raise KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
+            writer.merge()
+            writer.finish(settings)
+
+
+def _refuse_to_overwrite(path: Path) -> None:
+    if path.is_file() and path.stat().st_size:
+        try:
+            with database.opened(path):
+                pass
+        except KgError as error:
+            raise KgError(
+                f"{error} It was not overwritten: choose another name for the output, or delete it."
+            ) from None
+
+
+class _Writer:
+    def __init__(self, connection: "DuckDBPyConnection", path: Path, report: Report, strict: bool) -> None:
+        self._connection, self._report, self._strict = connection, report, strict
+        connection.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
+        connection.execute(f"ATTACH {database.literal(path)} AS graph (TYPE duckdb); USE graph; BEGIN")
+        connection.execute(";".join(map(schema.create_table, schema.ROW_TYPES)))
+
+    def _insert(self, table: str, batch: Any) -> None:
+        self._connection.register("batch", batch)
+        self._connection.execute(f"INSERT INTO {table} BY NAME FROM batch")
+        self._connection.unregister("batch")
+        self._report.rows[table] += len(batch)
+
+    def add_problems(self, problems: list[Problem]) -> None:
+        if self._strict and (error := next((one for one in problems if one.severity == "error"), None)):
+            raise KgError(f"{error}\nThe build is strict, so it stopped here and {self._report.graph} was not written.")
+        if problems:
+            self._report.note(problems)
+            self._insert("problems", schema.to_arrow(problems))
+
+    def load(self, results: Iterable[Extracted], total: int, progress: Progress) -> None:
+        progress(done := 0, total)
+        for result in results:
+            self.add_problems(result.problems)
+            for table, batch in result.tables.items():
+                self._insert(table, batch)
+            self._report.layers.update(result.layers)
+            progress(done := done + result.sources, total)
+
+    def merge(self) -> None:
+        """Put each merged record's entity id in its place, and keep the reasons."""
+        connection, problems = self._connection, list[Problem]()
+        clusters = merging.cluster(connection, problems)
+        self.add_problems(problems)
+        connection.execute(
+            "CREATE TABLE merges (entity_id VARCHAR, record_id VARCHAR, merged_with VARCHAR, reason VARCHAR)"
+        )
+        if moved := [_Moved(*pair) for pair in clusters.moved()]:
+            connection.register("moved", schema.to_arrow(moved))
+            for table in schema.ROW_TYPES:
+                for column in schema.entity_columns(table):
+                    connection.execute(f"UPDATE {table} SET {column} = new_id FROM moved WHERE {column} = old_id")
+            reasons = schema.to_arrow(clusters.merges)
+            self._insert(
+                "merges",
+                reasons.append_column("entity_id", [[clusters.root(one.record_id) for one in clusters.merges]]),
+            )
+        connection.execute("""
+            INSERT INTO merges
+            SELECT entity_id, record_id, record_id, 'the same name, in ' || count(*) || ' documents'
+            FROM records GROUP BY entity_id, record_id HAVING count(*) > 1 ORDER BY ALL
+        """)
+
+    def finish(self, settings: Settings) -> None:
+        connection, report = self._connection, self._report
+        connection.execute(resources.text("store/finish.sql"))
+        info = {
+            "format_version": database.FORMAT_VERSION,
+            "histkg_version": kg.__version__,
+            "base_iri": settings.base_iri,
+            "mcbd_url": settings.mcbd_url,
+            "open_end_years": settings.open_end_years,
+        }
+        connection.execute("CREATE TABLE graph_info (key VARCHAR, value VARCHAR)")
+        connection.executemany(
+            "INSERT INTO graph_info VALUES (?, ?)", [(k, str(v)) for k, v in info.items() if v is not None]
+        )
+
+        def counts(column: str, rows: str) -> dict[Any, int]:
+            return dict(
+                connection.execute(f"SELECT {column}, count(*) FROM {rows} GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()
+            )
+
+        report.genres, report.entities = counts("genre", "documents"), counts("kind", "entities")
+        report.annotators = counts("annotator", "documents WHERE annotator IS NOT NULL")
+        connection.execute("COMMIT; CHECKPOINT graph")

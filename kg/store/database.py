@@ -1,0 +1,89 @@
+"""Opening a graph file, and replacing one safely."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kg.problems import KgError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+FORMAT_VERSION = 1
+
+
+def literal(text: object) -> str:
+    """For the few places where DuckDB takes no parameter."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def connect(scratch: Path | None = None) -> "DuckDBPyConnection":
+    """A database in memory, to attach a graph to. It never downloads an extension, and spills to `scratch`."""
+    import duckdb
+
+    spill = scratch or Path(tempfile.gettempdir()) / f"kg-{os.urandom(8).hex()}"
+    connection = duckdb.connect(
+        config={"autoinstall_known_extensions": False, "temp_directory": str(spill / "spill" if scratch else spill)}
+    )
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+@contextmanager
+def opened(path: Path) -> Iterator["DuckDBPyConnection"]:
+    """A read-only connection, held no longer than needed so that a rebuild can replace the file."""
+    import duckdb
+
+    if not path.is_file():
+        raise KgError(f"There is no graph file at {path}. Make one with: kg build INPUT -o {path}")
+    with connect() as connection:
+        try:
+            connection.execute(f"ATTACH {literal(path.absolute())} AS graph (TYPE duckdb, READ_ONLY); USE graph")
+            version = int(info(connection)["format_version"])
+        except (duckdb.Error, KeyError, ValueError) as error:
+            if "lock" in str(error).lower().replace("block", ""):
+                raise KgError(f"{path} is open for writing in another program. Close it there first.") from None
+            raise KgError(
+                f"{path} is not a histkg graph, or is damaged. Give the file that `kg build` wrote."
+            ) from None
+        if version > FORMAT_VERSION:
+            raise KgError(
+                f"{path} has format version {version}, and this histkg reads up to {FORMAT_VERSION}. Upgrade histkg."
+            )
+        yield connection
+
+
+def info(connection: "DuckDBPyConnection") -> dict[str, str]:
+    return dict(connection.execute("SELECT key, value FROM graph_info").fetchall())
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, in a scratch folder. The file takes the place of `path` only if all goes well."""
+    import duckdb
+
+    if path.is_dir():
+        raise KgError(f"{path} is a folder. Give the name of a file to write.")
+    target = Path(os.path.realpath(path))
+    scratch = None
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        scratch = Path(tempfile.mkdtemp(prefix=f".{target.name[:40]}.", suffix=".partial", dir=target.parent))
+        yield scratch / target.name
+        with open(scratch / target.name, "r+b") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, scratch / target.name)
+        os.replace(scratch / target.name, target)
+    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
+        raise KgError(
+            f"{path} could not be written ({cause}), and is as it was. Check the folder and the free space."
+        ) from None
+    finally:
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,75 @@
+-- The steps after merging. Every table holds entity ids by now.
+
+-- Merging can make a body a part of itself.
+DELETE FROM facts WHERE subject_id = object_id;
+
+CREATE TEMP TABLE lives AS
+SELECT subject_id AS entity_id,
+       min(year(first_day)) FILTER (property = 'birth_date') AS born_from,
+       max(year(first_day)) FILTER (property = 'birth_date') AS born_until,
+       min(year(first_day)) FILTER (property = 'death_date') AS died_from,
+       max(year(first_day)) FILTER (property = 'death_date') AS died_until
+FROM facts
+WHERE property IN ('birth_date', 'death_date') AND first_day IS NOT NULL
+GROUP BY ALL;
+
+-- An entity goes by the name that most documents give it. Its years are filled in only where its sources agree.
+CREATE TABLE entities AS
+WITH spellings AS (
+    SELECT entity_id, kind, name, count(*) AS documents, max(concept) AS concept,
+           max(wikidata) AS wikidata, max(mcbd) AS mcbd, bool_or(nil) AS nil, min(name_key) AS name_key
+    FROM records
+    GROUP BY ALL
+),
+merged AS (
+    SELECT entity_id, kind,
+           arg_min(name, (-documents, -length(name), name)) AS label,
+           max(wikidata) AS wikidata,
+           max(mcbd) AS mcbd,
+           CASE WHEN max(wikidata) IS NOT NULL OR max(mcbd) IS NOT NULL THEN 'linked'
+                WHEN bool_or(nil) THEN 'nil' ELSE 'unlinked' END AS link_state,
+           arg_min(concept, (-documents, -length(name), name)) AS concept
+    FROM spellings
+    GROUP BY entity_id, kind
+)
+SELECT merged.*,
+       if(born_from = born_until, born_from, NULL)::INTEGER AS birth_year,
+       if(died_from = died_until, died_from, NULL)::INTEGER AS death_year
+FROM merged LEFT JOIN lives USING (entity_id)
+ORDER BY entity_id;
+
+-- Nobody holds a post outside a known life, though what a source attests is never cut back.
+UPDATE tenures
+SET possible_from = least(greatest(possible_from, born_from), first_year),
+    possible_until = greatest(least(possible_until, died_until), certain_until)
+FROM lives WHERE person_id = entity_id;
+
+UPDATE degrees
+SET possible_from = least(greatest(possible_from, born_from), first_year),
+    possible_until = greatest(least(possible_until, died_until), certain_until)
+FROM lives WHERE person_id = entity_id;
+
+CREATE TABLE roles AS
+SELECT role_id, arg_min(title, (-claims, title)) AS label
+FROM (
+    SELECT role_id, title, count(*) AS claims
+    FROM (SELECT role_id, title FROM tenures UNION ALL SELECT role_id, degree FROM degrees)
+    WHERE role_id IS NOT NULL
+    GROUP BY ALL
+)
+GROUP BY role_id
+ORDER BY role_id;
+
+CREATE VIEW careers AS
+SELECT person_id, any_value(person.label) AS person, any_value(role.label) AS title,
+       organization_id, any_value(body.label) AS organization, any_value(location.label) AS place,
+       first_year, last_year,
+       list_sort(list(DISTINCT document)) AS documents,
+       list_sort(list(tenure_id)) AS tenure_ids
+FROM tenures
+JOIN entities AS person ON person.entity_id = person_id
+LEFT JOIN roles AS role USING (role_id)
+LEFT JOIN entities AS body ON body.entity_id = organization_id
+LEFT JOIN entities AS location ON location.entity_id = place_id
+GROUP BY person_id, role_id, organization_id, place_id, first_year, last_year
+ORDER BY person, person_id, first_year, last_year, min(tenure_id);

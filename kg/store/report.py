@@ -1,0 +1,79 @@
+"""The closing summary of a build."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kg.problems import UNREADABLE, Problem, counted
+
+_ERRORS_SHOWN = 20
+_KINDS = {"person": "persons", "organization": "organisations", "place": "places", "event": "events", "work": "works"}
+
+
+@dataclass
+class Report:
+    """What came in, what came out, and what went to `problems`."""
+
+    graph: Path
+    settings_file: Path | None = None
+    genres: dict[str | None, int] = field(default_factory=dict)
+    annotators: dict[str, int] = field(default_factory=dict)
+    layers: Counter[tuple[str, str]] = field(default_factory=Counter)
+    rows: Counter[str] = field(default_factory=Counter)
+    entities: dict[str, int] = field(default_factory=dict)
+    problems: Counter[tuple[str, str]] = field(default_factory=Counter)
+    examples: dict[tuple[str, str], Problem] = field(default_factory=dict)
+    errors: list[Problem] = field(default_factory=list)
+
+    @property
+    def unread(self) -> int:
+        """How many files could not be read at all."""
+        return self.problems["error", UNREADABLE]
+
+    def note(self, problems: list[Problem]) -> None:
+        for problem in problems:
+            self.problems[problem.severity, problem.kind] += 1
+            self.examples.setdefault((problem.severity, problem.kind), problem)
+            if problem.severity == "error" and len(self.errors) < _ERRORS_SHOWN:
+                self.errors.append(problem)
+
+    def problem_lines(self) -> list[str]:
+        lines = [f"  error    {problem}" for problem in self.errors]
+        if more := sum(n for (severity, _), n in self.problems.items() if severity == "error") - len(self.errors):
+            lines.append(f"  error    and {more:,} more")
+        for wanted in ("warning", "note"):
+            for (severity, kind), number in self.problems.most_common():
+                if severity == wanted and number:
+                    such_as = f"{kind} ({number:,}), such as " if number > 1 else ""
+                    lines.append(f"  {severity:<8} {such_as}{self.examples[severity, kind]}")
+        return lines
+
+    def __str__(self) -> str:
+        genres = [
+            counted(n, genre) if genre in ("biography", "newspaper") else f"{n:,} of {genre or 'no known'} genre"
+            for genre, n in self.genres.items()
+        ]
+        lines = [f"Read {counted(self.rows['documents'], 'document')}: {', '.join(genres)}"]
+        if self.settings_file:
+            lines.append(f"  settings: {self.settings_file}")
+        if self.annotators:
+            lines.append("  copies: " + ", ".join(f"{name} ({n:,})" for name, n in self.annotators.items()))
+        lines += [f"  layer {layer}: {use} ({n:,})" for (layer, use), n in sorted(self.layers.items()) if n]
+        lines.append(f"Wrote {self.graph}")
+        lines.append(
+            "  " + ", ".join(counted(self.rows[f"{row}s"], row) for row in ("mention", "tenure", "degree", "fact"))
+        )
+        kinds = [counted(self.entities[kind], name[:-1]) for kind, name in _KINDS.items() if kind in self.entities]
+        lines.append(f"  {counted(sum(self.entities.values()), 'entity')}{': ' * bool(kinds)}{', '.join(kinds)}")
+        if total := self.problems.total():
+            lines += [
+                f'{counted(total, "problem")}; list them with: kg sql {self.graph} "FROM problems"',
+                *self.problem_lines(),
+            ]
+        else:
+            lines.append("No problems")
+        if self.unread:
+            lines.append(f"{counted(self.unread, 'file')} could not be read, so the graph is incomplete.")
+        return "\n".join(lines)
+
+    __repr__ = __str__

@@ -1,0 +1,54 @@
+"""Tables and Arrow batches, both derived from the row types."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+import pyarrow
+
+from kg.facts.extraction import Rows
+from kg.facts.rows import EntityId
+
+ROW_TYPES: dict[str, Any] = {table: get_args(rows)[0] for table, rows in get_type_hints(Rows).items()}
+_RENAMED = {("tenures", "claim_id"): "tenure_id", ("degrees", "claim_id"): "degree_id", ("degrees", "title"): "degree"}
+_TYPES = {
+    str: ("VARCHAR", pyarrow.string()),
+    int: ("INTEGER", pyarrow.int32()),
+    bool: ("BOOLEAN", pyarrow.bool_()),
+    date: ("DATE", pyarrow.date32()),
+    list[str]: ("VARCHAR[]", pyarrow.list_(pyarrow.string())),
+}
+
+
+def _type(name: str, hint: Any) -> tuple[str, Any]:
+    if name == "mcbd":
+        return "BIGINT", pyarrow.int64()
+    if get_origin(hint) is Literal:
+        return _TYPES[str]
+    return _TYPES[hint] if hint in _TYPES else _TYPES[get_args(hint)[0]]
+
+
+@cache
+def _types(row_type: Any) -> dict[str, tuple[str, Any]]:
+    return {name: _type(name, hint) for name, hint in get_type_hints(row_type).items()}
+
+
+def create_table(table: str) -> str:
+    types = _types(ROW_TYPES[table])
+    first = ["file", "document", "location"] if table == "problems" else []
+    columns = (f'"{_RENAMED.get((table, name), name)}" {types[name][0]}' for name in dict.fromkeys([*first, *types]))
+    return f"CREATE TABLE {table} ({', '.join(columns)})"
+
+
+def entity_columns(table: str) -> list[str]:
+    return [name for name, hint in get_type_hints(ROW_TYPES[table], include_extras=True).items() if hint == EntityId]
+
+
+def to_arrow(rows: Sequence[tuple[Any, ...]], table: str = "") -> Any:
+    """Rows of one named tuple type, of which there must be some, as an Arrow table."""
+    types = _types(type(rows[0]))
+    arrays = [
+        pyarrow.array(column, kind) for column, (_, kind) in zip(zip(*rows, strict=True), types.values(), strict=True)
+    ]
+    return pyarrow.Table.from_arrays(arrays, [_RENAMED.get((table, name), name) for name in types])

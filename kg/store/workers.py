@@ -1,0 +1,72 @@
+"""Running one function over batches on every core, with the results in order."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+from kg.problems import KgError
+
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
+# One process loads what the others produce, and cannot keep up with more than these.
+MAX_WORKERS = 8
+
+
+def _start(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
+
+
+def _pool(size: int) -> Executor:
+    # Forking starts at once, but is safe only on Linux with no other thread, so not in a notebook.
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return ProcessPoolExecutor(size, multiprocessing.get_context("fork"), _start, (os.getpid(),))
+    # Unlike the standard library's, loky's workers do not run the user's script again.
+    import loky
+
+    pool: Executor = loky.ProcessPoolExecutor(size, initializer=_start, initargs=(os.getpid(),))
+    return pool
+
+
+@contextmanager
+def mapped(function: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Iterator[Result]]:
+    """Work starts on entry, and stays only a few batches ahead of the reader."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    size = min(cores, MAX_WORKERS, len(batches))
+    if size < 2:
+        yield map(function, batches)
+        return
+    pool, waiting = _pool(size), iter(batches)
+    running = deque(pool.submit(function, batch) for batch in islice(waiting, 3 * size))
+
+    def results() -> Iterator[Result]:
+        while running:
+            running.extend(pool.submit(function, batch) for batch in islice(waiting, 1))
+            yield running.popleft().result()
+
+    try:
+        yield results()
+    except BrokenExecutor:
+        raise KgError("A worker process was killed, most likely for lack of memory. Nothing was changed.") from None
+    finally:
+        for future in running:
+            future.cancel()
+        pool.shutdown()
