@@ -3,12 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from kg.resources import VERSION
+
 if TYPE_CHECKING:
     from kg.dates import DateError, Dating, parse_date
     from kg.graph import Graph, IncompleteGraph, build, open
     from kg.problems import KgError
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["DateError", "Dating", "Graph", "IncompleteGraph", "KgError", "build", "open", "parse_date"]
 
 _HOMES = {"DateError": "dates", "Dating": "dates", "parse_date": "dates", "KgError": "problems"}

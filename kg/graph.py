@@ -112,18 +112,11 @@ class Graph:
 
     def rdflib(self) -> "rdflib.Graph":
         """All the triples as an rdflib graph, held in memory by Oxigraph. Changing it does not change the file."""
-        import oxrdflib
-        import rdflib
-
         from kg.export import rdf
-        from kg.sparql import triple_store
+        from kg.sparql import rdflib_view, triple_store
 
         with database.opened(self.path) as connection:
-            store = oxrdflib.OxigraphStore(store=triple_store.in_memory(connection))
-            graph = rdflib.Graph(store, rdflib.graph.DATASET_DEFAULT_GRAPH_ID)
-            for prefix, namespace in rdf.prefixes(connection).items():
-                graph.bind(prefix, namespace)
-        return graph
+            return rdflib_view.view(triple_store.in_memory(connection), rdf.prefixes(connection))
 
 
 def open(path: PathLike) -> Graph:

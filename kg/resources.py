@@ -1,8 +1,9 @@
-"""The data files that ship with the package."""
+"""The package's version, and the data files that ship with it."""
 
 import csv
 from pathlib import Path
 
+VERSION = "0.1.0"
 PACKAGE = Path(__file__).parent
 
 

@@ -74,7 +74,8 @@ def _fault(error: Any) -> str:
     if error["type"] != "unexpected_keyword_argument":
         return ".".join([*section, name]) + ": " * bool(name) + str(error["msg"]).removeprefix("Value error, ")
     known = list((LayerSettings if section else Settings).__dataclass_fields__)
-    return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(get_close_matches(name, known, 1) or known)}"
+    close = get_close_matches(name, known, 1) or known
+    return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(close)}"
 
 
 def load(path: Path | None) -> Settings:

@@ -68,7 +68,9 @@ _DATE = re.compile(
     )?
     (?: (?:歲次|歲在)?({_CYCLE})[年歲]?(?:恩|正)?科? )?
     ({_CALENDAR})?
-    (?: 之?(?:[初孟仲季暮]?(?:春|夏|秋|冬(?!月))[季天間初末]?|暑假|寒假) | ([上下]半)年 | 年?(?:初|底|終|末|中|間|內)$ )?
+    (?: 之?(?:[初孟仲季暮]?(?:春|夏|秋|冬(?!月))[季天間初末]?|暑假|寒假)
+      | ([上下]半)年
+      | 年?(?:初|底|終|末|中|間|內)$ )?
     (?: (閏)?({_N}|[元正冬臘])月份? | ([{"".join(_RELATIVE["month"])}])個?月份? )?
     (?: (?<=[月份])(?: ([上中下初]旬) | (?:初|底|終|末|杪|中|間|內)$ ) )?
     (?: ([{"".join(_RELATIVE["day"])}])(?:[日天]|(?<=[昨今明])(?![年歲月週]|星期(?!.))|(?=[晚晨夜午早夕])) )?
@@ -149,13 +151,13 @@ def _wording(text: str) -> Wording | None:
             return None
         wording.weekday = _WEEKDAYS.get(weekday)
     if which_year or which_month or which_day or which_week:
-        relative = {"year": which_year, "month": which_month, "day": which_day, "week": not day and which_week}
+        relative = {"year": which_year, "month": which_month, "day": which_day, "week": None if day else which_week}
         units = [unit for unit, word in relative.items() if word]
         if len(units) > 1 or (units and (era or year or before)):
             return None
         if units:
             wording.unit = units[0]
-            wording.shift, wording.follows_text = _RELATIVE[units[0]][relative[units[0]]]
+            wording.shift, wording.follows_text = _RELATIVE[units[0]][str(relative[units[0]])]
     return wording
 
 

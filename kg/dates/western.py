@@ -36,9 +36,8 @@ _RELATIVE: dict[str, tuple[str, int, bool]] = {
     "ult": ("month", -1, False),
     "ultimo": ("month", -1, False),
 }
-_FILLER = "in on of the a d early late spring summer autumn fall winter le l en de du an année am im den vom jahr jahre"
-_FILLERS = frozenset([*_FILLER.split(), "jahres", "year"])
-_TOKEN = re.compile(rf"(\d{{1,8}})(?:st|nd|rd|th|er|me|ten)?|({'|'.join(_RELATIVE)})\b|([^\W\d_]+)|([^\s,.'’])")
+_FILLERS = frozenset(resources.words("dates/data/fillers.txt"))
+_TOKEN = re.compile(rf"(\d{{1,8}})(?: ?(?:st|nd|rd|th|er|me|ten)\b)?|({'|'.join(_RELATIVE)})\b|([^\W\d_]+)|([^\s,.'’])")
 _FIGURES = re.compile(
     r"(?:(?P<year>\d{4})(?:(?P<by>[-/.]?)(?P<month>\d\d|(?<=\D)\d)(?:(?P=by)(?P<day>\d\d|(?<=\D)\d))?)??(?:[.,]0+)?"
     r"|(?P<one>\d\d?)[-/.] ?(?P<other>\d\d?)[-/.] ?(?P<last>\d{4}))(?:[t ]\d\d?:\d\d\S*(?: [ap]m)?)?"
@@ -46,15 +45,16 @@ _FIGURES = re.compile(
 _YEARS = re.compile(r"(\d{4}) ?[-/] ?(\d\d|\d{4})")
 _FRAME = re.compile(
     r"(c\.|ca\.|circa |about |vers |um )? ?"
-    r"(from|since|depuis|seit|after|until|till|to|up to|bis|before|between)?\b ?(.+?)"
+    r"(from|since|depuis|seit|ab|after|until|till|to|up to|bis|before|avant|between)?\b ?(.+?)"
     r"(-|(?:-| to | until )(?:date|present|the present|now))?"
 )
 _TO = re.compile(r"-|\b(?:to|until|till|and|au|à|bis)\b")
 _SHAPES: dict[str, Shape] = {
-    **dict.fromkeys(["from", "since", "depuis", "seit"], "since"),
+    **dict.fromkeys(["from", "since", "depuis", "seit", "ab"], "since"),
     **dict.fromkeys(["until", "till", "to", "up to", "bis"], "until"),
     "after": "after",
     "before": "before",
+    "avant": "before",
 }
 _DASHES = re.compile("-{2,}|[‐‑‒–—―−~]")
 

@@ -1,6 +1,7 @@
 """The parts of one date as written, before any calendar is consulted."""
 
 from dataclasses import dataclass
+from typing import final
 
 from kg.dates.eras import Era
 from kg.dates.periods import Shape
@@ -8,6 +9,7 @@ from kg.dates.periods import Shape
 LAST_DAY = 99  # 晦 and 除夕: whichever day ends the month
 
 
+@final
 @dataclass(slots=True)
 class Wording:
     era: Era | None = None

@@ -96,7 +96,7 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
     return [
         Triples("entities", entity, [("rdf:type", one_of("kind", CLASSES)), ("rdfs:label", text("label"))], optional),
         Triples(
-            f"(SELECT DISTINCT entity_id, name FROM {names} JOIN entities USING (entity_id) WHERE name <> label ORDER BY ALL)",
+            f"(SELECT entity_id, name FROM {names} EXCEPT SELECT entity_id, label FROM entities ORDER BY ALL)",
             entity,
             [("skos:altLabel", text("name"))],
         ),

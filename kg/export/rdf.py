@@ -19,7 +19,8 @@ def prefixes(connection: "DuckDBPyConnection") -> dict[str, str]:
 def write_ntriples(connection: "DuckDBPyConnection", path: Path, compressed: bool = False) -> None:
     lines = " UNION ALL ".join(triples.select() for triples in mapping(database.info(connection)))
     options = f"FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION {'gzip' if compressed else 'none'}"
-    connection.execute(f"COPY ({lines}) TO {database.literal(path)} ({options})")
+    # With more threads, DuckDB holds the lines back to keep them in order, which is slower and takes gigabytes.
+    connection.execute(f"SET threads = 1; COPY ({lines}) TO {database.literal(path)} ({options}); RESET threads")
 
 
 def write(connection: "DuckDBPyConnection", path: Path, compressed: bool, *, syntax: str) -> None:

@@ -1,5 +1,6 @@
 """RDF terms as SQL expressions that spell them in N-Triples."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg.annotations import tags
@@ -85,15 +86,13 @@ class Triples(NamedTuple):
         subject = Term(self.subject.before, "_subject", self.subject.after)
         pieces = [(subject, predicate, value) for predicate, value in self.always]
         values = "".join(f", {term.value} AS _{n}" for n, (_, term) in enumerate(self.optional))
-        optional = [
-            f"CASE WHEN _{n} IS NOT NULL THEN concat({_spell([(subject, predicate, term._replace(value=f'_{n}'))], True)}) END"
-            for n, (predicate, term) in enumerate(self.optional)
-        ]
+        lines = [[(subject, name, term._replace(value=f"_{n}"))] for n, (name, term) in enumerate(self.optional)]
+        optional = [f"CASE WHEN _{n} IS NOT NULL THEN concat({_spell(line, True)}) END" for n, line in enumerate(lines)]
         source = f"SELECT *, {self.subject.value} AS _subject{values} FROM {self.rows}"
         return f"SELECT concat({', '.join([_spell(pieces, False), *optional])}) FROM ({source})"
 
 
-def _spell(triples: list[tuple[Term, str | Term, Term]], on_new_line: bool) -> str:
+def _spell(triples: Sequence[tuple[Term, str | Term, Term]], on_new_line: bool) -> str:
     """The arguments of `concat`, with neighbouring constants run together."""
     arguments, pending = [], "\n" * on_new_line
     for triple in triples:

@@ -12,7 +12,7 @@ from kg.names import specificity
 from kg.names.folding import fold
 
 T = TypeVar("T", bound=Hashable)
-_POSSESSIVE = re.compile("之|的|['’]s")
+_POSSESSIVE = re.compile("(?:之|的|['’]s).")
 
 
 def connected(groups: Iterable[Sequence[T]]) -> list[list[T]]:

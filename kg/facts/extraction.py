@@ -3,8 +3,10 @@
 import json
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from kg.annotations.document import Document
+from kg.dates import Dating
 from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, timeline
 from kg.facts.claims import Claims
 from kg.facts.mentions import Analysis, Mention
@@ -97,6 +99,11 @@ def _document_row(analysis: Analysis, date: str | None) -> DocumentRow:
     )  # fmt: skip
 
 
+@lru_cache(maxsize=8192)
+def _edtf(dating: Dating) -> str:
+    return dating.edtf
+
+
 def _mention_rows(analysis: Analysis) -> list[MentionRow]:
     name, text, document_id, rows = analysis.document.name, analysis.text, analysis.id, []
     for mention in analysis.mentions:
@@ -106,7 +113,7 @@ def _mention_rows(analysis: Analysis) -> list[MentionRow]:
             rows.append(
                 MentionRow(
                     name, span.start, span.end, span.tag, text[span.start : span.end], record and record.id,
-                    ids.wikidata, ids.mcbd, ids.nil, span.meaning.concept, dating and dating.edtf,
+                    ids.wikidata, ids.mcbd, ids.nil, span.meaning.concept, dating and _edtf(dating),
                     json.dumps(span.features, ensure_ascii=False, sort_keys=True) if span.features else None,
                     parent and parent.id, mention.id, document_id,
                 )
@@ -131,7 +138,9 @@ def _link_rows(analysis: Analysis) -> list[LinkRow]:
                 )
             )
     coreferring: list[Mention] = [one for one in analysis.mentions if one.group and one.id and one is not one.group[0]]
-    return rows + [LinkRow(name, "coreference", one.id, one.group and one.group[0].id, None) for one in coreferring]
+    return rows + [
+        LinkRow(name, "coreference", one.id, one.group[0].id if one.group else None, None) for one in coreferring
+    ]
 
 
 def _record_rows(analysis: Analysis) -> list[RecordRow]:

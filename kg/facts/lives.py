@@ -71,7 +71,7 @@ def events(analysis: Analysis) -> Iterator[LifeEvent]:
 def stated_age(analysis: Analysis) -> int | None:
     """年三十五歲 in the opening lines of a biography, before anyone else is named."""
     subject = analysis.subject
-    if subject is None or "歲" not in analysis.text and "岁" not in analysis.text:
+    if subject is None or ("歲" not in analysis.text and "岁" not in analysis.text):
         return None
     others = (one.start for one in analysis.outermost if one.kind == "person" and one.record is not subject.record)
     lines = chinese.standard(analysis.untagged(subject.end, min(next(others, len(analysis.text)), subject.end + 60)))

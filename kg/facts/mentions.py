@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import final
 
 from kg.annotations.document import Document, Identifiers, Span
 from kg.annotations.tags import Kind
@@ -26,6 +27,7 @@ def digest(text: str) -> str:
     return blake2b(text.encode(), digest_size=8).hexdigest()
 
 
+@final
 @dataclass(slots=True, eq=False)
 class Record:
     """A person, body, place, event or work as one document knows it.
@@ -42,6 +44,7 @@ class Record:
     birth_year: int | None = None
 
 
+@final
 class Mention:
     """A span in its place among the others. One with no `id` stands for a span of a helper layer."""
 

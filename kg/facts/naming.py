@@ -80,7 +80,8 @@ def _ending(first: Mention, second: Mention, firsts: list[Mention], analysis: An
 
 
 def _completed(piece: Mention) -> list[Mention]:
-    found, waiting, seen = [], [piece], {piece}
+    found: list[Mention] = []
+    waiting, seen = [piece], {piece}
     while waiting:
         for other in waiting.pop().completions or ():
             if other not in seen:

@@ -64,11 +64,11 @@ class Recorder:
                 if mention.group:
                     self._further_name(mention, record)
         for mention in mentions:
-            if mention.kind == "name" and mention.parent and (record := mention.parent.record):
-                mention.record = record
-                if mention.start > mention.parent.start and record.kind == "person":
+            if mention.kind == "name" and mention.parent and (host := mention.parent.record):
+                mention.record = host
+                if mention.start > mention.parent.start and host.kind == "person":
                     if type := coreference.announced_name(mention, self._analysis):
-                        self._statements.name(record, mention.name, type, mention)
+                        self._statements.name(host, mention.name, type, mention)
 
     def _is_alias(self, mention: Mention) -> bool:
         best = mention.group[0] if mention.group else mention

@@ -22,7 +22,7 @@ class Spell(NamedTuple):
 
 
 def _whole(mention: Mention) -> list[Mention]:
-    """What a link to this mention means: the entity round a name, the date round a year, the names that share a piece."""
+    """What a link to this mention means: the entity round a name, the date round a year, or completed names."""
     if mention.kind == "name" and mention.parent:
         mention = mention.parent
     while mention.kind == "time" and mention.parent and mention.parent.kind == "time":

@@ -39,7 +39,7 @@ def is_bookkeeping(layer: str) -> bool:
 
 def is_linguistic(layer: str) -> bool:
     """Parts of speech, lemmas, dependencies and the like."""
-    return layer.startswith(DKPRO) and not layer.startswith((DKPRO + "ner.", DKPRO + "coref."))
+    return layer.startswith((DKPRO + "lexmorph.", DKPRO + "segmentation.", DKPRO + "syntax."))
 
 
 def short(layer: str) -> str:

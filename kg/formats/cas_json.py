@@ -69,7 +69,7 @@ def _assemble(content: Any) -> cas.Cas:
 
 def read(data: bytes) -> cas.Cas:
     try:
-        content = orjson.loads(files.decode(data)[0])
+        content = orjson.loads(files.decode(data))
     except orjson.JSONDecodeError as error:
         cause = "it is cut short" if "end of data" in error.msg else f"it is not valid JSON ({error.msg})"
         raise Unreadable(

@@ -1,6 +1,7 @@
 """Files on disk and inside zips, behind one face."""
 
 import io
+import json
 import os
 import zipfile
 import zlib
@@ -13,7 +14,6 @@ from kg.problems import Unreadable
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_ZIP_DEPTH = 3
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
 
 
 class File(NamedTuple):
@@ -91,7 +91,7 @@ def _explained() -> Iterator[None]:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith((".", "~$")) and name.strip(".") != "" or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return (name.startswith((".", "~$")) and name.strip(".") != "") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
@@ -116,15 +116,12 @@ def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
             yield File(entry.path, 0)
 
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text of a file, and its encoding."""
-    import chardet
-
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-    encoding = found["encoding"] or "utf-8"
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """The text of a file. With no encoding given it is Unicode, in whichever form its first bytes show."""
+    encoding = encoding or json.detect_encoding(data)
     try:
-        return data.decode(encoding), encoding
+        return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        message = f"it is cut short, or not {encoding} text throughout. Save it again as UTF-8."
+        message = f"it is cut short, or is not {encoding.removesuffix('-sig').upper()} text. Save it again as UTF-8."
         raise Unreadable(message, f"line {line}") from None

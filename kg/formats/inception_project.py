@@ -60,15 +60,15 @@ def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Projec
         if root in projects:
             projects[root].copies[folder, document].append((user, file))
             taken.add(file)
-    others = []
+    others: list[File] = []
     for file in files:
         if file not in taken:
             path = "/".join([*above, *file.steps])
-            root = next((root for root in projects if _REST.match(path.removeprefix(root).lstrip("/"))), None)
-            if root is None:
+            owner = next((root for root in projects if _REST.match(path.removeprefix(root).lstrip("/"))), None)
+            if owner is None:
                 others.append(file)
             elif file.steps[-2:-1] == ["source"]:
-                projects[root].uploads.add(file.steps[-1])
+                projects[owner].uploads.add(file.steps[-1])
     return list(projects.values()), others
 
 
@@ -117,7 +117,7 @@ def _readable(entries: list[tuple[str, File]], known: set[str]) -> dict[str, Fil
 def choose(project: Project, preferred: str | None, problems: list[Problem]) -> Iterator[Copy]:
     """The curated copy of each document, or else one annotator's."""
     states, copy_states = _states(project, problems)
-    chosen, only_ser, untouched = 0, [], []
+    chosen, only_ser, untouched = 0, list[str](), list[str]()
     for document in sorted({document for _, document in project.copies} | project.uploads):
         entries = {folder: project.copies.get((folder, document), []) for folder in _FOLDERS}
         internal = {name for folder in _FOLDERS for name, file in entries[folder] if file.steps[-1].endswith(".ser")}

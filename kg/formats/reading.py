@@ -46,7 +46,7 @@ def _content(file: File) -> tuple[sniffing.Format, bytes]:
     return ("xmi" if format_ == "unknown" and str(file).lower().endswith(".xmi") else format_), data
 
 
-def _read_cas(file: File) -> Cas:
+def read_cas(file: File) -> Cas:
     format_, data = _content(file)
     if format_ in _READERS:
         return _READERS[format_](data)
@@ -87,10 +87,10 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
             try:
                 if copy.part:
                     if copy.file not in texts:
-                        texts[copy.file] = files.decode(copy.file.read())[0]
+                        texts[copy.file] = files.decode(copy.file.read())
                     content = hipe.read(texts[copy.file], copy.part, tags)
                 else:
-                    content = _read_cas(copy.file)
+                    content = read_cas(copy.file)
                     if copy.superseded and not any(content.chains.values()):
                         content.problems += _lost_chains(copy)
             except Unreadable as error:

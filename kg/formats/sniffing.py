@@ -6,21 +6,19 @@ from typing import Literal
 Format = Literal["xmi", "json", "tsv", "hipe", "table", "zip", "type system", "ser", "old json", "empty", "unknown"]
 HEAD_BYTES = 4096
 
-_SIGNS: list[tuple[Format, re.Pattern[bytes]]] = [
-    (format_, re.compile(sign, re.S))
-    for format_, sign in (
-        ("xmi", rb"\s*<.*?<(?:\w+:)?XMI\b|\s*<(?:\w+:)?XMI\b"),
-        ("zip", rb"PK[\x03\x05]"),
-        ("ser", rb"\xac\xed|.{0,8}(?i:snappy)"),
-        ("type system", rb"\s*(?=<).*?<typeSystemDescription\b"),
-        ("json", rb'\s*[\[{].*?"%(?:TYPES?|FEATURE_STRUCTURES|VIEWS|HEADER|ID)"'),
-        ("old json", rb'\s*\{\s*"_context"'),
-        ("tsv", rb'\s*"?#FORMAT=WebAnno'),
-        ("hipe", rb"(?i)(?:[^\n]*\n){0,20}?[^\n]{0,20}TOKEN\W{1,3}NE-COARSE-LIT"),
-        ("table", rb"(?i)(?:[^\n]*\n){0,20}?[^\n]*?doc(?:ument)?[ _.-]?id"),
-        ("empty", rb"\s*\Z"),
-    )
-]
+_SIGNS: dict[Format, bytes] = {
+    "xmi": rb"\s*(?=<).*?<(?:\w+:)?XMI\b",
+    "zip": rb"PK[\x03\x05]",
+    "ser": rb"\xac\xed|.{0,8}(?:sNaPpY|SNAPPY)",
+    "type system": rb"\s*(?=<).*?<typeSystemDescription\b",
+    "json": rb'\s*[\[{].*?"%(?:TYPES?|FEATURE_STRUCTURES|VIEWS|HEADER|ID)"',
+    "old json": rb'\s*\{\s*"_context"',
+    "tsv": rb'\s*"?#FORMAT=WebAnno',
+    "hipe": rb"(?i)(?:[^\n]*\n){0,20}?[^\n]{0,20}TOKEN\W{1,3}NE-COARSE-LIT",
+    "table": rb"(?i)(?:[^\n]*\n){0,20}?[^\n]*?doc(?:ument)?[ _.-]?id",
+    "empty": rb"\s*\Z",
+}
+_PATTERNS = {format_: re.compile(sign, re.S) for format_, sign in _SIGNS.items()}
 
 
 def plain(head: bytes) -> bytes:
@@ -30,4 +28,4 @@ def plain(head: bytes) -> bytes:
 
 def sniff(head: bytes) -> Format:
     head = plain(head)
-    return next((format_ for format_, sign in _SIGNS if sign.match(head)), "unknown")
+    return next((format_ for format_, sign in _PATTERNS.items() if sign.match(head)), "unknown")

@@ -12,6 +12,7 @@ from kg.problems import Problem, Unreadable
 
 _MISSING = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "UNK", "<NA>"})
 _ROWS_ABOVE_HEADER = 20
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
 
 
 class Table(NamedTuple):
@@ -21,6 +22,13 @@ class Table(NamedTuple):
 
 def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", header).casefold()
+
+
+def _encoding(data: bytes) -> str:
+    """Excel saves in the code page of its country, and does not say which."""
+    import chardet
+
+    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
@@ -37,7 +45,9 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 
 def read(file: files.File, is_header: Callable[[Sequence[str]], bool], problems: list[Problem]) -> Table | None:
     """The rows under the first one that is a header, with whichever separator makes it one."""
-    text, encoding = files.decode(file.read())
+    data = file.read()
+    encoding = _encoding(data)
+    text = files.decode(data, encoding)
     for separator in ",;\t|":
         records = _records(text, separator)
         try:

@@ -269,4 +269,4 @@ def _address(address: str) -> tuple[str, str | None, str | None]:
 
 
 def read(data: bytes) -> cas.Cas:
-    return _Reader(files.decode(data)[0]).cas
+    return _Reader(files.decode(data)).cas

@@ -66,7 +66,7 @@ def is_anaphor(name: str) -> bool:
     key = fold(name)
     if not key or key in keys_of("pronouns") or key[0] == "该":
         return True
-    return key[0] in "本此敝我其" and (len(key) == 2 and key[1] in "报刊国" or is_office_words(key[1:]))
+    return key[0] in "本此敝我其" and ((len(key) == 2 and key[1] in "报刊国") or is_office_words(key[1:]))
 
 
 def is_indefinite(name: str) -> bool:
@@ -84,6 +84,7 @@ def without_honorific(name: str) -> str:
     return _honorific().sub("", fold(name))
 
 
+@lru_cache(maxsize=4096)
 def is_full_person_name(name: str) -> bool:
     """
     >>> [is_full_person_name(name) for name in ("吳鐵成", "吳", "歐陽先生", "Stump", "M. Stump", "H. H. Kung")]

@@ -104,7 +104,7 @@ def find(query: str | Path) -> Query:
     library, text = ready_made(), str(query)
     if isinstance(query, str) and (name := text.replace("_", "-")) in library:
         return library[name]
-    if isinstance(query, str) and "{" in text or re.match(r"(?i)\s*(?:PREFIX|DESCRIBE|SELECT)\s", text):
+    if (isinstance(query, str) and "{" in text) or re.match(r"(?i)\s*(?:PREFIX|DESCRIBE|SELECT)\s", text):
         return Query("The query", text)
     try:
         return Query(text, Path(text).read_text(encoding="utf-8-sig"))

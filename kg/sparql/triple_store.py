@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import Literal, QueryBoolean, QuerySolutions, RdfFormat, Store
 
-import kg
+from kg import resources
 from kg.export import rdf
 from kg.export.terms import expand
 from kg.problems import KgError
@@ -33,7 +33,7 @@ _VALUES = {
 def version_of(graph: Path) -> str:
     """Changes whenever the triples may have."""
     status = graph.stat()
-    return f"{kg.__version__}-{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
+    return f"{resources.VERSION}-{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
 
 
 def _load(connection: "DuckDBPyConnection", store: Store, scratch: Path | None = None) -> Store:

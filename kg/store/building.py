@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import kg
 from kg import resources
 from kg.formats import inputs, reading
 from kg.identity import merging
@@ -62,8 +61,11 @@ def _refuse_to_overwrite(path: Path) -> None:
 class _Writer:
     def __init__(self, connection: "DuckDBPyConnection", path: Path, report: Report, strict: bool) -> None:
         self._connection, self._report, self._strict = connection, report, strict
-        connection.execute(f"SET memory_limit = '{MEMORY_LIMIT}'")
-        connection.execute(f"ATTACH {database.literal(path)} AS graph (TYPE duckdb); USE graph; BEGIN")
+        # FSST compression would make the file a third smaller and its writing half as slow again.
+        connection.execute(f"SET memory_limit = '{MEMORY_LIMIT}'; SET disabled_compression_methods = 'fsst'")
+        # The oldest storage version, so that the DuckDB in someone's R or GIS can open the file too.
+        connection.execute(f"ATTACH {database.literal(path)} AS graph (TYPE duckdb, STORAGE_VERSION 'v1.0.0')")
+        connection.execute("USE graph; BEGIN")
         connection.execute(";".join(map(schema.create_table, schema.ROW_TYPES)))
 
     def _insert(self, table: str, batch: Any) -> None:
@@ -80,6 +82,7 @@ class _Writer:
             self._insert("problems", schema.to_arrow(problems))
 
     def load(self, results: Iterable[Extracted], total: int, progress: Progress) -> None:
+        self._connection.execute("SET threads = 1")  # the workers need the cores
         progress(done := 0, total)
         for result in results:
             self.add_problems(result.problems)
@@ -87,6 +90,7 @@ class _Writer:
                 self._insert(table, batch)
             self._report.layers.update(result.layers)
             progress(done := done + result.sources, total)
+        self._connection.execute("RESET threads")
 
     def merge(self) -> None:
         """Put each merged record's entity id in its place, and keep the reasons."""
@@ -117,7 +121,7 @@ class _Writer:
         connection.execute(resources.text("store/finish.sql"))
         info = {
             "format_version": database.FORMAT_VERSION,
-            "histkg_version": kg.__version__,
+            "histkg_version": resources.VERSION,
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "open_end_years": settings.open_end_years,

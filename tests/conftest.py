@@ -1,0 +1,41 @@
+import warnings
+
+import pytest
+
+import kg
+from tests.making import EXAMPLE, write_corpus
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    return kg.build(EXAMPLE, tmp_path_factory.mktemp("example") / "graph.duckdb")
+
+
+@pytest.fixture
+def built(tmp_path):
+    """Builds whatever lies in the test's `in` folder, or the given inputs, complete or not."""
+    (tmp_path / "in").mkdir(exist_ok=True)
+
+    def build(*inputs, settings=None, **options):
+        if settings:
+            (tmp_path / "in" / "kg.toml").write_text(settings, encoding="utf-8")
+        with warnings.catch_warnings(action="ignore", category=kg.IncompleteGraph):
+            return kg.build(inputs or tmp_path / "in", tmp_path / "graph.duckdb", **options)
+
+    return build
+
+
+@pytest.fixture
+def folder(tmp_path, built):
+    return tmp_path / "in"
+
+
+@pytest.fixture
+def graph_of(folder, built):
+    """Builds marked-up texts, which become the documents d1, d2 and so on."""
+
+    def build(*markups, date=None, genre=None, settings=None):
+        write_corpus(folder, markups, date, genre)
+        return built(settings=settings)
+
+    return build
