@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas
     import rdflib
 
+    from kg.checking.corpus import Checked
     from kg.sparql.triple_store import TripleStore
     from kg.store.report import Report
 
@@ -26,6 +27,13 @@ class Answer(NamedTuple):
 
     columns: list[str]
     rows: Iterator[tuple[Any, ...]]
+
+
+def frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> "pandas.DataFrame":
+    """Whole numbers stay whole where some are missing."""
+    import pandas
+
+    return pandas.DataFrame(list(rows), columns=list(columns), dtype=object).convert_dtypes()
 
 
 class Graph:
@@ -71,8 +79,8 @@ class Graph:
             KgError: the SQL is wrong, or tries to change the graph.
         """
         with self._executed(sql, parameters) as result:
-            frame: pandas.DataFrame = result.df()
-        return frame
+            table: pandas.DataFrame = result.df()
+        return table
 
     @contextmanager
     def sql_rows(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Iterator[Answer]:
@@ -89,10 +97,7 @@ class Graph:
         Raises:
             KgError: there is no such query, it is not valid, or a parameter is missing or of the wrong type.
         """
-        import pandas
-
-        columns, rows = self.query_rows(query, {**(parameters or {}), **named})
-        return pandas.DataFrame(list(rows), columns=columns, dtype=object).convert_dtypes()
+        return frame(*self.query_rows(query, {**(parameters or {}), **named}))
 
     def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
         """As `query`, but row by row."""
@@ -163,3 +168,20 @@ def build(
         message = f"{counted(report.unread, 'file')} could not be read. The first error: {report.errors[0]}"
         warnings.warn(message, IncompleteGraph, stacklevel=2)
     return Graph(output, report)
+
+
+def findings(
+    inputs: PathLike | Iterable[PathLike], config: PathLike | None, progress: Callable[[int, int], None] | None = None
+) -> "Checked":
+    from kg import settings
+    from kg.checking import corpus
+
+    paths = as_paths(inputs)
+    return corpus.check(paths, settings.load(Path(config) if config else settings.find(paths)), progress)
+
+
+def check(inputs: PathLike | Iterable[PathLike], *, config: PathLike | None = None) -> "pandas.DataFrame":
+    """Check annotations against the guidelines. Each row is a finding, with its document and passage."""
+    from kg.checking.corpus import Finding
+
+    return frame(Finding._fields, findings(inputs, config).findings)

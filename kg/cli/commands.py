@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import datetime
 import warnings
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 import kg
-from kg.cli.printing import Output, progress_bar, say, show
+from kg.cli.printing import Output, harmless, progress_bar, say, show
 from kg.problems import KgError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -101,3 +102,49 @@ def query(
         show(["name", "parameters", "question"], rows, format)
     else:
         show(*kg.Graph(graph).query_rows(name, _pairs("-p", parameters)), format)
+
+
+@app.command()
+def check(
+    inputs: Inputs,
+    config: Config = None,
+    format: Format = Output.table,
+    strict: Annotated[bool, Option("--strict", help="Exit with status 1 if anything is found.")] = False,
+) -> None:
+    """Check annotations against the guidelines.
+
+    Example: kg check examples/whos-who --format csv > findings.csv
+    """
+    from kg.checking.corpus import Finding
+    from kg.export.spreadsheets import inert
+    from kg.graph import findings
+
+    with progress_bar() as progress:
+        checked = findings(inputs, config, progress)
+    if format is Output.table:
+        for one in checked.findings:
+            place = ", ".join(filter(None, (one.document or one.file, one.location)))
+            print(harmless(f"{place}: {one.kind}: {one.message}" + (f"\n    {one.passage}" if one.passage else "")))
+    else:
+        show(Finding._fields, ([*map(inert, one)] if format is Output.csv else one for one in checked.findings), format)
+    say(checked)
+    if checked.unread or (strict and checked.findings):
+        raise typer.Exit(1)
+
+
+@app.command()
+def date(
+    text: str,
+    on: Annotated[str | None, Option(metavar="DATE", help="The document's date, such as 1934-05-01.")] = None,
+    format: Format = Output.table,
+) -> None:
+    """Read a date as the sources word it.
+
+    Example: kg date 光緒二十四年八月初六日
+    """
+    try:
+        issued = datetime.date.fromisoformat(on) if on else None
+    except ValueError:
+        raise KgError(f"--on takes a day such as 1934-05-01, and “{on}” is not one.") from None
+    dating = kg.parse_date(text, issued)
+    show(["first", "last", "edtf", "basis"], [(dating.first, dating.last, dating.edtf, dating.basis)], format)

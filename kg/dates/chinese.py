@@ -1,6 +1,7 @@
 """The grammar of dates in Chinese."""
 
 import re
+from functools import lru_cache
 
 from kg import resources
 from kg.dates import eras
@@ -60,10 +61,10 @@ _TIME = f"(?:{_DAYTIME}){{0,2}}(?:{_CLOCK}|[{eras.BRANCHES}][時刻])?"
 _DATE = re.compile(
     f"""
     [於在]?({_CALENDAR})?
-    (?: (?:前清|大清|有清|清|日本|偽滿|滿洲國?)?
-        (?: ((?:中華)?民國?(?:紀元)?前|紀元前) | ({_ERA}) )
+    (?:前清|大清|有清|清(?!晨)|日本|偽滿|滿洲國?)?
+    (?: (?: ((?:中華)?民國?(?:紀元)?前|紀元前) | ({_ERA}) )
         (?: ({_N}(?![月日])|元(?![月旦]))(?:年度?|載)? )?
-      | ([{_DIGIT}千百]{{1,8}}+|元)年度?
+      | ([{_DIGIT}千百]{{1,8}}+|元)(?:年度?|(?<=^一[六七八九][〇一二三四五六七八九]{{2}})$)
       | ([{"".join(_RELATIVE["year"])}])(?:[年歲]度?|(?<=[本今去客明是次翌])(?=[春夏秋冬臘]))
     )?
     (?: (?:歲次|歲在)?({_CYCLE})[年歲]?(?:恩|正)?科? )?
@@ -80,6 +81,7 @@ _DATE = re.compile(
     """,
     re.VERBOSE,
 )
+_NOTHING = Wording()
 _TIME_ALONE = re.compile(_TIME)
 _FRAME = re.compile("(約)?([自從由]|截?至|直至)?(.+?)(至今|至現在|以還|以來|以降|起|[以之]?[前後]|為止|止|左右|前後)?")
 _SHAPES: dict[str, Shape] = {
@@ -159,6 +161,41 @@ def _wording(text: str) -> Wording | None:
             wording.unit = units[0]
             wording.shift, wording.follows_text = _RELATIVE[units[0]][str(relative[units[0]])]
     return wording
+
+
+@lru_cache(maxsize=4096)
+def _year_part(text: str) -> Wording | None:
+    wording = _wording(standard(text) + "年")
+    return wording if wording and not (wording.month or wording.part) else None
+
+
+@lru_cache(maxsize=16384)
+def _day_part(text: str) -> Wording | None:
+    wording = _wording(standard(text)) if text else _NOTHING
+    return wording if wording and wording.year is None and not (wording.cycle or wording.unit) else None
+
+
+@lru_cache(maxsize=4096)
+def _is_time(text: str) -> bool:
+    return bool(_TIME_ALONE.fullmatch(standard(text)))
+
+
+def plain_date(text: str) -> Wording | None:
+    """A shortcut for most dates: there are few years, days of the year and times of day, so each is read only once."""
+    year, has_year, rest = text.rpartition("年")
+    day, has_day, time = rest.partition("日")
+    if time and not _is_time(time):
+        return None
+    try:
+        head, tail = _year_part(year) if has_year else _NOTHING, _day_part(day + has_day)
+    except DateError:
+        return None
+    if head is None or tail is None or (head.lunar is not None and tail.lunar is not None):
+        return None
+    return Wording(
+        head.era, head.year, head.cycle, tail.month, tail.day, tail.lunar if head.lunar is None else head.lunar,
+        tail.weekday, head.unit, head.shift, head.follows_text, tail.part, head.in_figures,
+    )  # fmt: skip
 
 
 def _range(left: str, right: str) -> tuple[Wording | None, Wording | None]:

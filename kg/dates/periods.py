@@ -4,6 +4,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from kg.dates.eras import Era
+from kg.problems import KgError
 
 # Stated outright, reckoned from an earlier date in the text, or reckoned from the document's date.
 Basis = Literal["stated", "text", "document"]
@@ -11,8 +12,12 @@ Precision = Literal["year", "month", "day", "days"]
 Shape = Literal["point", "range", "since", "after", "until", "before", "ongoing"]
 
 
-class DateError(ValueError):
+class DateError(KgError, ValueError):
     """The wording gives no date that can be trusted. The message says why."""
+
+
+class Backwards(DateError):
+    """A range that ends before it starts."""
 
 
 class Period(NamedTuple):

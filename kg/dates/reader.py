@@ -1,13 +1,12 @@
 """A whole date expression: either script, ranges, and glosses in brackets."""
 
 import re
-from dataclasses import replace
 from datetime import date, datetime
 from functools import lru_cache
 
 from kg.dates import calendars, chinese, western
-from kg.dates.periods import Context, DateError, Dating, Period
-from kg.dates.reckoning import NeedsContext, reckon
+from kg.dates.periods import Backwards, Context, DateError, Dating, Period
+from kg.dates.reckoning import reckon
 from kg.dates.wording import Phrase, Wording
 from kg.names.folding import clean
 
@@ -74,6 +73,14 @@ def read_cell(text: str, context: Context = _NOTHING_KNOWN) -> Dating:
 def _read(text: str, context: Context) -> Dating:
     if not 0 < len(text) <= MAX_LENGTH:
         raise DateError("it is too long to be a date" if text else "it is empty")
+    if not text.isascii():
+        left, to, right = text.partition("至")
+        if left and (first := chinese.plain_date(left)):
+            if not to:
+                period = reckon(first, context)
+                return Dating(period, period)
+            if right and (second := chinese.plain_date(right)):
+                return _dating((first, second, "range", False), context)
     if text.isascii() or not _CHINESE.search(text):
         text = western.standard(text)
         if phrase := western.phrase(text):
@@ -84,7 +91,10 @@ def _read(text: str, context: Context) -> Dating:
     if phrase := chinese.phrase(text.replace("(", "").replace(")", "") if bracketed else text):
         return _dating(phrase, context)
     if bracketed and (gloss := _GLOSS.search(text)):
-        return _glossed(text[: gloss.start()] + text[gloss.end() :], gloss[1], context)
+        rest = text[: gloss.start()] + text[gloss.end() :]
+        if rest.startswith(("星期", "禮拜")) and (phrase := chinese.phrase(gloss[1] + rest)):
+            return _dating(phrase, context)
+        return _glossed(rest, gloss[1], context)
     raise DateError(chinese.why_not(text))
 
 
@@ -111,32 +121,27 @@ def _dating(phrase: Phrase, context: Context) -> Dating:
 
 
 def _end(wording: Wording, start: Period, context: Context) -> Period:
-    """The end of a range, which takes from the start whatever it leaves out."""
-    if wording.year is not None and wording.year < 100 and wording.era is None:
-        if start.era is None and (wording.in_figures or start.basis == "stated"):
-            year = start.year - start.year % 100 + wording.year
-            # 1898-02 runs into the next century, whereas 1924-21 runs backwards.
-            wording = replace(wording, year=year + 100 if year + 70 < start.year else year)
-        elif start.era:
-            wording = replace(wording, in_figures=False)
-    if wording.lunar is None and wording.era is None and (wording.year or 0) < 1000:
-        if start.era is None or start.lunar != (start.era.calendar == "lunar"):
-            wording = replace(wording, lunar=start.lunar)
+    """The end of a range. Its wording is filled in with whatever it leaves to the start."""
+    if wording.era is None:
+        if wording.year is not None and wording.year < 100:
+            if start.era is None and (wording.in_figures or start.basis == "stated"):
+                year = start.year - start.year % 100 + wording.year
+                # 1898-02 runs into the next century, whereas 1924-21 runs backwards.
+                wording.year = year + 100 if year + 70 < start.year else year
+            wording.in_figures = False
+        if wording.lunar is None and (wording.year or 0) < 1000:
+            if start.era is None or start.lunar != (start.era.calendar == "lunar"):
+                wording.lunar = start.lunar
     after_start = Context(context.on, start, start.era, True, start.year, ((start.year, start.year + 59),))
-    if wording.weekday is not None and not (wording.day or wording.unit):
-        wording = replace(wording, unit="week", follows_text=True, shift=wording.weekday < start.first.weekday())
-    weekday = wording.weekday
     if wording.year is None and not (wording.unit or wording.cycle):
-        # 十二月至二月 and 廿八日至三日 end in the next year or month.
-        plain = replace(wording, weekday=None) if weekday is not None else wording
-        if reckon(plain, after_start).last < start.first:
-            wording = replace(wording, unit="year" if wording.month else "month", shift=1, follows_text=True)
-    try:
-        end = reckon(wording, after_start)
-    except NeedsContext:
-        if wording.year is None:
-            raise
-        raise DateError("it ends before it starts, or in a year that its era did not have") from None
+        weekday, wording.weekday = wording.weekday, None
+        if weekday is not None and not wording.day:
+            wording.unit, wording.shift, wording.follows_text = "week", weekday < start.first.weekday(), True
+        elif reckon(wording, after_start).last < start.first:
+            # 十二月至二月 and 廿八日至三日 end in the next year or month.
+            wording.unit, wording.shift, wording.follows_text = "year" if wording.month else "month", 1, True
+        wording.weekday = weekday
+    end = reckon(wording, after_start)
     if end.last < start.first:
-        raise DateError("it ends before it starts")
+        raise Backwards("it ends before it starts")
     return end

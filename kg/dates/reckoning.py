@@ -8,12 +8,9 @@ from kg.dates.periods import Basis, Context, DateError, Period
 from kg.dates.wording import LAST_DAY, Wording
 
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+_DAYS = [timedelta(days) for days in range(31)]
 # Japan kept a lunar calendar of its own until then.
 _JAPAN_GREGORIAN_FROM = 1873
-
-
-class NeedsContext(DateError):
-    """The wording is sound, but counts from a date that is not known."""
 
 
 def reckon(wording: Wording, context: Context) -> Period:
@@ -42,7 +39,7 @@ def _within(wording: Wording, year: int, lunar: bool, era: Era | None, basis: Ba
             length = (last - first).days + 1
             if length < day != LAST_DAY:
                 raise DateError(f"{'lunar ' if lunar else ''}month {abs(month)} of {year} has only {length} days")
-            first = last = first + timedelta(min(day, length) - 1)
+            first = last = first + _DAYS[(day if day < length else length) - 1]
         elif wording.part:
             first, last = first + timedelta(wording.part[0] - 1), min(last, first + timedelta(wording.part[1] - 1))
         period = Period(
@@ -111,8 +108,10 @@ def _implied_era(wording: Wording, count: int, context: Context) -> tuple[Era, B
             if len(later) > 1:
                 raise DateError(f"it names no era, and could be a year of {' or '.join(era.name for era in later)}")
             return later[0], "text"
+        if context.narrative and context.on and fits(named, 0) and not fits(eras.REPUBLIC, 0):
+            return named, "text"  # told out of order
     if context.on is None:
-        raise NeedsContext("it names no era, and neither an earlier date nor the document's date gives one")
+        raise DateError("it names no era, and neither an earlier date nor the document's date gives one")
     era = eras.current_in(context.on.year)
     if era is None or not fits(era, 0):
         raise DateError(f"it names no era, and no such year had come by {context.on.year}")
@@ -138,7 +137,7 @@ def _cycle_near(cycle: str, context: Context) -> tuple[int, Basis]:
     if years:
         raise DateError(f"{cycle} could be {' or '.join(map(str, years))}")
     if context.on is None:
-        raise NeedsContext(f"{cycle} comes round every sixty years, and no date nearby says which is meant")
+        raise DateError(f"{cycle} comes round every sixty years, and no date nearby says which is meant")
     latest = context.on.year + (not context.narrative)
     return latest - (latest - remainder) % 60, "document"
 
@@ -147,7 +146,7 @@ def _anchor(context: Context, follows_text: bool) -> Period:
     """The date to count from, with the basis that it gives."""
     anchor = context.earlier if follows_text else context.on
     if anchor is None:
-        raise NeedsContext(
+        raise DateError(
             "it counts from an earlier date in the text, and none could be read"
             if follows_text
             else "it counts from the document's date, which is not known"
@@ -208,7 +207,8 @@ def _nearest(wording: Wording, anchor: Period) -> Period:
         day = anchor.first + timedelta((wording.weekday - anchor.first.weekday() + 3) % 7 - 3)
         return calendars.day_period(day)._replace(basis=anchor.basis)
     found, faults = [], []
-    for step in (0, -1, 1):
+    gap = abs(wording.month) - abs(month)
+    for step in (-1, 0, 1) if wording.month and gap > 6 else (1, 0, -1) if wording.month and gap < -6 else (0, -1, 1):
         near = (year + step, wording.month) if wording.month else calendars.month_after(year, month, step, lunar)
         try:
             found.append(_within(wording, near[0], lunar, None, anchor.basis, near[1]))
@@ -216,7 +216,7 @@ def _nearest(wording: Wording, anchor: Period) -> Period:
             faults.append(fault)
             continue
         # Nothing in another year or month can be closer than this.
-        if abs((found[-1].first - anchor.first).days) < (150 if wording.month else 14):
+        if abs((found[-1].first - anchor.first).days) < (170 if wording.month else 14):
             return found[-1]
     nearest = min(found, key=lambda one: max(one.first - anchor.first, anchor.first - one.last), default=None)
     # 二月廿九日 in February of a common year is a mistake, not last year's leap day.

@@ -160,6 +160,10 @@ class Claims:
         )
         if former or (cue.tense == "past" and not cue.still_held and (not newspaper or self._follows_holder(spell))):
             return Timing(periods_of_office.ended_by(issued), None, "document")
+        if cue.still_held and cue.tense != "present" and not newspaper:
+            return Timing(
+                Bounds(end_earliest=issued.first, possible_until=issued.year + self._open_end), None, "document"
+            )
         if present or newspaper:
             return Timing(
                 periods_of_office.bounds(Dating(issued, issued), "during", None, self._open_end), None, "document"

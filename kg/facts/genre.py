@@ -5,12 +5,13 @@ import re
 from kg.dates.periods import DateError
 from kg.dates.reader import read_cell
 from kg.facts.mentions import Analysis
+from kg.names.folding import fold
 from kg.problems import Problem
 
-_NEWSPAPERS = frozenset({"shunpao", "shenbao", "shen bao", "申報", "申报"})
+_NEWSPAPERS = frozenset({"shunpao", "shenbao", "申报"})
 _GENRE_WORDS = {
-    "biography": re.compile("biograph|who.?s.?who|傳記|传记"),
-    "newspaper": re.compile("news|press|報紙|报纸"),
+    "biography": re.compile("biograph|whoswho|传记"),
+    "newspaper": re.compile("news|press|报纸"),
 }
 
 
@@ -35,8 +36,8 @@ def _stated_genre(analysis: Analysis) -> str | None:
     if genre := settings.genres.get(metadata.source or "") or settings.genre:
         return genre
     if metadata.genre:
-        return next((genre for genre, words in _GENRE_WORDS.items() if words.search(metadata.genre.lower())), "other")
-    return "newspaper" if metadata.source and metadata.source.lower() in _NEWSPAPERS else None
+        return next((genre for genre, words in _GENRE_WORDS.items() if words.search(fold(metadata.genre))), "other")
+    return "newspaper" if metadata.source and fold(metadata.source) in _NEWSPAPERS else None
 
 
 def classify(analysis: Analysis) -> None:

@@ -74,7 +74,7 @@ class Mention:
         self.record: Record | None = None
         self.dating: Dating | None = None
 
-    def enclosing(self, kind: Kind) -> "Mention | None":
+    def enclosing(self, kind: str) -> "Mention | None":
         parent = self.parent
         while parent and parent.kind != kind:
             parent = parent.parent

@@ -4,7 +4,7 @@ import re
 
 from kg.dates import chinese, eras
 from kg.dates.eras import Era
-from kg.dates.periods import Context, DateError, Dating, Period
+from kg.dates.periods import Backwards, Context, DateError, Dating, Period
 from kg.dates.reader import read, stated
 from kg.facts.mentions import Analysis, Mention
 
@@ -91,7 +91,8 @@ def date_all(analysis: Analysis, births: set[Mention], born: int | None) -> dict
             try:
                 dating = read(text, Context(analysis.date, earlier, era, analysis.genre == "biography", floor, windows))
             except DateError as error:
-                analysis.report(mentions[0], "warning", "date not read", f"{error}. Its wording is kept.")
+                kind = "end before start" if isinstance(error, Backwards) else "date not read"
+                analysis.report(mentions[0], "warning", kind, f"{error}. Its wording is kept.")
         earlier, reached = dating.end if dating else None, mentions[-1].end
         if earlier:
             era, floor = earlier.era or era, earlier.year + _CHILDHOOD * (mentions[0] in births)

@@ -116,6 +116,12 @@ def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
             yield File(entry.path, 0)
 
 
+def lines_text(data: bytes) -> str:
+    """The text of a file of rows, whichever line ends it was saved with."""
+    text = decode(data).replace("\r\n", "\n")
+    return text if "\n" in text else text.replace("\r", "\n")
+
+
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text of a file. With no encoding given it is Unicode, in whichever form its first bytes show."""
     encoding = encoding or json.detect_encoding(data)

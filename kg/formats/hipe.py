@@ -11,7 +11,7 @@ from kg.annotations.tags import Tags
 from kg.formats.tag_columns import OUTSIDE, chunks
 from kg.problems import Problem, Unreadable, at
 
-_HEADER = re.compile(r"^TOKEN\tNE-COARSE-LIT.*$", re.M | re.I)
+_HEADER = re.compile(r"^(?=.*\bTOKEN\b)(?:[ \w-]+\t)* *NE-COARSE-LIT *(?:\t.*)?$", re.M | re.I)
 _COMMENT = re.compile(r"# ?(?:\w+:)?([\w.]+) *= *(.*?)\s*$")
 _DOCUMENT_ID = re.compile(r"^# ?(?:\w+:)?document(?:_id)? *= *(.*?)\s*$", re.M)
 _FIELDS = {"date": "date", "language": "language", "document_type": "genre", "title": "title"}
@@ -56,7 +56,7 @@ def _rows(text: str, part: Part, document: Document) -> dict[str, tuple[str, ...
             if (comment := _COMMENT.match(line)) and comment[1] in _FIELDS:
                 metadata[_FIELDS[comment[1]]] = comment[2]
         elif line.strip() and not _HEADER.match(line):
-            cells = line.rstrip("\r").split("\t")
+            cells = line.split("\t")
             if len(cells) < len(names):
                 if part.end == len(text) and number == part.line + len(lines) - 1:
                     raise Unreadable("it is cut short in the middle of a row. Copy the file again.", f"line {number}")
@@ -78,8 +78,8 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     tokens = columns["TOKEN"]
     blank = ("_",) * len(tokens)
     pieces = [
-        token + ("\n" if "EndOfLine" in misc else "" if "NoSpaceAfter" in misc else " ")
-        for token, misc in zip(tokens, columns.get("MISC", blank), strict=True)
+        token + ("\n" if "endofline" in misc else "" if "nospaceafter" in misc else " ")
+        for token, misc in zip(tokens, map(str.lower, columns.get("MISC", blank)), strict=True)
     ]
     starts = list(accumulate(map(len, pieces), initial=0))
     document.text = "".join(pieces)[: starts[-2] + len(tokens[-1])]

@@ -102,7 +102,7 @@ class _Search:
         elif format_ == "zip":
             self._take_zip(file, named)
         elif format_ == "hipe":
-            parts = hipe.parts(files.decode(file.read()))
+            parts = hipe.parts(files.lines_text(file.read()))
             self.copies += [Copy(part.name or stem(name), file, str(file), part=part) for part in parts]
         elif format_ == "table" and self.catalogue.add(file, self.problems):
             pass

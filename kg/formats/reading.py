@@ -87,7 +87,7 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
             try:
                 if copy.part:
                     if copy.file not in texts:
-                        texts[copy.file] = files.decode(copy.file.read())
+                        texts[copy.file] = files.lines_text(copy.file.read())
                     content = hipe.read(texts[copy.file], copy.part, tags)
                 else:
                     content = read_cas(copy.file)

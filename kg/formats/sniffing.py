@@ -14,7 +14,7 @@ _SIGNS: dict[Format, bytes] = {
     "json": rb'\s*[\[{].*?"%(?:TYPES?|FEATURE_STRUCTURES|VIEWS|HEADER|ID)"',
     "old json": rb'\s*\{\s*"_context"',
     "tsv": rb'\s*"?#FORMAT=WebAnno',
-    "hipe": rb"(?i)(?:[^\n]*\n){0,20}?[^\n]{0,20}TOKEN\W{1,3}NE-COARSE-LIT",
+    "hipe": rb"(?im)(?:[^\n]*\n){0,20}?(?=[^\n]*\bTOKEN\b)[\w\t\"';, -]*NE-COARSE-LIT",
     "table": rb"(?i)(?:[^\n]*\n){0,20}?[^\n]*?doc(?:ument)?[ _.-]?id",
     "empty": rb"\s*\Z",
 }

@@ -84,7 +84,7 @@ class _Reader:
         self.chains: dict[tuple[str, int], dict[int, Span]] = {}
         self.arrows: list[_Arrow] = []
         self.line = 1
-        lines = text.replace("\r\n", "\n").split("\n" if "\n" in text else "\r")
+        lines = text.split("\n")
         version = re.match(r"\s*#FORMAT=WebAnno TSV (3(?:\.\d+)?)\s*$", next(filter(str.strip, lines)))
         if version is None:
             raise Unreadable(f"only WebAnno TSV 3.x is read, with tabs between the columns. {_AGAIN}", "line 1")
@@ -269,4 +269,4 @@ def _address(address: str) -> tuple[str, str | None, str | None]:
 
 
 def read(data: bytes) -> cas.Cas:
-    return _Reader(files.decode(data)).cas
+    return _Reader(files.lines_text(data)).cas

@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kg import resources
+from kg import resources, workers
 from kg.formats import inputs, reading
 from kg.identity import merging
 from kg.problems import KgError, Problem
 from kg.settings import Settings
-from kg.store import database, schema, workers
+from kg.store import database, schema
 from kg.store.batches import Extracted, extract_batch
 from kg.store.report import Report
 

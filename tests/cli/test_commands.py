@@ -55,3 +55,23 @@ def test_the_exit_status_tells_of_unread_files_only(folder, tmp_path):
 def test_mistakes_get_a_message_and_no_traceback(example, tmp_path, arguments):
     result = command(*(one.format(example.path) for one in arguments), cwd=tmp_path)
     assert result.returncode == 1 and result.stderr.startswith("Error: ") and "Traceback" not in result.stderr
+
+
+def test_date():
+    assert (
+        command("date", "昨日", "--on", "1934-05-01", "--format", "csv").stdout
+        == "first,last,edtf,basis\n1934-04-30,1934-04-30,1934-04-30,document\n"
+    )
+    refused = command("date", "一個月")
+    assert (refused.returncode, refused.stdout) == (1, "") and "length of time" in refused.stderr
+
+
+def test_check_in_the_terminal_and_as_csv(folder):
+    (folder / "a.xmi").write_bytes(xmi("=1+[先生|comp.title]"))
+    assert "a, characters 3-5: component outside an entity" in command("check", folder).stdout
+    result = command("check", folder, "--format", "csv")
+    assert (result.returncode, [row["passage"] for row in csv.DictReader(io.StringIO(result.stdout))]) == (
+        0,
+        ["'=1+【先生】"],
+    )
+    assert command("check", folder, "--strict").returncode == 1

@@ -27,6 +27,7 @@ BOUNDS = "first_year, last_year, start_earliest::TEXT, start_latest::TEXT, end_e
         ("現任{}", (1936, 1936, None, "1936-12-31", "1936-01-01", None)),
         ("現\n<p>2</p>充{}", (1936, 1936, None, "1936-12-31", "1936-01-01", None)),
         ("曾任{}", (None, None, None, None, None, "1936-12-31")),
+        ("任{}。現仍此職", (None, None, None, None, "1936-01-01", None)),
         ("歷任{}", (None,) * 6),
     ],
 )

@@ -1,0 +1,1 @@
+"""Checking annotations against the guidelines, for the people who run a campaign."""
