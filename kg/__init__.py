@@ -7,11 +7,22 @@ from kg.resources import VERSION
 
 if TYPE_CHECKING:
     from kg.dates import DateError, Dating, parse_date
-    from kg.graph import Graph, IncompleteGraph, build, check, open
+    from kg.graph import Graph, IncompleteGraph, build, check, convert, open
     from kg.problems import KgError
 
 __version__ = VERSION
-__all__ = ["DateError", "Dating", "Graph", "IncompleteGraph", "KgError", "build", "check", "open", "parse_date"]
+__all__ = [
+    "DateError",
+    "Dating",
+    "Graph",
+    "IncompleteGraph",
+    "KgError",
+    "build",
+    "check",
+    "convert",
+    "open",
+    "parse_date",
+]
 
 _HOMES = {"DateError": "dates", "Dating": "dates", "parse_date": "dates", "KgError": "problems"}
 

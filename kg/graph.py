@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from kg.checking.corpus import Checked
+    from kg.conversion.converting import Converted
     from kg.sparql.triple_store import TripleStore
     from kg.store.report import Report
 
@@ -147,11 +148,14 @@ def build(
     output: PathLike = "graph.duckdb",
     *,
     config: PathLike | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     strict: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Graph:
     """Build a graph from files, folders and zips. Its `report` says what came in and what came out.
 
+    `columns` gives the header for a field of a table, and `encoding` that of text files that are not Unicode.
     `progress` is called with the number of documents done and the number in all.
 
     Raises:
@@ -163,7 +167,9 @@ def build(
 
     paths = as_paths(inputs)
     report = Report(Path(output), Path(config) if config else settings.find(paths))
-    building.build(paths, settings.load(report.settings_file), report, strict=strict, progress=progress)
+    building.build(
+        paths, settings.load(report.settings_file, columns, encoding), report, strict=strict, progress=progress
+    )
     if report.unread:
         message = f"{counted(report.unread, 'file')} could not be read. The first error: {report.errors[0]}"
         warnings.warn(message, IncompleteGraph, stacklevel=2)
@@ -185,3 +191,21 @@ def check(inputs: PathLike | Iterable[PathLike], *, config: PathLike | None = No
     from kg.checking.corpus import Finding
 
     return frame(Finding._fields, findings(inputs, config).findings)
+
+
+def convert(
+    inputs: PathLike | Iterable[PathLike],
+    output: PathLike,
+    to: str,
+    *,
+    config: PathLike | None = None,
+    encoding: str | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> "Converted":
+    """Write documents into a folder as xmi, json, tsv, hipe, conll or enamex. The result says what that format lost."""
+    from kg import settings
+    from kg.conversion import converting
+
+    paths = as_paths(inputs)
+    chosen = settings.load(Path(config) if config else settings.find(paths), encoding=encoding)
+    return converting.convert(paths, Path(output), to, chosen, progress)

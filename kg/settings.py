@@ -1,8 +1,8 @@
 """`kg.toml`. Every setting is optional."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
@@ -41,6 +41,7 @@ class Settings:
     annotator: str | None = None
     genre: Genre | None = None
     genres: dict[str, Genre] = field(default_factory=dict)
+    encoding: str | None = None
     open_end_years: int = 10
     office_words: tuple[str, ...] = ()
     base_iri: str = "urn:histkg:id:"
@@ -50,6 +51,10 @@ class Settings:
     columns: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError:
+            raise ValueError(f"“{self.encoding}” is not an encoding; try gb18030, big5 or cp1252") from None
         if self.open_end_years < 0:
             raise ValueError("open_end_years cannot be negative")
         if not re.fullmatch(f"[A-Za-z][A-Za-z0-9+.-]*:[^{NOT_IN_IRI}]*[/#:]", self.base_iri):
@@ -78,9 +83,18 @@ def _fault(error: Any) -> str:
     return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(close)}"
 
 
-def load(path: Path | None) -> Settings:
-    if path is None:
-        return Settings()
+def load(path: Path | None, columns: Mapping[str, str] | None = None, encoding: str | None = None) -> Settings:
+    """The settings in a file, with what the command line gives on top."""
+    settings = Settings() if path is None else _read(path)
+    try:
+        return replace(
+            settings, columns={**settings.columns, **(columns or {})}, encoding=encoding or settings.encoding
+        )
+    except ValueError as error:
+        raise KgError(f"{error}.") from None
+
+
+def _read(path: Path) -> Settings:
     import tomllib
 
     from pydantic import TypeAdapter, ValidationError

@@ -20,6 +20,8 @@ class Identifiers:
 
 
 UNLINKED = Identifiers()
+# The feature that marks a span as made by a program, not by a person.
+MACHINE = "machine"
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +34,7 @@ class Span:
     tag: str | None = None
     meaning: Meaning = UNKNOWN
     identifiers: Identifiers = UNLINKED
+    machine: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -66,6 +69,22 @@ class Metadata:
 
 
 @dataclass(slots=True)
+class Row:
+    """A row of a table of posts, degrees or people. Its cells are spans of the document, by the name of their field."""
+
+    number: int
+    start: int
+    end: int
+    person_key: str  # the same in all rows of the same person
+    cells: dict[str, Span]
+    claim: Literal["tenure", "degree"] | None
+    other_names: list[tuple[str, str]]  # each with its type
+    cited: str | None  # the document that the row was drawn from
+    named: bool  # or else known only by an id
+    attributes: dict[str, str]
+
+
+@dataclass(slots=True)
 class Document:
     text: str
     spans: list[Span] = field(default_factory=list)
@@ -75,6 +94,12 @@ class Document:
     problems: list[Problem] = field(default_factory=list)
     # Each layer that was found, with what it was taken for and how many annotations it holds.
     layers: dict[tuple[str, str], int] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
+    # The source's own division into sentences of tokens, where that is all that it has.
+    sentences: list[list[tuple[int, int]]] = field(default_factory=list)
+    # Some mentions come with no offsets. They are appended to `text`, and the source's own text ends here.
+    placed_until: int | None = None
     name: str = ""
     file: str = ""
+    position: int = 0  # its order among the documents of one file
     annotator: str | None = None

@@ -17,6 +17,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=N
 Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders or zips.")]
 GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="A file that `kg build` wrote.")]
 Config = Annotated[Path | None, Option(help="Settings. By default the kg.toml in the input or the working folder.")]
+Encoding = Annotated[str | None, Option(help="Of files that are not Unicode: gb18030, big5, cp1252…")]
 Format = Annotated[Output, Option(case_sensitive=False, help="How to print the rows.")]
 
 
@@ -47,6 +48,10 @@ def build(
         "graph.duckdb"
     ),
     config: Config = None,
+    columns: Annotated[
+        list[str] | None, Option("--column", metavar="FIELD=HEADER", help="What a table's column holds.")
+    ] = None,
+    encoding: Encoding = None,
     strict: Annotated[bool, Option("--strict", help="Stop at the first error, and write nothing.")] = False,
 ) -> None:
     """Build a graph from annotations.
@@ -54,7 +59,15 @@ def build(
     Example: kg build examples/whos-who -o graph.duckdb
     """
     with progress_bar() as progress, warnings.catch_warnings(action="ignore", category=kg.IncompleteGraph):
-        report = kg.build(inputs, output, config=config, strict=strict, progress=progress).report
+        report = kg.build(
+            inputs,
+            output,
+            config=config,
+            columns=_pairs("--column", columns),
+            encoding=encoding,
+            strict=strict,
+            progress=progress,
+        ).report
     say(report)
     if report and report.unread:
         raise typer.Exit(1)
@@ -148,3 +161,22 @@ def date(
         raise KgError(f"--on takes a day such as 1934-05-01, and “{on}” is not one.") from None
     dating = kg.parse_date(text, issued)
     show(["first", "last", "edtf", "basis"], [(dating.first, dating.last, dating.edtf, dating.basis)], format)
+
+
+@app.command()
+def convert(
+    inputs: Inputs,
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The folder to write into.")],
+    to: Annotated[str, Option(help="xmi, json, tsv, hipe, conll or enamex.")],
+    config: Config = None,
+    encoding: Encoding = None,
+) -> None:
+    """Write documents in another annotation format, and say what it could not hold.
+
+    Example: kg convert examples/whos-who -o converted --to tsv
+    """
+    with progress_bar() as progress:
+        converted = kg.convert(inputs, output, to, config=config, encoding=encoding, progress=progress)
+    say(converted)
+    if converted.unread:
+        raise typer.Exit(1)

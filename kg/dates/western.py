@@ -60,6 +60,8 @@ _DASHES = re.compile("-{2,}|[‐‑‒–—―−~]")
 
 
 def standard(text: str) -> str:
+    if not text.isascii():
+        text = re.sub("[\\u0660-\\u0669\\u06f0-\\u06f9]", "?", text)  # years in these digits are of the Hijri calendars
     if not text.isascii() or "--" in text or "~" in text:
         text = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
     return text.lower().strip(" .,;()")

@@ -31,6 +31,8 @@ PROPERTIES = {
     "author": "dcterms:creator",
     "press_agency": "kg:pressAgency",
     "identifier": "dcterms:identifier",
+    "described_in": "kg:describedIn",
+    "attributes": "kg:attributes",
 }
 NAME_TYPES = {"courtesy": "kg:courtesyName", "art": "kg:artName"}
 
@@ -60,11 +62,12 @@ def _mentions(base: str) -> list[Triples]:
     always: list[tuple[str | Term, Term]] = [
         ("rdf:type", constant("kg:Mention")),
         ("kg:document", iri(base, "document_id")),
-        ("kg:start", integer("start_char")),
-        ("kg:end", integer("end_char")),
         ("kg:text", text("text")),
     ]
     optional = [
+        ("kg:start", integer("start_char")),
+        ("kg:end", integer("end_char")),
+        ("kg:machineMade", flag("machine")),
         ("kg:tag", text("tag")),
         ("kg:concept", iri(PREFIXES["tag"], "concept")),
         ("kg:refersTo", iri(base, "entity_id")),
@@ -142,6 +145,8 @@ def _claims(base: str) -> list[Triples]:
             ("kg:certainUntil", integer("certain_until")),
             ("kg:possibleFrom", integer("possible_from")),
             ("kg:possibleUntil", integer("possible_until")),
+            ("kg:row", integer("row")),
+            ("kg:machineMade", flag("machine")),
             ("kg:verb", text("verb")),
             ("kg:acting", flag("acting")),
             ("kg:concurrent", flag("concurrent")),

@@ -195,7 +195,8 @@ class Claims:
             analysis.document.name, holder.record.id, _written(holder), title,
             employer and employer.id, body and _written(body), place and _written(place), *timing.bounds,
             timing.text, timing.basis, where and where.id, role_id(title), verb, acting, concurrent,
-            holder_basis, number, analysis.between(low, high), low, high, None, [position.id],
+            holder_basis, number, None, position.span.machine, analysis.between(low, high), low, high,
+            None, [position.id],
             f"t{analysis.digest}-{position.start}-{count}", analysis.id,
         )  # fmt: skip
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from kg.annotations.document import Document
 from kg.dates import Dating
-from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, timeline
+from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, table_rows, timeline
 from kg.facts.claims import Claims
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.records import Recorder
@@ -37,6 +37,24 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     analysis = Analysis(document, settings)
     statements = Statements(analysis)
     date = genre.date_document(analysis)
+    claims = table_rows.read(analysis, statements) if document.rows else _read_text(analysis, statements)
+    nesting.state_all(analysis, statements)
+    _report_tags(analysis)
+
+    for is_degree, row in claims:
+        (rows.degrees if is_degree else rows.tenures).append(row)
+    rows.facts += statements.facts.values()
+    rows.names += statements.names.values()
+    rows.documents.append(_document_row(analysis, date))
+    rows.mentions += _mention_rows(analysis)
+    rows.links += _link_rows(analysis)
+    rows.records += _record_rows(analysis)
+    rows.problems += [one._replace(file=one.file or document.file, document=document.name) for one in analysis.problems]
+    return analysis
+
+
+def _read_text(analysis: Analysis, statements: Statements) -> list[tuple[bool, ClaimRow]]:
+    """The claims of an annotated text, each with whether it is a degree."""
     for mention in analysis.mentions:
         if mention.children and mention.kind == "person":
             naming.name_person(mention, analysis)
@@ -44,7 +62,7 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     coreference.resolve(coreference.find_groups(analysis), analysis)
     genre.classify(analysis)
     held = spells.find(analysis)
-    recorder = Recorder(analysis, held, statements)
+    recorder = Recorder(analysis, statements, ((spell.organization, spell.place) for spell in held))
     recorder.record_all()
 
     subject = analysis.subject and analysis.subject.record
@@ -56,20 +74,8 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     births = {mention for person, event, mention in events if event == "birth" and person.record is subject}
     wordings = timeline.date_all(analysis, births, subject.birth_year if subject else None)
     lives.state_all(analysis, events, recorder, statements)
-    nesting.state_all(analysis, statements)
     claims = repeats.fold_together(Claims(analysis, wordings).rows(held), analysis) if held else []
-    _report_tags(analysis)
-
-    for spell, row in claims:
-        (rows.degrees if spell.position.kind == "degree" else rows.tenures).append(row)
-    rows.facts += statements.facts.values()
-    rows.names += statements.names.values()
-    rows.documents.append(_document_row(analysis, date))
-    rows.mentions += _mention_rows(analysis)
-    rows.links += _link_rows(analysis)
-    rows.records += _record_rows(analysis)
-    rows.problems += [one._replace(file=one.file or document.file, document=document.name) for one in analysis.problems]
-    return analysis
+    return [(spell.position.kind == "degree", row) for spell, row in claims]
 
 
 def _report_tags(analysis: Analysis) -> None:
@@ -93,7 +99,8 @@ def _document_row(analysis: Analysis, date: str | None) -> DocumentRow:
     document, metadata, period = analysis.document, analysis.document.metadata, analysis.date
     subject = analysis.subject and analysis.subject.record
     return DocumentRow(
-        document.name, document.text, date, metadata.title, metadata.source, analysis.genre, metadata.language,
+        document.name, None if document.placed_until == 0 else document.text[: document.placed_until], date,
+        metadata.title, metadata.source, analysis.genre, metadata.language,
         subject and subject.id, period.first if period else None, period.last if period else None,
         document.file, document.annotator, analysis.id,
     )  # fmt: skip
@@ -106,14 +113,16 @@ def _edtf(dating: Dating) -> str:
 
 def _mention_rows(analysis: Analysis) -> list[MentionRow]:
     name, text, document_id, rows = analysis.document.name, analysis.text, analysis.id, []
+    until = analysis.document.placed_until
     for mention in analysis.mentions:
         if mention.id:
             span, record, parent, dating = mention.span, mention.record, mention.parent, mention.dating
-            ids = span.identifiers
+            ids, placed = span.identifiers, until is None or span.end <= until
             rows.append(
                 MentionRow(
-                    name, span.start, span.end, span.tag, text[span.start : span.end], record and record.id,
-                    ids.wikidata, ids.mcbd, ids.nil, span.meaning.concept, dating and _edtf(dating),
+                    name, span.start if placed else None, span.end if placed else None, span.tag,
+                    text[span.start : span.end], record and record.id,
+                    ids.wikidata, ids.mcbd, ids.nil, span.machine, span.meaning.concept, dating and _edtf(dating),
                     json.dumps(span.features, ensure_ascii=False, sort_keys=True) if span.features else None,
                     parent and parent.id, mention.id, document_id,
                 )

@@ -168,4 +168,10 @@ class Analysis:
         return clean("".join(characters))
 
     def report(self, where: Mention | Span, severity: Severity, kind: str, message: str) -> None:
-        self.problems.append(at(where.start, where.end, severity, kind, message))
+        document, problem = self.document, at(where.start, where.end, severity, kind, message)
+        if document.rows:
+            row = document.rows[bisect_left(document.rows, where.start, key=lambda row: row.end)]
+            problem = problem._replace(location=f"row {row.number}")
+        elif document.placed_until is not None and where.end > document.placed_until:
+            problem = Problem(severity, kind, message)
+        self.problems.append(problem)

@@ -1,18 +1,20 @@
 """One record for each thing that a document names, with the key on which it may be merged."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from kg.annotations.document import UNLINKED, Identifiers
 from kg.annotations.tags import ENTITY_KINDS, Kind
 from kg.facts import coreference
 from kg.facts.mentions import Analysis, Mention, Record, digest
-from kg.facts.spells import Spell
 from kg.facts.statements import Statements
 from kg.names import specificity
 from kg.names.folding import HAN, fold, fold_person, join
 
 # Every town has its 中山路 and its 西城.
 _PARTS_OF_TOWNS = frozenset({"loc.adm.dist", "loc.oro", "loc.fac"})
+# The organisation and the place of each claim. A generic name is keyed on the place that it is given.
+Postings = Iterable[tuple[Mention | None, Mention | None]]
 
 
 @lru_cache(maxsize=65536)
@@ -39,15 +41,14 @@ def _joint(group: list[Mention]) -> Identifiers:
 
 
 class Recorder:
-    def __init__(self, analysis: Analysis, spells: list[Spell], statements: Statements) -> None:
+    def __init__(self, analysis: Analysis, statements: Statements, postings: Postings) -> None:
         self._analysis, self._statements = analysis, statements
         self._office_words = analysis.settings.office_words
         self._open: set[Mention] = set()
         self._places: dict[Mention, list[Mention]] = {}
-        for spell in spells:
-            if spell.place and spell.organization:
-                body = spell.organization
-                self._places.setdefault(body.group[0] if body.group else body, []).append(spell.place)
+        for body, place in postings:
+            if body and place:
+                self._places.setdefault(body.group[0] if body.group else body, []).append(place)
 
     def record_all(self) -> None:
         mentions = self._analysis.mentions
@@ -90,7 +91,7 @@ class Recorder:
             group = mention.group or [mention]
             best = group[0]
             if best in self._open:  # it corefers with a name that contains it
-                return self._add(mention.kind, mention.name, self._own_key(mention), mention, UNLINKED)
+                return self.add(mention.kind, mention.name, self._own_key(mention), mention, UNLINKED)
             if best.record is None:
                 self._open.add(best)
                 best.record = self._make(best, _joint(group) if mention.group else mention.span.identifiers)
@@ -103,9 +104,9 @@ class Recorder:
         key = _plain_key(kind, name, self._office_words) or f"{self._analysis.id}:{fold(name)}"
         if specificity.is_anaphor(name) or specificity.is_indefinite(name):
             key = f"{self._own_key(mention)}:{fold(name)}"
-        return self._add(kind, name, key, mention if mention.kind == kind else None, UNLINKED)
+        return self.add(kind, name, key, mention if mention.kind == kind else None, UNLINKED)
 
-    def _add(self, kind: Kind, name: str, key: str, mention: Mention | None, identifiers: Identifiers) -> Record:
+    def add(self, kind: Kind, name: str, key: str, mention: Mention | None, identifiers: Identifiers) -> Record:
         record_id = _record_id(kind, key, identifiers.wikidata, identifiers.mcbd, identifiers.nil)
         record = self._analysis.records.get(record_id)
         if record is None:
@@ -129,7 +130,7 @@ class Recorder:
                     key = self.of(town).key + fold(name)
         if kind == "organization" and key and mention.children and self._is_branch(mention):
             key = None
-        return self._add(kind, name, key or self._local_key(mention), mention, identifiers)
+        return self.add(kind, name, key or self._local_key(mention), mention, identifiers)
 
     def _is_branch(self, mention: Mention) -> bool:
         """A place and a branch word, with no word on whose branch it is."""
@@ -140,7 +141,7 @@ class Recorder:
         """The key of a name that needs its document, or its place, to mean one thing."""
         analysis, name = self._analysis, mention.name
         if not coreference.is_named(mention) or specificity.is_indefinite(name):
-            if specificity.is_anaphor(name):
+            if specificity.is_anaphor(name) and not mention.span.machine:
                 message = f"“{name}” refers to something that is not named. Link it to its name by coreference."
                 analysis.report(mention, "note", "unresolved reference", message)
             return self._own_key(mention)
@@ -159,7 +160,8 @@ class Recorder:
             keys = {self.of(place).key for place in places}
             if len(keys) == 1:
                 return keys.pop() + fold(name)
-            if keys:
+            # The rows of a table are about different people, in different provinces.
+            if keys or analysis.document.rows:
                 return self._own_key(mention)
         return f"{analysis.id}:{fold(name)}"
 
@@ -182,7 +184,8 @@ class Recorder:
                 record = self.of(marked) if marked and inner else self.implied("organization", words, whole)
             else:
                 ids = identifiers if end == whole.end else UNLINKED
-                record = self._add("organization", join(parent.name, words), parent.key + fold(words), whole, ids)
+                name = parent.name + words if words.startswith(",") else join(parent.name, words)
+                record = self.add("organization", name, parent.key + fold(words), whole, ids)
                 self._statements.state(record, "part_of", parent, whole, "nesting")
             for child in whole.children:
                 for unit in (child, *child.children):

@@ -34,6 +34,7 @@ class MentionRow(NamedTuple):
     wikidata: str | None
     mcbd: int | None
     nil: bool
+    machine: bool
     concept: str | None
     date: str | None
     attributes: str | None
@@ -102,6 +103,8 @@ class ClaimRow(NamedTuple):
     concurrent: bool
     holder_basis: str
     spell: int | None
+    row: int | None
+    machine: bool
     passage: str
     start_char: int | None
     end_char: int | None

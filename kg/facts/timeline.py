@@ -22,8 +22,12 @@ def _expressions(analysis: Analysis) -> list[tuple[list[Mention], str]]:
     """Each whole date. 民國 beside 二年, or 二年 至 六年, are one date though tagged apart."""
     found: list[tuple[list[Mention], str]] = []
     last = None
+    linked = any(link.role == "position" for link in analysis.document.links)
     for mention in analysis.mentions:
         if mention.kind != "time" or mention.completions or (mention.parent and mention.parent.kind == "time"):
+            continue
+        # Another tag set's DATE may be an age, or a year of another calendar. It is read only for dating positions.
+        if mention.span.meaning.foreign and not linked:
             continue
         if last and 0 <= mention.start - last.end <= 3 and (gap := analysis.between(last.end, mention.start)) in _JOINS:
             joint = f"{found[-1][1]}{' to ' if gap == 'to' else gap}{mention.name}"

@@ -17,7 +17,7 @@ _BOOKKEEPING = re.compile(
     r"clarin\.webanno\.api\.type\.|dkpro\.core\.api\.(metadata|segmentation\.type\.(Token|Sentence|Paragraph|Div)$))"
 )
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_METADATA_FIELDS = {"date": "date", "title": "title", "source": "source", "genre": "genre", "documenttype": "genre"}
+_METADATA_FIELDS = {name: name for name in Metadata.__slots__} | {"documenttype": "genre"}
 
 Features = dict[str, str]
 

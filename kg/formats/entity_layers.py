@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from kg.annotations import identifiers
-from kg.annotations.document import UNLINKED, Document, Span
+from kg.annotations.document import MACHINE, UNLINKED, Document, Span
 from kg.annotations.tags import Tags
 from kg.formats import cas
 from kg.formats.cas import Cas
@@ -72,6 +72,7 @@ def detect(
 
 
 def _identify(span: Span, document: Document, settings: LayerSettings) -> None:
+    span.machine = span.features.pop(MACHINE, "false") == "true"
     found = identifiers.read(span.features, settings.wikidata_feature, settings.mcbd_feature)
     span.identifiers, span.features = found.identifiers, dict(found.rest)
     for fault in found.faults:
@@ -83,9 +84,10 @@ def take_entities(
 ) -> None:
     for layer in sorted(layers.keys() & source.spans):
         feature = layers[layer] or ""
+        meanings = tags.beside(span.features.get(feature) for span in source.spans[layer])
         for span in source.spans[layer]:
             span.tag = tag = span.features.pop(feature, None) or None
-            span.meaning = tags[tag]
+            span.meaning = meanings[tag]
             if span.features:
                 _identify(span, document, settings)
         document.spans += source.spans[layer]

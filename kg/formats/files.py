@@ -72,8 +72,15 @@ def _archive(path: str, members: tuple[str, ...], process: int) -> zipfile.ZipFi
         return zipfile.ZipFile(io.BytesIO(inner.read(outer.getinfo(members[-1]).file_size + 1)))
 
 
-def close_archives() -> None:
+@lru_cache(maxsize=1)
+def shared_text(file: File, legacy: str | None) -> str:
+    """The text of a file of many documents, read once for all that follow each other."""
+    return lines_text(file.read(), legacy)
+
+
+def close_all() -> None:
     _archive.cache_clear()
+    shared_text.cache_clear()
 
 
 @contextmanager
@@ -116,18 +123,24 @@ def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
             yield File(entry.path, 0)
 
 
-def lines_text(data: bytes) -> str:
+def lines_text(data: bytes, legacy: str | None = None) -> str:
     """The text of a file of rows, whichever line ends it was saved with."""
-    text = decode(data).replace("\r\n", "\n")
+    text = decode(data, legacy).replace("\r\n", "\n")
     return text if "\n" in text else text.replace("\r", "\n")
 
 
-def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text of a file. With no encoding given it is Unicode, in whichever form its first bytes show."""
-    encoding = encoding or json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        message = f"it is cut short, or is not {encoding.removesuffix('-sig').upper()} text. Save it again as UTF-8."
-        raise Unreadable(message, f"line {line}") from None
+def decode(data: bytes, legacy: str | None = None) -> str:
+    """The text of a file in Unicode, or else in the `legacy` encoding that the user names.
+
+    That is never guessed: on real tables, guessing turned one Chinese file in four into Latin letters.
+    """
+    for encoding in filter(None, (json.detect_encoding(data), legacy)):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+    message = (
+        f"it is not UTF-8{f' or {legacy}' if legacy else ''} text, or is cut short. Save it as UTF-8 (in Excel, "
+        "“CSV UTF-8”), or name its encoding: --encoding gb18030, big5 or cp1252."
+    )
+    raise Unreadable(message, f"line {line}")

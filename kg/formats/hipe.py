@@ -3,28 +3,22 @@
 import re
 from collections.abc import Iterator
 from itertools import accumulate
-from typing import NamedTuple
 
 from kg.annotations import identifiers
-from kg.annotations.document import Document, Metadata, Span
+from kg.annotations.document import MACHINE, Document, Metadata, Span
 from kg.annotations.tags import Tags
+from kg.formats import files
+from kg.formats.files import File
+from kg.formats.sources import Part
 from kg.formats.tag_columns import OUTSIDE, chunks
 from kg.problems import Problem, Unreadable, at
+from kg.settings import Settings
 
 _HEADER = re.compile(r"^(?=.*\bTOKEN\b)(?:[ \w-]+\t)* *NE-COARSE-LIT *(?:\t.*)?$", re.M | re.I)
 _COMMENT = re.compile(r"# ?(?:\w+:)?([\w.]+) *= *(.*?)\s*$")
 _DOCUMENT_ID = re.compile(r"^# ?(?:\w+:)?document(?:_id)? *= *(.*?)\s*$", re.M)
 _FIELDS = {"date": "date", "language": "language", "document_type": "genre", "title": "title"}
 _FIELDS |= {"publication_title": "source", "newspaper": "source"}
-
-
-class Part(NamedTuple):
-    """One document's stretch of a file's text."""
-
-    name: str | None
-    start: int
-    end: int
-    line: int
 
 
 def parts(text: str) -> Iterator[Part]:
@@ -72,8 +66,12 @@ def _rows(text: str, part: Part, document: Document) -> dict[str, tuple[str, ...
     return dict(zip(names, zip(*rows, strict=False), strict=False))
 
 
-def read(text: str, part: Part, tags: Tags) -> Document:
-    document = Document("")
+def read(file: File, part: Part, settings: Settings, tags: Tags) -> Document:
+    return read_text(files.shared_text(file, settings.encoding), part, tags)
+
+
+def read_text(text: str, part: Part, tags: Tags) -> Document:
+    document = Document("", position=part.start)
     columns = _rows(text, part, document)
     tokens = columns["TOKEN"]
     blank = ("_",) * len(tokens)
@@ -83,6 +81,11 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     ]
     starts = list(accumulate(map(len, pieces), initial=0))
     document.text = "".join(pieces)[: starts[-2] + len(tokens[-1])]
+    document.sentences = [[]]
+    for start, token, misc in zip(starts, tokens, columns.get("MISC", blank), strict=False):
+        document.sentences[-1].append((start, start + len(token)))
+        if "endofsentence" in misc.lower():
+            document.sentences.append([])
 
     def spans(main: str, finer: str = "", links: str = "") -> list[Span]:
         """One span for each entity of the main column, and for each that only the finer column has."""
@@ -119,4 +122,8 @@ def read(text: str, part: Part, tags: Tags) -> Document:
         document.spans += found
         if found:
             document.layers[column, "entities"] = len(found)
+    meanings = tags.beside(span.tag for span in document.spans)
+    machine = f"# {MACHINE} = true" in text[part.start : part.start + 2000]
+    for span in document.spans:
+        span.meaning, span.machine = meanings[span.tag], machine
     return document

@@ -2,19 +2,24 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
-from kg.formats import files, hipe, inception_project, sniffing, xmi
-from kg.formats.document_table import Catalogue
+from kg.annotations.document import Document
+from kg.annotations.tags import Tags
+from kg.formats import claim_table, conll, files, headers, hipe, inception_project, plain_text, sniffing, tables, xmi
 from kg.formats.files import File
+from kg.formats.histtext import Catalogue
 from kg.formats.inception_project import CURATED, REEXPORT
-from kg.formats.sources import Copy, Source, stem
+from kg.formats.sources import Copy, Part, Source, stem
+from kg.formats.tables import Table, header_key
 from kg.problems import KgError, Problem, Unreadable
 from kg.settings import FILE_NAME, Settings
 
-FORMATS = "UIMA CAS XMI or JSON, WebAnno TSV 3, HIPE TSV, an INCEpTION project, or a table with DocId and Date"
+FORMATS = "an INCEpTION export, HIPE, ENAMEX or column files, plain text, or a table of posts, people or documents"
 REFUSALS = {
     "empty": "it is empty. Export or copy it again.",
     "ser": f"it is a .ser file, which only INCEpTION can read. {REEXPORT}",
@@ -22,8 +27,15 @@ REFUSALS = {
     "unknown": f"it is not in a format that can be read. Give {FORMATS}.",
 }
 # In a folder, a file of unknown content is passed over unless its ending promises annotations.
-_PROMISING = (".xmi", ".zip")
+_PROMISING = (".xmi", ".zip", ".xlsx", ".xls")
 _PROMISING_IF_EMPTY = (*_PROMISING, ".json", ".tsv", ".csv", ".xml")
+_TABLE_ENDINGS = (".csv", ".tsv", ".tab")
+_TEXT_ENDINGS = (".txt", ".text", ".muc")
+_NOT_SOURCES = re.compile("(?i)readme|licen[cs]e|copying|changelog|requirements")
+_NO_COLUMNS = (
+    "none of its first rows is a header with a person and a title or an organisation, or with DocId and Date. "
+    "Say what its columns hold with --column FIELD=HEADER, such as --column person=Nom."
+)
 
 
 @dataclass
@@ -36,6 +48,7 @@ def find(paths: Sequence[Path], settings: Settings) -> Inputs:
     for path in paths:
         if not path.exists():
             raise KgError(f"{path} does not exist. Check the spelling, and the folder that you are in.")
+    headers.check_fields(settings.columns)
     search = _Search(settings)
     try:
         for path in paths:
@@ -45,19 +58,30 @@ def find(paths: Sequence[Path], settings: Settings) -> Inputs:
             else:
                 search.file(File(str(path), path.stat().st_size), named=True)
     finally:
-        files.close_archives()
+        files.close_all()
+    for field_, header in settings.columns.items():
+        if (
+            header
+            and header_key(header) not in search.headers
+            and not any(one.severity == "error" for one in search.problems)
+        ):
+            close = "".join(
+                f" Is it {search.headers[key]}?" for key in get_close_matches(header_key(header), search.headers, 1)
+            )
+            raise KgError(f"No table has the header “{header}” that was given for {field_}.{close}")
     by_name: dict[str, list[Copy]] = {}
-    for copy in search.copies:
+    for copy in (*search.copies, *search.catalogue.copies()):
         by_name.setdefault(copy.name, []).append(copy)
     sources = [
-        Source(sorted(copies, key=_uncurated) if len(copies) > 1 else copies, search.catalogue.describe(name))
+        Source(sorted(copies, key=_preference) if len(copies) > 1 else copies, search.catalogue.describe(name))
         for name, copies in sorted(by_name.items())
     ]
     return Inputs(sources, search.problems + search.catalogue.unused())
 
 
-def _uncurated(copy: Copy) -> bool:
-    return copy.annotator != CURATED and not re.search("(?i)(?<!un)curat", "/".join(copy.file.steps[-2:]))
+def _preference(copy: Copy) -> tuple[bool, bool]:
+    curated = copy.annotator == CURATED or re.search("(?i)(?<!un)curat", "/".join(copy.file.steps[-2:]))
+    return not copy.annotated, not (copy.annotated and curated)
 
 
 class _Search:
@@ -66,6 +90,7 @@ class _Search:
         self.copies: list[Copy] = []
         self.problems: list[Problem] = []
         self.catalogue = Catalogue()
+        self.headers: dict[str, str] = {}  # of all tables, by key
         self._seen: set[tuple[str, ...]] = set()
         self._here = os.getcwd()
 
@@ -102,30 +127,84 @@ class _Search:
         elif format_ == "zip":
             self._take_zip(file, named)
         elif format_ == "hipe":
-            parts = hipe.parts(files.lines_text(file.read()))
-            self.copies += [Copy(part.name or stem(name), file, str(file), part=part) for part in parts]
-        elif format_ == "table" and self.catalogue.add(file, self.problems):
-            pass
+            for part in hipe.parts(files.shared_text(file, self.settings.encoding)):
+                self._add_part(part.name or stem(name), file, partial(hipe.read, file, part), part)
         elif format_ == "type system" or name == FILE_NAME:
             pass  # layers are told by their shape, and settings are read before this
-        elif (
-            named
-            or format_ in ("ser", "old json")
-            or name.lower().endswith(_PROMISING_IF_EMPTY if format_ == "empty" else _PROMISING)
-        ):
-            raise Unreadable(REFUSALS.get(format_, REFUSALS["unknown"]))
-        else:
+        elif format_ != "unknown" or not sniffing.is_text(head) or not self._take_text(file, head, named):
+            promising = name.lower().endswith(_PROMISING_IF_EMPTY if format_ == "empty" else _PROMISING)
+            if named or promising or format_ in ("ser", "old json"):
+                raise Unreadable(REFUSALS.get(format_, REFUSALS["unknown"]))
             self._pass_over(file)
+
+    def _add_part(self, name: str, file: File, read: Callable[[Settings, Tags], Document], part: Part) -> None:
+        self.copies.append(Copy(name, file, str(file), None, read, part.end - part.start))
+
+    def _take_text(self, file: File, head: bytes, named: bool) -> bool:
+        name = file.steps[-1]
+        is_table, is_text = name.lower().endswith(_TABLE_ENDINGS), name.lower().endswith(_TEXT_ENDINGS)
+        if b"<ENAMEX" in sniffing.plain(head).upper() and not is_table:
+            self.copies.append(Copy(stem(name), file, "", None, partial(plain_text.read, file)))
+        elif sniffing.is_tagged_columns(head):
+            for part in conll.parts(files.shared_text(file, self.settings.encoding)):
+                self._add_part(
+                    "-".join(filter(None, (stem(name), part.name))), file, partial(conll.read, file, part), part
+                )
+        elif not named and _NOT_SOURCES.match(name):
+            return False
+        elif is_table or (
+            (is_text or named or "." not in name) and sniffing.is_delimited(head) and not name.endswith(".xml")
+        ):
+            if not self._take_tables(file, workbook=False):
+                if is_table:
+                    self._refuse_table(file, named)
+                elif is_text:
+                    self.catalogue.add_text(stem(name), file)
+                return is_table or is_text
+        elif is_text or (named and "." not in name):
+            self.catalogue.add_text(stem(name), file)
+        else:
+            return False
+        return True
+
+    def _score(self, cells: Sequence[str]) -> int:
+        self.headers.update((header_key(cell), cell) for cell in cells if len(cell) < 100 and self.settings.columns)
+        return headers.score(cells, self.settings.columns)
+
+    def _take_tables(self, file: File, *, workbook: bool) -> bool:
+        found = list(tables.read(file, workbook, self.settings.encoding, self._score))
+        usable = [table for table in found if isinstance(table, Table)]
+        for table in usable:
+            layout = headers.layout(table.headers, self.settings.columns)
+            assert layout
+            if layout.sort in ("documents", "entities"):
+                self.catalogue.add(file, table, layout, self.problems)
+            else:
+                name = stem(file.steps[-1]) + (f"/{table.sheet}" if len(usable) > 1 else "")
+                self.copies.append(Copy(name, file, "", None, partial(claim_table.read, file, workbook, table.sheet)))
+        if usable and (others := [sheet for sheet in found if isinstance(sheet, str)]):
+            message = f"passed over the sheets with no known columns: {', '.join(others)}."
+            self.problems.append(Problem("note", "file passed over", message, file=str(file)))
+        return bool(usable)
+
+    def _refuse_table(self, file: File, named: bool) -> None:
+        if named:
+            raise Unreadable(_NO_COLUMNS)
+        self.problems.append(Problem("warning", "file passed over", f"passed over: {_NO_COLUMNS}", file=str(file)))
 
     def _take_zip(self, file: File, named: bool) -> None:
         entries = file.entries()
-        if any(entry.members[-1] in ("[Content_Types].xml", "mimetype") for entry in entries):
+        names = {entry.members[-1] for entry in entries}
+        if "xl/workbook.xml" in names:
+            if not self._take_tables(file, workbook=True):
+                self._refuse_table(file, named)
+        elif names & {"[Content_Types].xml", "mimetype"}:
             if named:
                 raise Unreadable(REFUSALS["unknown"])
             self._pass_over(file)
         elif not entries:
             raise Unreadable(REFUSALS["empty"])
-        elif all(entry.members[-1].endswith(".ser") for entry in entries):
+        elif all(name.endswith(".ser") for name in names):
             raise Unreadable(f"it holds only .ser files, which only INCEpTION can read. {REEXPORT}")
         else:
             self.among(entries)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import cas_json, files, hipe, layers, sniffing, webanno_tsv, xmi
+from kg.formats import cas_json, files, layers, sniffing, webanno_tsv, xmi
 from kg.formats.cas import Cas
 from kg.formats.files import File
 from kg.formats.inception_project import REEXPORT
@@ -50,7 +50,7 @@ def read_cas(file: File) -> Cas:
     format_, data = _content(file)
     if format_ in _READERS:
         return _READERS[format_](data)
-    if format_ in ("unknown", "table"):
+    if format_ == "unknown":
         cause = (
             "as plain text, with no annotations" if str(file).endswith(".txt") else "in a format that cannot be read"
         )
@@ -78,17 +78,15 @@ def _lost_chains(copy: Copy) -> list[Problem]:
 def read(sources: Sequence[Source], settings: Settings, problems: list[Problem]) -> Iterator[Document]:
     """The documents of the sources. What cannot be read goes to `problems`."""
     tags = Tags(settings.tags)
-    texts: dict[File, str] = {}
     found: list[tuple[Source, Copy, str, Cas | Document]] = []
     for source in sources:
         kept: dict[str, Copy] = {}
+        contents: list[tuple[Copy, Cas | Document]] = []
         for copy in source.copies:
             content: Cas | Document
             try:
-                if copy.part:
-                    if copy.file not in texts:
-                        texts[copy.file] = files.lines_text(copy.file.read())
-                    content = hipe.read(texts[copy.file], copy.part, tags)
+                if copy.read:
+                    content = copy.read(settings, tags)
                 else:
                     content = read_cas(copy.file)
                     if copy.superseded and not any(content.chains.values()):
@@ -96,9 +94,12 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
             except Unreadable as error:
                 problems.append(error.problem(str(copy.file), copy.name))
                 continue
-            if name := _name(copy, content, kept, problems) if len(source.copies) > 1 else copy.name:
+            contents.append((copy, content))
+        # The name goes first to a document that has its text.
+        for copy, content in sorted(contents, key=lambda pair: getattr(pair[1], "placed_until", None) == 0):
+            if name := _name(copy, content, kept, problems) if len(contents) > 1 else copy.name:
                 found.append((source, copy, name, content))
-    files.close_archives()
+    files.close_all()
     layered = [(copy.collection, content) for _, copy, _, content in found if isinstance(content, Cas)]
     interpreted = layers.interpret(layered, settings.layers, tags)
     for source, copy, name, content in found:
@@ -106,14 +107,23 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
         document.name, document.file, document.annotator = name, str(copy.file), copy.annotator
         document.problems += copy.problems
         if source.metadata:
-            document.metadata = source.metadata.over(document.metadata)
+            own_first = copy.read and not copy.annotated
+            document.metadata = (
+                document.metadata.over(source.metadata) if own_first else source.metadata.over(document.metadata)
+            )
         yield document
+
+
+def _own_text(content: Cas | Document) -> str:
+    return content.text[: content.placed_until] or content.text if isinstance(content, Document) else content.text
 
 
 def _name(copy: Copy, content: Cas | Document, kept: dict[str, Copy], problems: list[Problem]) -> str | None:
     """Files of one name and one text are copies, of which the first counts. With different texts, all are kept."""
-    first = kept.setdefault("".join(content.text.split()), copy)
+    first = kept.setdefault("".join(_own_text(content).split()), copy)
     if first is not copy:
+        if not (copy.annotated or content.problems or content.spans):
+            return None  # the bare text of a document that is there already
         message = f"left out: it is another copy of {first.file}, which was read. Give only the copy that you want."
         problems.append(Problem("warning", "second copy", message, file=str(copy.file), document=copy.name))
         return None

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-Format = Literal["xmi", "json", "tsv", "hipe", "table", "zip", "type system", "ser", "old json", "empty", "unknown"]
+Format = Literal["xmi", "json", "tsv", "hipe", "zip", "type system", "ser", "old json", "empty", "unknown"]
 HEAD_BYTES = 4096
 
 _SIGNS: dict[Format, bytes] = {
@@ -15,7 +15,6 @@ _SIGNS: dict[Format, bytes] = {
     "old json": rb'\s*\{\s*"_context"',
     "tsv": rb'\s*"?#FORMAT=WebAnno',
     "hipe": rb"(?im)(?:[^\n]*\n){0,20}?(?=[^\n]*\bTOKEN\b)[\w\t\"';, -]*NE-COARSE-LIT",
-    "table": rb"(?i)(?:[^\n]*\n){0,20}?[^\n]*?doc(?:ument)?[ _.-]?id",
     "empty": rb"\s*\Z",
 }
 _PATTERNS = {format_: re.compile(sign, re.S) for format_, sign in _SIGNS.items()}
@@ -29,3 +28,25 @@ def plain(head: bytes) -> bytes:
 def sniff(head: bytes) -> Format:
     head = plain(head)
     return next((format_ for format_, sign in _PATTERNS.items() if sign.match(head)), "unknown")
+
+
+_TAGGED = re.compile(rb"[ \t](?:O|(?i:[BIESMLU][-_][a-z])[\w.-]*)\s*$")
+
+
+def is_tagged_columns(head: bytes) -> bool:
+    """Most lines end in a tag."""
+    lines = [line for line in plain(head).splitlines() if line.strip() and not line.startswith(b"# ")]
+    lines = lines[:-1] if len(head) == HEAD_BYTES else lines
+    tagged = [line for line in lines if _TAGGED.search(line)]
+    return 4 * len(tagged) > 3 * len(lines) or (len(tagged) > 4 and 2 * len(tagged) > len(lines))
+
+
+def is_delimited(head: bytes) -> bool:
+    """Two of the first lines have as many commas, semicolons or tabs as each other."""
+    lines = plain(head).splitlines()[:30]
+    counts = [[n for line in lines if (n := line.count(separator))] for separator in (b",", b";", b"\t", b"|")]
+    return any(len(set(some)) < len(some) for some in counts)
+
+
+def is_text(head: bytes) -> bool:
+    return head.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in head

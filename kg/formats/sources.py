@@ -1,14 +1,17 @@
 """Where each document is to be read from."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from kg.annotations.document import Metadata
-from kg.formats import hipe
+from kg.annotations.document import Document, Metadata
+from kg.annotations.tags import Tags
 from kg.formats.files import File
 from kg.problems import Problem
+from kg.settings import Settings
 
-_ENDING = re.compile(r"(?<=.)(?:\.(?:txt|tsv|xml|xmi|json|tei|html?|pdf|conll))?\.[A-Za-z][A-Za-z0-9]{0,7}$", re.I)
+_ENDING = re.compile(r"(?<=.)(?:\.(?:txt|tsv|xml|xmi|json|tei|html?|pdf|conll|char))?\.[A-Za-z][A-Za-z0-9]{0,7}$", re.I)
 
 
 def stem(name: str) -> str:
@@ -19,6 +22,15 @@ def stem(name: str) -> str:
     return _ENDING.sub("", name)
 
 
+class Part(NamedTuple):
+    """One document's stretch of a file's text."""
+
+    name: str | None
+    start: int
+    end: int
+    line: int
+
+
 @dataclass(slots=True)
 class Copy:
     """One file, or part of one, that holds a document."""
@@ -27,14 +39,17 @@ class Copy:
     file: File
     collection: str  # its folder or project
     annotator: str | None = None
-    part: hipe.Part | None = None
+    # What reads it, unless it is in one of INCEpTION's formats. It must be able to travel to a worker.
+    read: Callable[[Settings, Tags], Document] | None = None
+    length: int | None = None  # where it is only part of the file
+    annotated: bool = True
     # The annotators' copies of a curated document, which may have chains that it lacks.
     superseded: dict[str, File] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
 
     @property
     def size(self) -> int:
-        return self.part.end - self.part.start if self.part else self.file.size
+        return self.file.size if self.length is None else self.length
 
 
 @dataclass(slots=True)

@@ -1,69 +1,132 @@
-"""Tables as spreadsheets and R save them."""
+"""Tables as spreadsheets and R save them: CSV, TSV and xlsx."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime, time
 from itertools import islice
 from typing import NamedTuple
 
 from kg.formats import files
-from kg.problems import Problem, Unreadable
+from kg.formats.files import File
+from kg.problems import Unreadable
 
-_MISSING = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "UNK", "<NA>"})
-_ROWS_ABOVE_HEADER = 20
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5", "cp1252"]
+_MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "UNK", "-", "—"})
+ROWS_ABOVE_HEADER = 20
+
+Records = Iterator[tuple[int, list[str]]]
+# How much a row looks like the header; 0 for not at all.
+Score = Callable[[Sequence[str]], int]
 
 
 class Table(NamedTuple):
+    sheet: str | None
     headers: list[str]
-    rows: Iterator[tuple[int, list[str]]]  # with the number that a spreadsheet shows; a missing value is ""
+    header_row: int
+    rows: Records  # with the number that a spreadsheet shows
 
 
 def header_key(header: str) -> str:
-    return re.sub(r"[\W_]+", "", header).casefold()
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header)).casefold()
 
 
-def _encoding(data: bytes) -> str:
-    """Excel saves in the code page of its country, and does not say which."""
-    import chardet
+def value(cell: str) -> str:
+    """A cell less its padding, and empty if it says that there is no value."""
+    cell = cell.strip(" \t\r\n\u3000\u00a0\u200b\ufeff\0")
+    return "" if cell in _MISSING else cell
 
-    return chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+def whole(cell: str) -> str:
+    """
+    >>> whole("323.0"), whole("323,00"), whole("v1.0")
+    ('323', '323', 'v1.0')
+    """
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if cell.endswith("0") else cell
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, separator: str) -> Records:
     csv.field_size_limit(files.MAX_FILE_BYTES)
-    reader, number, line = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True), 0, 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            line = reader.line_num
-            yield number, cells
-    except csv.Error as error:
-        message = f"a quotation mark is not closed, or the file is cut short ({error}). Mend the row and save it again."
-        raise Unreadable(message, f"row {number + 1}, line {line + 1}") from None
-
-
-def read(file: files.File, is_header: Callable[[Sequence[str]], bool], problems: list[Problem]) -> Table | None:
-    """The rows under the first one that is a header, with whichever separator makes it one."""
-    data = file.read()
-    encoding = _encoding(data)
-    text = files.decode(data, encoding)
-    for separator in ",;\t|":
-        records = _records(text, separator)
+    stream = io.StringIO(text, newline="")
+    reader, number, line = (
+        csv.reader(stream, delimiter=separator, skipinitialspace=separator != "\t", strict=True),
+        0,
+        0,
+    )
+    while True:
+        position = stream.tell()
         try:
-            headers = next((cells for _, cells in islice(records, _ROWS_ABOVE_HEADER) if is_header(cells)), None)
-        except Unreadable:
-            continue
-        if headers is not None:
-            if not encoding.lower().startswith(("utf", "ascii")):
-                message = f"it is not UTF-8, and was read as {encoding}. If its text looks wrong, save it as UTF-8."
-                problems.append(Problem("note", "encoding", message, file=str(file)))
-            return Table([header.strip() for header in headers], _rows(records, len(headers)))
-    return None
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            stream.seek(position)
+            row = stream.readline()
+            # "Tom" Wang, typed by hand, is not quoted as CSV wants it, but can mean only one thing.
+            if row.count('"') % 2:
+                message = f"a quotation mark is not closed, or the file is cut short ({error}). Mend the row."
+                raise Unreadable(message, f"row {number + 1}, line {line + 1}") from None
+            cells = next(csv.reader([row], delimiter=separator))
+        number, line = number + 1, reader.line_num
+        yield number, cells
 
 
-def _rows(records: Iterator[tuple[int, list[str]]], width: int) -> Iterator[tuple[int, list[str]]]:
-    for number, cells in records:
-        cells = ["" if cell.strip() in _MISSING else cell for cell in cells]
-        if any(cells):
-            yield number, cells + [""] * (width - len(cells))
+def _under_header(sheet: str | None, records: Records, score: Score) -> tuple[int, Table] | None:
+    top = list(islice(records, ROWS_ABOVE_HEADER))
+    best, position = max(((score(cells), -n) for n, (_, cells) in enumerate(top)), default=(0, 0))
+    if not best:
+        return None
+    number, headers = top[-position]
+    rows = _rows([*top[1 - position :]], records, headers)
+    return best, Table(sheet, [header.strip() for header in headers], number, rows)
+
+
+def _rows(first: Iterable[tuple[int, list[str]]], rest: Records, headers: list[str]) -> Records:
+    for records in (first, rest):
+        for number, cells in records:
+            if cells != headers and any(map(value, cells)):
+                yield number, cells if len(cells) >= len(headers) else cells + [""] * (len(headers) - len(cells))
+
+
+def _cell(content: object) -> str:
+    if isinstance(content, float) and content.is_integer():
+        return str(int(content))
+    return str(content.date() if isinstance(content, datetime) and content.time() == time() else content)
+
+
+def _sheets(file: File) -> Iterator[tuple[str, Records]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if sum(entry.size for entry in file.entries()) > files.MAX_FILE_BYTES:
+        raise Unreadable(f"it unpacks to more than {files.MAX_FILE_BYTES >> 20} MB. Save it in parts, or as CSV.")
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
+        for name in workbook.sheet_names:
+            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield name, ((number, list(map(_cell, cells))) for number, cells in enumerate(rows, 1))
+    except CalamineError as error:
+        raise Unreadable(f"the workbook is damaged ({error}). Save it again as xlsx or CSV.") from None
+
+
+def read(file: File, workbook: bool, encoding: str | None, score: Score) -> Iterator[Table | str]:
+    """The table in a file or on each sheet, under whichever row and separator make the best header.
+
+    For a sheet with no such header, its name.
+    """
+    if workbook:
+        for name, records in _sheets(file):
+            found = _under_header(name, records, score)
+            yield found[1] if found else name
+        return
+    text, candidates, faults = files.decode(file.read(), encoding), list[tuple[int, Table]](), list[Unreadable]()
+    for separator in ",;\t|":
+        try:
+            candidates += filter(None, [_under_header(None, _records(text, separator), score)])
+        except Unreadable as error:
+            if any(score(line.split(separator)) for line in text.split("\n", ROWS_ABOVE_HEADER)[:ROWS_ABOVE_HEADER]):
+                faults.append(error)
+    if candidates:
+        yield max(candidates, key=lambda candidate: candidate[0])[1]
+    elif faults:
+        raise faults[0]

@@ -18,7 +18,11 @@ _CHAIN_PLACE = re.compile(r"->(\d+)-(\d+)$")
 
 
 def _unescape_value(value: str) -> str:
-    return _ESCAPE.sub(lambda found: {"t": "\t", "n": "\n"}.get(found[1], found[1]), value) if "\\" in value else value
+    return (
+        _ESCAPE.sub(lambda found: {"t": "\t", "n": "\n", "r": "\r"}.get(found[1], found[1]), value)
+        if "\\" in value
+        else value
+    )
 
 
 def _unescape_text(text: str, java: bool) -> str:

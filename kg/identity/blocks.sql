@@ -5,6 +5,18 @@ WITH distinct_records AS MATERIALIZED (
     FROM records
     GROUP BY ALL
 ),
+-- A row of a table with a DocId speaks of someone in that document. With no name, it means the one person named.
+citing AS (
+    SELECT value AS cited, record_id, if(name = value, NULL, name_key) AS name_key
+    FROM facts JOIN distinct_records ON record_id = subject_id WHERE property = 'described_in'
+),
+in_document AS (
+    SELECT * FROM citing
+    UNION
+    SELECT document, record_id, name_key FROM records JOIN documents USING (document)
+    WHERE kind = 'person' AND document IN (SELECT cited FROM citing)
+      AND (record_id = subject_id OR (document, name_key) IN (SELECT cited, name_key FROM citing WHERE name_key IS NOT NULL))
+),
 evidence AS (
     SELECT 1 AS rank, 'name' AS rule, merge_key AS shared, record_id FROM distinct_records
     UNION ALL
@@ -14,6 +26,9 @@ evidence AS (
     SELECT if(kind = 'person', 2, 4), if(kind = 'person', 'id', 'id and name'), 'MCBD ' || mcbd, record_id
     FROM distinct_records WHERE mcbd IS NOT NULL
     UNION ALL
+    SELECT 3, 'document', cited || ' ' || coalesce(name_key, if(count(DISTINCT name_key) OVER named < 2, coalesce(min(name_key) OVER named, ''), '')), record_id
+    FROM in_document WINDOW named AS (PARTITION BY cited)
+    UNION ALL
     -- Books mix up 字 and 號, so either will do.
     SELECT DISTINCT 3, 'courtesy name', record.name_key || ' ' || names.name_key, record_id
     FROM names JOIN distinct_records AS record ON names.entity_id = record.record_id
@@ -21,8 +36,8 @@ evidence AS (
 ),
 shared AS (
     SELECT * FROM evidence JOIN distinct_records USING (record_id)
-    QUALIFY count(*) OVER (PARTITION BY rank, kind, shared) > 1
+    QUALIFY count(*) OVER (PARTITION BY rule, kind, shared) > 1
 )
 SELECT rule, kind, shared, record_id, name, document, wikidata, mcbd, nil, birth_year
 FROM shared
-ORDER BY rank, kind, shared, record_id
+ORDER BY rank, rule, kind, shared, record_id

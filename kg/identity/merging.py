@@ -45,6 +45,9 @@ def cluster(connection: "DuckDBPyConnection", problems: list[Problem]) -> Cluste
         elif rule == "id":
             evidence = f"the same id, {shared}"
             conflict = clusters.merge(records, evidence, by_name=False)
+        elif rule == "document":
+            evidence = f"the same name in the same document, {shared.rpartition(' ')[0]}"
+            conflict = clusters.merge(records, evidence)
         elif rule == "courtesy name":
             evidence = "the same name and the same 字 or 號"
             conflict = clusters.merge(records, evidence, by_birth=True)

@@ -12,6 +12,13 @@ _BREAK = re.compile(rf"(¬ ?)?[^\S\r\n]*+(?:(?:[\r\n]|{PAGE_MARK})\s*+)++")
 HAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 # OpenCC would turn these surnames into 于, 余 and 范, which are other families.
 _SURNAMES_KEPT = "於餘範"
+# Vietnamese puts the tone mark of oa, oe and uy on either vowel: hòa and hoà.
+_LATE_TONE = {
+    unicodedata.normalize("NFC", one + tone + other): unicodedata.normalize("NFC", one + other + tone)
+    for one, other in ("oa", "oe", "uy")
+    for tone in "\u0300\u0301\u0303\u0309\u0323"
+}
+_EARLY_TONE = re.compile("|".join(_LATE_TONE))
 
 
 def _mend(found: re.Match[str]) -> str:
@@ -65,7 +72,8 @@ def fold(name: str) -> str:
     >>> fold("上海靑年會") == fold("上海 青年会")
     True
     """
-    return unicodedata.normalize("NFKC", name).translate(_KEYS) or name
+    key = unicodedata.normalize("NFKC", name).translate(_KEYS) or name
+    return key if key.isascii() else _EARLY_TONE.sub(lambda found: _LATE_TONE[found[0]], key)
 
 
 def fold_person(name: str) -> str:

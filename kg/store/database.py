@@ -64,7 +64,7 @@ def info(connection: "DuckDBPyConnection") -> dict[str, str]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """A path to write to, in a scratch folder. The file takes the place of `path` only if all goes well."""
     import duckdb
 
@@ -76,8 +76,9 @@ def replacing(path: Path) -> Iterator[Path]:
         target.parent.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=f".{target.name[:40]}.", suffix=".partial", dir=target.parent))
         yield scratch / target.name
-        with open(scratch / target.name, "r+b") as written:
-            os.fsync(written.fileno())
+        if durable:
+            with open(scratch / target.name, "r+b") as written:
+                os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, scratch / target.name)
         os.replace(scratch / target.name, target)

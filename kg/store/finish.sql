@@ -13,6 +13,9 @@ FROM facts
 WHERE property IN ('birth_date', 'death_date') AND first_day IS NOT NULL
 GROUP BY ALL;
 
+-- Some tables know a person only by a DocId, which stands in for the name until another source gives one.
+CREATE TEMP TABLE stand_ins AS SELECT DISTINCT value AS name FROM facts WHERE property = 'described_in';
+
 -- An entity goes by the name that most documents give it. Its years are filled in only where its sources agree.
 CREATE TABLE entities AS
 WITH spellings AS (
@@ -23,7 +26,7 @@ WITH spellings AS (
 ),
 merged AS (
     SELECT entity_id, kind,
-           arg_min(name, (-documents, -length(name), name)) AS label,
+           arg_min(name, (name IN (SELECT name FROM stand_ins), -documents, -length(name), name)) AS label,
            max(wikidata) AS wikidata,
            max(mcbd) AS mcbd,
            CASE WHEN max(wikidata) IS NOT NULL OR max(mcbd) IS NOT NULL THEN 'linked'
@@ -37,6 +40,9 @@ SELECT merged.*,
        if(died_from = died_until, died_from, NULL)::INTEGER AS death_year
 FROM merged LEFT JOIN lives USING (entity_id)
 ORDER BY entity_id;
+
+UPDATE tenures SET person = label FROM entities WHERE person_id = entity_id AND person IN (FROM stand_ins);
+UPDATE degrees SET person = label FROM entities WHERE person_id = entity_id AND person IN (FROM stand_ins);
 
 -- Nobody holds a post outside a known life, though what a source attests is never cut back.
 UPDATE tenures

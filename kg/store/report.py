@@ -50,7 +50,9 @@ class Report:
 
     def __str__(self) -> str:
         genres = [
-            counted(n, genre) if genre in ("biography", "newspaper") else f"{n:,} of {genre or 'no known'} genre"
+            counted(n, genre)
+            if genre in ("biography", "newspaper", "table")
+            else f"{n:,} of {genre or 'no known'} genre"
             for genre, n in self.genres.items()
         ]
         lines = [f"Read {counted(self.rows['documents'], 'document')}: {', '.join(genres)}"]
@@ -58,7 +60,7 @@ class Report:
             lines.append(f"  settings: {self.settings_file}")
         if self.annotators:
             lines.append("  copies: " + ", ".join(f"{name} ({n:,})" for name, n in self.annotators.items()))
-        lines += [f"  layer {layer}: {use} ({n:,})" for (layer, use), n in sorted(self.layers.items()) if n]
+        lines += [f"  {layer}: {use} ({n:,})" for (layer, use), n in sorted(self.layers.items()) if n]
         lines.append(f"Wrote {self.graph}")
         lines.append(
             "  " + ", ".join(counted(self.rows[f"{row}s"], row) for row in ("mention", "tenure", "degree", "fact"))

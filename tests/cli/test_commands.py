@@ -33,7 +33,7 @@ def test_text_cannot_steer_the_terminal(example):
 
 
 def test_the_exit_status_tells_of_unread_files_only(folder, tmp_path):
-    (folder / "a.xmi").write_bytes(xmi(BIOGRAPHY + "[五元|money]"))
+    (folder / "a.xmi").write_bytes(xmi(BIOGRAPHY + "[五元|price]"))
     assert command("build", folder, "-o", tmp_path / "g.duckdb").returncode == 0
     (folder / "b.xmi").write_bytes(b"")
     incomplete = command("build", folder, "-o", tmp_path / "h.duckdb")

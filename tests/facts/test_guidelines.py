@@ -39,7 +39,7 @@ TAGS = {
 def test_2_1_and_2_2_every_tag_in_any_case():
     for kind, tags in TAGS.items():
         for tag in tags.split():
-            assert Tags()[tag] == Tags()[tag.upper()] == (tag, kind, True)
+            assert Tags()[tag] == Tags()[tag.upper()] == (tag, kind, True, False)
     assert [Tags()[tag].concept for tag in ("comp.function", "time.date.abs", "PER.ind")] == [
         "comp.func",
         "time.abs",

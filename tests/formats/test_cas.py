@@ -58,7 +58,7 @@ def test_entities_are_never_fetched(tmp_path):
         ("a.xmi", xmi(BIOGRAPHY).decode().encode("gb18030"), "not UTF-8"),
         ("a.xmi", xmi(BIOGRAPHY)[:-90], "cut short"),
         ("a.xmi", xmi(BIOGRAPHY).replace(b'sofa="1"', b"sofa=1", 1), "not well-formed"),
-        ("a.xmi", b"\x00\x01 nonsense \xff", "Export it again|Save it again"),
+        ("a.xmi", b"\x00\x01 nonsense \xff", "Export it again|not UTF-8"),
         ("a.json", to_cas(BIOGRAPHY).to_json().encode()[:-90], "cut short"),
         ("a.json", b'{"%TYPES": {}, "%FEATURE_STRUCTURES": [7]}', "not laid out"),
         ("a.json", b'{"_context": {}}', "legacy JSON"),

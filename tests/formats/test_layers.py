@@ -16,7 +16,7 @@ def test_layers_are_found_whatever_they_are_called(folder, built, names):
     (folder / "a.xmi").write_bytes(xmi(ALL_THREE, entities="Thing", layers=dict(zip(">=+", names, strict=True))))
     graph = built()
     assert tenures(graph, "organization") == BODIES
-    assert "layer webanno.custom.Thing: entities" in str(graph.report)
+    assert "webanno.custom.Thing: entities" in str(graph.report)
     assert problem_kinds(graph) == []
 
 
@@ -35,10 +35,10 @@ def test_settings_override_what_is_detected(folder, built):
 
 
 def test_unknown_tags_are_kept_and_reported(graph_of):
-    graph = graph_of(BIOGRAPHY + "[陸軍|org.mil][五元|money]")
+    graph = graph_of(BIOGRAPHY + "[陸軍|org.mil][五元|price]")
     assert rows(graph, "SELECT tag, entity_id IS NOT NULL FROM mentions WHERE start_char > 15") == [
         ("org.mil", True),
-        ("money", False),
+        ("price", False),
     ]
     assert problem_kinds(graph) == ["unknown tag"] * 2
 

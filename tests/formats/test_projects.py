@@ -111,7 +111,10 @@ def test_two_texts_of_one_name_are_both_kept(project):
 def test_the_document_table_as_people_save_it(folder, built, table, encoding):
     (folder / "a.xmi").write_bytes(xmi(BIOGRAPHY))
     (folder / "list.csv").write_bytes(table.encode(encoding))
-    assert rows(built(), "SELECT date, title, source FROM documents") == [("1931-05-14", "題", "游美同學錄")]
+    assert rows(
+        built(encoding=encoding if encoding in ("gb18030", "big5") else None),
+        "SELECT date, title, source FROM documents",
+    ) == [("1931-05-14", "題", "游美同學錄")]
 
 
 @pytest.mark.parametrize(

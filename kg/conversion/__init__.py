@@ -1,0 +1,1 @@
+"""Writing documents in the formats that `formats` reads."""

@@ -1,0 +1,76 @@
+"""Sentences and tokens, for the formats that need them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from kg.annotations.document import Document, Span
+from kg.names.folding import HAN
+
+Extent = tuple[int, int]
+# A Chinese character, a word with its marks and joiners, or any other sign.
+_TOKEN = re.compile(rf"{HAN.pattern}(?<!\s)|(?:(?!{HAN.pattern})[\w\u0300-\u036f\u064b-\u065f\u200c\u200d])+|\S")
+_STOPS = frozenset("。！？")
+
+
+def all_spans(document: Document) -> list[Span]:
+    """Entities, and the other spans at which links and chains end."""
+    ends = (end for link in document.links for end in (link.source, link.target))
+    return list(dict.fromkeys([*document.spans, *ends, *(span for chain in document.chains for span in chain)]))
+
+
+def sentences(document: Document) -> list[list[Extent]]:
+    """The source's own, or else tokens cut at the edge of every span, in sentences that no span crosses."""
+    if document.sentences:
+        return [sentence for sentence in document.sentences if sentence]
+    text, spans = document.text, all_spans(document)
+    edges = sorted({edge for span in spans for edge in (span.start, span.end)})
+    reach: dict[int, int] = {}
+    for span in spans:
+        reach[span.start] = max(span.end, reach.get(span.start, 0))
+    found: list[list[Extent]] = []
+    covered = passed = previous = 0
+    for token in _TOKEN.finditer(text):
+        start, end = token.span()
+        while passed < len(edges) and edges[passed] < start:
+            covered, passed = max(covered, reach.get(edges[passed], 0)), passed + 1
+        gap = text[previous:start]
+        # TSV keeps a gap between sentences only if it is nothing or one line break.
+        if not found or (covered <= previous and (gap == "\n" or (not gap and text[previous - 1] in _STOPS))):
+            found.append([])
+        inside = edges[bisect_right(edges, start) : bisect_left(edges, end)] if end - start > 1 else ()
+        found[-1] += pairwise((start, *inside, end))
+        previous = end
+    return found
+
+
+class TokenIndex:
+    def __init__(self, found: Sequence[Sequence[Extent]]) -> None:
+        self.tokens = [token for sentence in found for token in sentence]
+        self._starts, self._ends = [start for start, _ in self.tokens], [end for _, end in self.tokens]
+
+    def covering(self, span: Span) -> range:
+        """The numbers of a span's tokens: none if it holds only white space."""
+        return range(
+            bisect_right(self._ends, span.start), bisect_left(self._starts, span.end) if span.end > span.start else 0
+        )
+
+    def stacked(self, spans: Iterable[Span]) -> list[list[Span]]:
+        """Spans in rows within which none overlap, the outermost first."""
+        rows: list[list[Span]] = []
+        for span in sorted(
+            spans, key=lambda span: (span.start, -span.end, (span.meaning.concept or "").startswith("comp"))
+        ):
+            if self.covering(span):
+                row = next((row for row in rows if self.covering(row[-1]).stop <= self.covering(span).start), None)
+                rows.append([span]) if row is None else row.append(span)
+        return rows
+
+    def tags(self, spans: Iterable[Span], labels: Iterable[str]) -> list[str]:
+        """One BIO tag for each token."""
+        column = ["O"] * len(self.tokens)
+        for span, label in zip(spans, labels, strict=True):
+            for n, number in enumerate(self.covering(span)):
+                column[number] = ("I-" if n else "B-") + label
+        return column

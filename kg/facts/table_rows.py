@@ -1,0 +1,130 @@
+"""The facts in a table: each row is one claim, and rows with one key are one person."""
+
+import json
+import re
+from functools import lru_cache
+
+from kg.annotations.document import UNLINKED, Identifiers, Row
+from kg.dates.periods import Context, DateError, Dating
+from kg.dates.reader import read_cell
+from kg.facts import claims, periods_of_office
+from kg.facts.claims import Timing
+from kg.facts.mentions import Analysis, Mention
+from kg.facts.periods_of_office import UNDATED
+from kg.facts.records import Recorder
+from kg.facts.rows import ClaimRow
+from kg.facts.statements import Statements
+
+Cells = dict[str, Mention]
+_NO_END = re.compile("(?i)present|now|to date|date|[至迄]?今|[現现][任在]")
+_LIKELY_YEARS = range(1500, 2101)
+
+
+@lru_cache(maxsize=16384)
+def _read(text: str, start: Dating | None) -> Dating | str:
+    """A cell's date, or why it has none. An end may leave out the era of its start."""
+    try:
+        dating = read_cell(text, Context(None, start.end, start.end.era, True, start.end.year) if start else Context())
+    except DateError as error:
+        return str(error)
+    return dating if dating.first_year in _LIKELY_YEARS else f"“{text}” is not a likely date"
+
+
+def _date_cells(cells: Cells, analysis: Analysis) -> None:
+    for field, mention in cells.items():
+        if mention.kind == "time" and not (field == "end" and _NO_END.fullmatch(mention.name)):
+            found = _read(mention.name, cells["start"].dating if field == "end" and "start" in cells else None)
+            if isinstance(found, str):
+                analysis.report(mention, "warning", "date not read", f"{found}. The row is kept without its {field}.")
+            else:
+                mention.dating = found
+
+
+def _timing(cells: Cells, row: Row, analysis: Analysis) -> Timing:
+    start, end, date = (cells[field].dating if field in cells else None for field in ("start", "end", "date"))
+    fields = ("start", "end") if start or end or "date" not in cells else ("date",)
+    text = " – ".join(cells[field].name for field in fields if field in cells) or None
+    if start and end:
+        if end.last < start.first:
+            analysis.report(
+                cells["end"], "warning", "end before start", f"{text} ends before it starts, so the row is undated."
+            )
+            return Timing(UNDATED, text)
+        dating, shape = Dating(start.start, end.end, "range"), "range"
+    elif one := start or end or date:
+        plain = "point" if start else "until" if end or row.claim == "degree" else "during"
+        dating, shape = one, plain if one.shape == "point" else one.shape
+    else:
+        return Timing(UNDATED, text)
+    return Timing(periods_of_office.bounds(dating, shape, None, analysis.settings.open_end_years), text, "stated")
+
+
+def _record_people(rows: list[tuple[Row, Cells]], analysis: Analysis, recorder: Recorder) -> None:
+    """A person goes by the first name given, and has the ids of all rows unless they disagree."""
+    people: dict[str, list[tuple[Row, Mention]]] = {}
+    for row, cells in rows:
+        people.setdefault(row.person_key, []).append((row, cells["person"]))
+    for key, own in people.items():
+        name = next((mention.name for row, mention in own if row.named), own[0][1].name)
+        linked = {mention.span.identifiers for _, mention in own} - {UNLINKED}
+        wikidata, mcbd = {one.wikidata for one in linked} - {None}, {one.mcbd for one in linked} - {None}
+        agreed = len(wikidata) < 2 and len(mcbd) < 2
+        joint = Identifiers(
+            next(iter(wikidata), None), next(iter(mcbd), None), not wikidata and any(one.nil for one in linked)
+        )
+        for _, mention in own:
+            ids = joint if agreed else mention.span.identifiers
+            mention.record = recorder.add("person", name, f"{analysis.id}:{key}", mention, ids)
+
+
+def _state(row: Row, cells: Cells, statements: Statements) -> None:
+    person = cells["person"]
+    record = person.record
+    assert record
+    for name, type in [(person.name, "variant")] * row.named + row.other_names:
+        statements.name(record, name, type, person)
+    statements.state(record, "described_in", row.cited, person, "row")
+    for event in ("birth", "death"):
+        if date := cells.get(event):
+            statements.state(record, f"{event}_date", date.name, date, "row", date.dating)
+            if event == "birth" and date.dating:
+                record.birth_year = date.dating.first_year
+    for field in ("birth_place", "native_place"):
+        if place := cells.get(field):
+            statements.state(record, field, place.record, place, "row")
+    if not row.claim:
+        statements.state(record, "attributes", _attributes(row), person, "row")
+
+
+def _attributes(row: Row) -> str | None:
+    return json.dumps(row.attributes, ensure_ascii=False) if row.attributes else None
+
+
+def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
+    person, title = cells["person"], cells.get("title") or cells.get("degree")
+    body, place, timing = cells.get("organization"), cells.get("place"), _timing(cells, row, analysis)
+    assert person.record
+    employer, where, words = body and body.record, place and place.record, title and title.name
+    return ClaimRow(
+        analysis.document.name, person.record.id, person.name if row.named else person.record.name, words,
+        employer and employer.id, body and body.name, place and place.name, *timing.bounds, timing.text, timing.basis,
+        where and where.id, claims.role_id(words) if words else None, None, *claims.manner(None, words), "row", None,
+        row.number, False, analysis.text[row.start : row.end].replace("\t", " | "), row.start, row.end,
+        _attributes(row), [str((title or body or person).id)], f"t{analysis.digest}-row-{row.number}", analysis.id,
+    )  # fmt: skip
+
+
+def read(analysis: Analysis, statements: Statements) -> list[tuple[bool, ClaimRow]]:
+    """The claims of a table, each with whether it is a degree."""
+    analysis.genre, by_span = "table", analysis.by_span
+    rows = [(row, {field: by_span[span] for field, span in row.cells.items()}) for row in analysis.document.rows]
+    recorder = Recorder(analysis, statements, ((cells.get("organization"), cells.get("place")) for _, cells in rows))
+    _record_people(rows, analysis, recorder)
+    recorder.record_all()
+    found = []
+    for row, cells in rows:
+        _date_cells(cells, analysis)
+        _state(row, cells, statements)
+        if row.claim:
+            found.append((row.claim == "degree", _claim(row, cells, analysis)))
+    return found

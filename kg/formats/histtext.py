@@ -1,0 +1,189 @@
+"""HistText's tables: documents with their dates and texts, and the entities that its models found in them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
+
+from kg.annotations.document import Document, Metadata, Span
+from kg.annotations.tags import Tags
+from kg.formats import plain_text, tables
+from kg.formats.files import File
+from kg.formats.headers import Layout
+from kg.formats.sources import Copy, stem
+from kg.formats.tables import Table
+from kg.problems import Problem, counted
+from kg.settings import Settings
+
+
+class Entity(NamedTuple):
+    row: int
+    tag: str
+    text: str
+    start: str
+    end: str
+    others: tuple[tuple[str, str], ...]
+
+
+class Text(NamedTuple):
+    """A document's text: a row of a table, or a file of its own."""
+
+    name: str
+    file: File
+    text: str | None
+    metadata: Metadata
+
+
+def _key(name: str) -> str:
+    return tables.whole(stem(name)).casefold()
+
+
+@dataclass
+class Catalogue:
+    """What the tables among the inputs say of each document."""
+
+    metadata: dict[str, Metadata] = field(default_factory=dict)
+    listed_in: dict[str, str] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)
+    texts: dict[str, list[Text]] = field(default_factory=lambda: defaultdict(list))
+    # By document and by table.
+    entities: dict[str, dict[File, list[Entity]]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(list))
+    )
+    names: dict[str, str] = field(default_factory=dict)
+
+    def add(self, file: File, table: Table, layout: Layout, problems: list[Problem]) -> None:
+        columns = {name: n for name, (n, *_) in layout.columns.items()}
+        others = [(n, header) for n, header in enumerate(table.headers) if n not in columns.values() and header]
+        others += [(columns["confidence"], "confidence")] if "confidence" in columns else []
+        described = [(name, columns[name]) for name in Metadata.__slots__ if name in columns]
+        described += [("date", columns["year"])] if "year" in columns and "date" not in columns else []
+        label, width = str(file), len(table.headers)
+        for number, cells in list(table.rows):
+            name = tables.whole(tables.value(cells[columns["document"]]))
+            if not name or (len(cells) > width and any(cells[width:])):
+                fault = "it has more cells than the header" if name else "it has no DocId"
+                problems.append(Problem("error", "broken row", f"{fault}, so it is left out.", f"row {number}", label))
+                continue
+            key, entry = _key(name), Metadata(**{what: tables.value(cells[n]) or None for what, n in described})
+            self.names.setdefault(key, name)
+            text = cells[columns["text"]] if "text" in columns else ""
+            if layout.sort == "entities":
+                tag, start, end = (
+                    tables.value(cells[columns[one]]) if one in columns else "" for one in ("type", "start", "end")
+                )
+                rest = tuple(
+                    (header, found) for n, header in others if (found := tables.value(cells[n])) not in ("", "-1")
+                )
+                self.entities[key][file].append(Entity(number, tag, text, tables.whole(start), tables.whole(end), rest))
+            elif tables.value(text):
+                self.texts[key].append(Text(name, file, text, entry))
+            known = self.metadata.setdefault(key, entry)
+            if known != entry:
+                self.metadata[key] = known.over(entry)
+                if entry.date and known.date and entry.date[:4] != known.date[:4] and not text:
+                    message = f"{name} is dated {entry.date} here but {known.date} before, which counts. Keep one."
+                    problems.append(Problem("warning", "document table", message, f"row {number}", label, name))
+            self.listed_in.setdefault(key, label)
+
+    def add_text(self, name: str, file: File) -> None:
+        self.texts[_key(name)].append(Text(name, file, None, Metadata()))
+
+    def copies(self) -> Iterator[Copy]:
+        """Each text with the entities that belong to it, and entities whose text is not among the inputs."""
+        for key in self.texts.keys() | self.entities.keys():
+            texts, by_table = self.texts.get(key, []), self.entities.get(key, {})
+            name = texts[0].name if texts else self.names[key]
+            size = sum(len(one.text) if one.text else one.file.size for one in texts)
+            for file, entities in by_table.items():
+                yield Copy(
+                    name, file, "", None, partial(_with_entities, texts, entities), size + 40 * len(entities), False
+                )
+            for text in texts:
+                yield Copy(name, text.file, "", None, partial(_bare, text), size, False)
+
+    def describe(self, name: str) -> Metadata | None:
+        if not self.metadata:
+            return None
+        self.used.add(key := _key(name))
+        return self.metadata.get(key)
+
+    def unused(self) -> list[Problem]:
+        names: dict[str, list[str]] = {}
+        for key, file in self.listed_in.items():
+            if key not in self.used:
+                names.setdefault(file, []).append(self.names[key])
+        messages = {file: f"{counted(len(some), 'DocId')}, such as “{some[0]}”" for file, some in names.items()}
+        return [
+            Problem("note", "document table", f"no document among the inputs goes with {what}.", file=file)
+            for file, what in messages.items()
+        ]
+
+
+def _bare(text: Text, settings: Settings, tags: Tags) -> Document:
+    if text.text is None:
+        return plain_text.read(text.file, settings, tags)
+    return Document(text.text, metadata=replace(text.metadata))
+
+
+def _extent(entity: Entity, text: str) -> tuple[int, int] | None:
+    if entity.start.isdecimal() and entity.end.isdecimal():
+        start, end = int(entity.start), int(entity.end)
+        if start < end <= len(text) and text[start:end].split() == entity.text.split():
+            return start, end
+    return None
+
+
+def _best_text(texts: Sequence[Text], entities: Sequence[Entity], settings: Settings, tags: Tags) -> Document:
+    """A biography's Chinese and English versions share one DocId, and a spreadsheet may have changed the line ends."""
+    documents = [_bare(text, settings, tags) for text in texts]
+    documents += [
+        Document(one.text.replace("\r\n", "\n"), metadata=one.metadata) for one in documents if "\r\n" in one.text
+    ]
+
+    def fit(document: Document) -> tuple[int, int]:
+        landing = sum(bool(_extent(entity, document.text)) for entity in entities)
+        return landing, sum(entity.text.strip() in document.text for entity in entities)
+
+    best = max(documents, key=fit, default=None)
+    return best if best and 2 * max(fit(best)) >= len(entities) else Document("")
+
+
+def _with_entities(texts: Sequence[Text], entities: Sequence[Entity], settings: Settings, tags: Tags) -> Document:
+    document = _best_text(texts, entities, settings, tags)
+    text, meanings = document.text, tags.beside(entity.tag for entity in entities)
+    rows = Counter(entity.text.strip() for entity in entities) if text else Counter()
+    occurrences: dict[str, list[re.Match[str]]] = {}
+    appended, length = [], len(text)
+    for entity in entities:
+        wording, extent = entity.text.strip(), text and _extent(entity, text)
+        if not wording:
+            document.problems.append(
+                Problem("warning", "broken row", "it has no text, so it is left out.", f"row {entity.row}")
+            )
+            continue
+        if not extent and text and entity.start:
+            message = f"“{wording}” is not at {entity.start}-{entity.end} of the text, so it is kept with no offsets."
+            document.problems.append(Problem("warning", "offsets astray", message, f"row {entity.row}"))
+        elif not extent and text:
+            # With no offsets, a wording is placed only if it has as many rows as occurrences.
+            if wording not in occurrences:
+                found = list(re.finditer(re.escape(wording), text))
+                occurrences[wording] = found if len(found) == rows[wording] else []
+            extent = occurrences[wording].pop(0).span() if occurrences[wording] else None
+        if not extent:
+            extent = (length + 1, length + 1 + len(entity.text))
+            appended.append("。" + entity.text)
+            length = extent[1]
+        document.spans.append(
+            Span(*extent, dict(entity.others), entity.tag or None, meanings[entity.tag or None], machine=True)
+        )
+    if appended:
+        document.placed_until, document.text = len(text), text + "".join(appended)
+    if texts and not text:
+        message = "these entities do not fit the text with their DocId, so they are kept with no text or offsets."
+        document.problems.append(Problem("warning", "offsets astray", message, f"row {entities[0].row}"))
+    document.layers["HistText", "machine-made entities"] = len(document.spans)
+    return document

@@ -1,0 +1,71 @@
+"""Plain text, and text with nested ENAMEX tags, which looks like XML but is not."""
+
+import re
+
+from kg.annotations.document import Document, Span
+from kg.annotations.tags import Tags
+from kg.formats import files
+from kg.formats.files import File
+from kg.problems import Problem
+from kg.settings import Settings
+
+_TAG = re.compile(r"<(/?)(?:ENAMEX|TIMEX|NUMEX)\b([^<>\n]{0,500})>", re.I)
+_ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|(\S+))""")
+_PADDING = " \u00a0"
+
+
+def read(file: File, settings: Settings, tags: Tags) -> Document:
+    text = files.decode(file.read(), settings.encoding)
+    return read_enamex(text, tags) if _TAG.search(text) else Document(text)
+
+
+def read_enamex(marked: str, tags: Tags) -> Document:
+    """Spaces that pad the inside of a tag are no part of the entity, and are kept only where they part two words."""
+    marked, document = marked.replace("\r\n", "\n"), Document("")
+    pieces: list[str] = []
+    opened: list[tuple[Span, int]] = []
+    waiting: list[Span] = []  # opened, with no text yet
+    length, reached, line, padded = 0, 0, 1, False
+    for found in (*_TAG.finditer(marked), None):
+        piece = marked[reached : found.start() if found else None]
+        line += piece.count("\n")
+        core = piece.lstrip(_PADDING) if waiting else piece
+        padded = padded or core != piece
+        inner = core.rstrip(_PADDING) if found and found[1] else core
+        if inner:
+            if padded and pieces and not pieces[-1][-1].isspace() and not inner[0].isspace():
+                pieces.append(" ")
+                length += 1
+            for span in waiting:
+                span.start = length
+            pieces.append(inner)
+            length, waiting, padded = length + len(inner), [], False
+        padded = padded or inner != core
+        if found is None:
+            break
+        reached = found.end()
+        if not found[1]:
+            features = {name.lower(): "".join(values) for name, *values in _ATTRIBUTE.findall(found[2])}
+            span = Span(length, length, features, features.pop("type", "").strip() or None)
+            opened.append((span, line))
+            waiting.append(span)
+        elif opened:
+            span = opened.pop()[0]
+            span.end, waiting = length, waiting[:-1]
+            document.spans.append(span)
+        else:
+            message = "a closing tag has no opening one, and was dropped. Add the opening tag."
+            document.problems.append(Problem("error", "unbalanced tag", message, f"line {line}"))
+    for span, number in opened:
+        message = f"an opening tag ({span.tag}) is never closed, so its entity is left out. Add </ENAMEX>."
+        document.problems.append(Problem("error", "unbalanced tag", message, f"line {number}"))
+    document.text = "".join(pieces)
+    for leftover in re.finditer("</?ENAMEX", document.text, re.I):
+        message = "a tag is malformed, and was read as text. Mend it."
+        line = document.text.count("\n", 0, leftover.start()) + 1
+        document.problems.append(Problem("error", "unbalanced tag", message, f"line {line}"))
+    meanings = tags.beside(span.tag for span in document.spans)
+    for span in document.spans:
+        span.meaning, span.machine = meanings[span.tag], span.features.pop("machine", None) == "true"
+    document.layers["ENAMEX", "entities"] = len(document.spans)
+    return document
