@@ -19,6 +19,7 @@ from kg.settings import Settings
 
 
 class Entity(NamedTuple):
+    file: str
     row: int
     tag: str
     text: str
@@ -49,10 +50,9 @@ class Catalogue:
     used: set[str] = field(default_factory=set)
     texts: dict[str, list[Text]] = field(default_factory=lambda: defaultdict(list))
     # By document and by table.
-    entities: dict[str, dict[File, list[Entity]]] = field(
-        default_factory=lambda: defaultdict(lambda: defaultdict(list))
-    )
+    entities: dict[str, dict[str, list[Entity]]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
     names: dict[str, str] = field(default_factory=dict)
+    files: dict[str, File] = field(default_factory=dict)
 
     def add(self, file: File, table: Table, layout: Layout, problems: list[Problem]) -> None:
         columns = {name: n for name, (n, *_) in layout.columns.items()}
@@ -61,6 +61,7 @@ class Catalogue:
         described = [(name, columns[name]) for name in Metadata.__slots__ if name in columns]
         described += [("date", columns["year"])] if "year" in columns and "date" not in columns else []
         label, width = str(file), len(table.headers)
+        self.files[label] = file
         for number, cells in list(table.rows):
             name = tables.whole(tables.value(cells[columns["document"]]))
             if not name or (len(cells) > width and any(cells[width:])):
@@ -77,7 +78,9 @@ class Catalogue:
                 rest = tuple(
                     (header, found) for n, header in others if (found := tables.value(cells[n])) not in ("", "-1")
                 )
-                self.entities[key][file].append(Entity(number, tag, text, tables.whole(start), tables.whole(end), rest))
+                self.entities[key][label].append(
+                    Entity(label, number, tag, text, tables.whole(start), tables.whole(end), rest)
+                )
             elif tables.value(text):
                 self.texts[key].append(Text(name, file, text, entry))
             known = self.metadata.setdefault(key, entry)
@@ -92,17 +95,16 @@ class Catalogue:
         self.texts[_key(name)].append(Text(name, file, None, Metadata()))
 
     def copies(self) -> Iterator[Copy]:
-        """Each text with the entities that belong to it, and entities whose text is not among the inputs."""
+        """Each text with the entities that fit it, and one more document for those that fit none."""
         for key in self.texts.keys() | self.entities.keys():
-            texts, by_table = self.texts.get(key, []), self.entities.get(key, {})
-            name = texts[0].name if texts else self.names[key]
-            size = sum(len(one.text) if one.text else one.file.size for one in texts)
-            for file, entities in by_table.items():
-                yield Copy(
-                    name, file, "", None, partial(_with_entities, texts, entities), size + 40 * len(entities), False
-                )
-            for text in texts:
-                yield Copy(name, text.file, "", None, partial(_bare, text), size, False)
+            texts, by_table = self.texts.get(key, []), list(self.entities.get(key, {}).values())
+            name, size = texts[0].name if texts else self.names[key], 40 * sum(map(len, by_table))
+            for number, text in enumerate(texts):
+                read = partial(_document, texts, by_table, number) if by_table else partial(_bare, text)
+                yield Copy(name, text.file, "", None, read, size + (len(text.text or "") or text.file.size), False)
+            if by_table:
+                file = self.files[by_table[0][0].file]
+                yield Copy(name, file, "", None, partial(_document, texts, by_table, None), size, False)
 
     def describe(self, name: str) -> Metadata | None:
         if not self.metadata:
@@ -136,37 +138,62 @@ def _extent(entity: Entity, text: str) -> tuple[int, int] | None:
     return None
 
 
-def _best_text(texts: Sequence[Text], entities: Sequence[Entity], settings: Settings, tags: Tags) -> Document:
-    """A biography's Chinese and English versions share one DocId, and a spreadsheet may have changed the line ends."""
+def _fitting(entities: Sequence[Entity], texts: Sequence[str]) -> tuple[int | None, str]:
+    """Which text a table's entities are from, and with which line ends, since a spreadsheet may have changed them.
+
+    A biography's Chinese and English versions share one DocId.
+    """
+    best: tuple[tuple[int, int], int | None, str] = ((0, 0), None, "")
+    for number, saved in enumerate(texts):
+        for text in dict.fromkeys((saved, saved.replace("\r\n", "\n"))):
+            fit = sum(bool(_extent(one, text)) for one in entities), sum(one.text.strip() in text for one in entities)
+            if fit > best[0] and 2 * max(fit) >= len(entities):
+                best = (fit, number, text)
+    return best[1:]
+
+
+def _document(
+    texts: Sequence[Text], by_table: Sequence[list[Entity]], number: int | None, settings: Settings, tags: Tags
+) -> Document | None:
+    """Several tables may have entities of one text, such as its persons and its organisations."""
     documents = [_bare(text, settings, tags) for text in texts]
-    documents += [
-        Document(one.text.replace("\r\n", "\n"), metadata=one.metadata) for one in documents if "\r\n" in one.text
-    ]
+    document, entities = Document("") if number is None else documents[number], list[Entity]()
+    for some in by_table:
+        fits, text = _fitting(some, [one.text for one in documents])
+        if fits == number:
+            document.text = text
+            entities += some
+    if not entities:
+        return None if number is None else document
+    _add_entities(document, entities, tags)
+    if texts and number is None:
+        _report(
+            document,
+            entities[0],
+            "offsets astray",
+            "these entities do not fit the text with their DocId, so they are kept with no text or offsets.",
+        )
+    return document
 
-    def fit(document: Document) -> tuple[int, int]:
-        landing = sum(bool(_extent(entity, document.text)) for entity in entities)
-        return landing, sum(entity.text.strip() in document.text for entity in entities)
 
-    best = max(documents, key=fit, default=None)
-    return best if best and 2 * max(fit(best)) >= len(entities) else Document("")
+def _report(document: Document, entity: Entity, kind: str, message: str) -> None:
+    document.problems.append(Problem("warning", kind, message, f"row {entity.row}", entity.file))
 
 
-def _with_entities(texts: Sequence[Text], entities: Sequence[Entity], settings: Settings, tags: Tags) -> Document:
-    document = _best_text(texts, entities, settings, tags)
+def _add_entities(document: Document, entities: Sequence[Entity], tags: Tags) -> None:
     text, meanings = document.text, tags.beside(entity.tag for entity in entities)
     rows = Counter(entity.text.strip() for entity in entities) if text else Counter()
     occurrences: dict[str, list[re.Match[str]]] = {}
+    seen: dict[object, Entity] = {}
     appended, length = [], len(text)
     for entity in entities:
         wording, extent = entity.text.strip(), text and _extent(entity, text)
         if not wording:
-            document.problems.append(
-                Problem("warning", "broken row", "it has no text, so it is left out.", f"row {entity.row}")
-            )
+            _report(document, entity, "broken row", "it has no text, so it is left out.")
             continue
         if not extent and text and entity.start:
             message = f"“{wording}” is not at {entity.start}-{entity.end} of the text, so it is kept with no offsets."
-            document.problems.append(Problem("warning", "offsets astray", message, f"row {entity.row}"))
+            _report(document, entity, "offsets astray", message)
         elif not extent and text:
             # With no offsets, a wording is placed only if it has as many rows as occurrences.
             if wording not in occurrences:
@@ -177,13 +204,12 @@ def _with_entities(texts: Sequence[Text], entities: Sequence[Entity], settings: 
             extent = (length + 1, length + 1 + len(entity.text))
             appended.append("。" + entity.text)
             length = extent[1]
+        elif seen.setdefault((extent, entity.tag), entity).file != entity.file:
+            _report(document, entity, "second copy", f"“{wording}” is left out, since another table has the same span.")
+            continue
         document.spans.append(
             Span(*extent, dict(entity.others), entity.tag or None, meanings[entity.tag or None], machine=True)
         )
     if appended:
         document.placed_until, document.text = len(text), text + "".join(appended)
-    if texts and not text:
-        message = "these entities do not fit the text with their DocId, so they are kept with no text or offsets."
-        document.problems.append(Problem("warning", "offsets astray", message, f"row {entities[0].row}"))
     document.layers["HistText", "machine-made entities"] = len(document.spans)
-    return document

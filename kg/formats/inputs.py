@@ -131,7 +131,11 @@ class _Search:
                 self._add_part(part.name or stem(name), file, partial(hipe.read, file, part), part)
         elif format_ == "type system" or name == FILE_NAME:
             pass  # layers are told by their shape, and settings are read before this
-        elif format_ != "unknown" or not sniffing.is_text(head) or not self._take_text(file, head, named):
+        elif (
+            format_ != "unknown"
+            or not (sniffing.is_text(head) or name.endswith(_TABLE_ENDINGS))
+            or not self._take_text(file, head, named)
+        ):
             promising = name.lower().endswith(_PROMISING_IF_EMPTY if format_ == "empty" else _PROMISING)
             if named or promising or format_ in ("ser", "old json"):
                 raise Unreadable(REFUSALS.get(format_, REFUSALS["unknown"]))

@@ -83,7 +83,7 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
         kept: dict[str, Copy] = {}
         contents: list[tuple[Copy, Cas | Document]] = []
         for copy in source.copies:
-            content: Cas | Document
+            content: Cas | Document | None
             try:
                 if copy.read:
                     content = copy.read(settings, tags)
@@ -94,9 +94,9 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
             except Unreadable as error:
                 problems.append(error.problem(str(copy.file), copy.name))
                 continue
-            contents.append((copy, content))
-        # The name goes first to a document that has its text.
-        for copy, content in sorted(contents, key=lambda pair: getattr(pair[1], "placed_until", None) == 0):
+            if content:
+                contents.append((copy, content))
+        for copy, content in contents:
             if name := _name(copy, content, kept, problems) if len(contents) > 1 else copy.name:
                 found.append((source, copy, name, content))
     files.close_all()

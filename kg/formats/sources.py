@@ -39,8 +39,8 @@ class Copy:
     file: File
     collection: str  # its folder or project
     annotator: str | None = None
-    # What reads it, unless it is in one of INCEpTION's formats. It must be able to travel to a worker.
-    read: Callable[[Settings, Tags], Document] | None = None
+    # What reads it, unless it is in one of INCEpTION's formats. It may find that there is nothing to read.
+    read: Callable[[Settings, Tags], Document | None] | None = None
     length: int | None = None  # where it is only part of the file
     annotated: bool = True
     # The annotators' copies of a curated document, which may have chains that it lacks.

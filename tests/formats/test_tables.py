@@ -196,6 +196,15 @@ def test_with_no_offsets_a_mention_is_placed_only_where_it_must_be(table, folder
     assert rows(graph, "SELECT date, text FROM documents") == [("1929", "上海與北京，上海"), ("1930", None)]
 
 
+def test_two_entity_tables_fill_one_document(table, folder):
+    (folder / "persons.csv").write_text("Type,Text,DocId\nPERSON,王甲,d\n", encoding="utf-8")
+    graph = table("Type,Text,DocId\nORG,財政部,d\n", "bodies.csv")
+    assert (rows(graph, "SELECT document, tag FROM mentions"), problem_kinds(graph)) == (
+        [("d", "ORG"), ("d", "PERSON")],
+        [],
+    )
+
+
 def test_annotations_take_the_place_of_their_bare_text(table, folder):
     (folder / "a.xmi").write_bytes(xmi(BIOGRAPHY))
     graph = table("DocId,Date,Text\na,1917,沈鶴汀　民國五年任華源銀行協理。\n", "texts.csv")
@@ -242,10 +251,9 @@ def test_the_1917_tables_and_texts_build_together(built):
     graph = built(HISTORIANS / "youmei-1917")
     assert graph.report.unread == 0
     assert column(graph, "SELECT count(*) FROM documents WHERE source = '游美同學錄' AND text IS NOT NULL") == [401]
-    assert column(
-        graph,
-        "SELECT count(DISTINCT person_id) FROM (SELECT person_id FROM tenures UNION SELECT person_id FROM degrees)",
-    ) == [401]
+    # For three entries, the tables name a relative too.
+    people = "SELECT count(DISTINCT subject_id) AS n FROM facts WHERE property = 'described_in' GROUP BY value"
+    assert rows(graph, f"SELECT n = 1, count(*) FROM ({people}) GROUP BY 1 ORDER BY 1") == [(False, 3), (True, 398)]
 
 
 @needs_data
