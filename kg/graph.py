@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
     from kg.checking.corpus import Checked
     from kg.conversion.converting import Converted
+    from kg.matching.linking import Linked
+    from kg.matching.reviewing import Reviewed
     from kg.sparql.triple_store import TripleStore
     from kg.store.report import Report
 
@@ -115,6 +117,39 @@ class Graph:
         from kg.export.formats import export
 
         return export(self.path, Path(out), format, gzip)
+
+    def suggestions(self) -> "pandas.DataFrame":
+        """Pairs of entities that may be one, the likeliest first, each with its evidence."""
+        from kg.matching import suggesting
+
+        with database.opened(self.path) as connection:
+            return frame(suggesting.Suggestion._fields, suggesting.suggest(connection))
+
+    def review(self, out: PathLike, *, limit: int = 2000) -> "Reviewed":
+        """Write suggestions, proposed links and merges to an xlsx or CSV sheet. The next build applies its marks."""
+        from kg.matching import reviewing
+
+        return reviewing.write(self.path, Path(out), limit)
+
+    def link(
+        self,
+        authority: PathLike,
+        *,
+        config: PathLike | None = None,
+        contact: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> "Linked":
+        """Propose links to the items of an authority file, or to "wikidata", which is the one use of the network.
+
+        Raises:
+            KgError: the authority cannot be read, or Wikidata was asked for with no `contact`.
+        """
+        from kg import settings
+        from kg.matching import linking
+
+        chosen = settings.load(Path(config) if config else settings.find([self.path.parent]))
+        return linking.link(self.path, authority, chosen, contact, columns or {}, progress)
 
     def rdflib(self) -> "rdflib.Graph":
         """All the triples as an rdflib graph, held in memory by Oxigraph. Changing it does not change the file."""

@@ -35,6 +35,15 @@ class LayerSettings:
 
 
 @dataclass(frozen=True)
+class WikidataSettings:
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    contact: str | None = None
+    sparql_url: str = "https://query.wikidata.org/sparql"
+    api_url: str = "https://www.wikidata.org/w/api.php"
+
+
+@dataclass(frozen=True)
 class Settings:
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
@@ -46,7 +55,10 @@ class Settings:
     office_words: tuple[str, ...] = ()
     base_iri: str = "urn:histkg:id:"
     mcbd_url: str | None = None
+    decisions: Path | None = None
+    ids: Path | None = None
     layers: LayerSettings = LayerSettings()
+    wikidata: WikidataSettings = WikidataSettings()
     tags: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
 
@@ -78,7 +90,8 @@ def _fault(error: Any) -> str:
     *section, name = [str(step) for step in error["loc"]] or [""]
     if error["type"] != "unexpected_keyword_argument":
         return ".".join([*section, name]) + ": " * bool(name) + str(error["msg"]).removeprefix("Value error, ")
-    known = list((LayerSettings if section else Settings).__dataclass_fields__)
+    sections: dict[str, Any] = {"layers": LayerSettings, "wikidata": WikidataSettings}
+    known = list(sections.get("".join(section), Settings).__dataclass_fields__)
     close = get_close_matches(name, known, 1) or known
     return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(close)}"
 
@@ -111,6 +124,9 @@ def _read(path: Path) -> Settings:
         for name, value in layers.items():
             if isinstance(value, str) and not name.endswith("_feature"):
                 layers[name] = [value]
+    for name in ("decisions", "ids"):
+        if isinstance(values.get(name), str):
+            values[name] = path.parent / values[name]
     try:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:

@@ -18,6 +18,7 @@ Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders
 GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="A file that `kg build` wrote.")]
 Config = Annotated[Path | None, Option(help="Settings. By default the kg.toml in the input or the working folder.")]
 Encoding = Annotated[str | None, Option(help="Of files that are not Unicode: gb18030, big5, cp1252…")]
+Columns = Annotated[list[str] | None, Option("--column", metavar="FIELD=HEADER", help="What a table's column holds.")]
 Format = Annotated[Output, Option(case_sensitive=False, help="How to print the rows.")]
 
 
@@ -48,9 +49,7 @@ def build(
         "graph.duckdb"
     ),
     config: Config = None,
-    columns: Annotated[
-        list[str] | None, Option("--column", metavar="FIELD=HEADER", help="What a table's column holds.")
-    ] = None,
+    columns: Columns = None,
     encoding: Encoding = None,
     strict: Annotated[bool, Option("--strict", help="Stop at the first error, and write nothing.")] = False,
 ) -> None:
@@ -129,7 +128,7 @@ def check(
     Example: kg check examples/whos-who --format csv > findings.csv
     """
     from kg.checking.corpus import Finding
-    from kg.export.spreadsheets import inert
+    from kg.formats.spreadsheets import inert
     from kg.graph import findings
 
     with progress_bar() as progress:
@@ -180,3 +179,39 @@ def convert(
     say(converted)
     if converted.unread:
         raise typer.Exit(1)
+
+
+@app.command()
+def review(
+    graph: GraphFile,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="An .xlsx or .csv file.")] = Path(
+        "review.xlsx"
+    ),
+    limit: Annotated[int, Option(min=1, help="The most rows of each sort.")] = 2000,
+) -> None:
+    """Write who may be who to a sheet. Mark it, and the next build applies your decisions.
+
+    Example: kg review graph.duckdb -o review.xlsx
+    """
+    say(kg.Graph(graph).review(output, limit=limit))
+
+
+@app.command()
+def link(
+    graph: GraphFile,
+    authority: Annotated[
+        str, Option(metavar="FILE|wikidata", help="A table, a linked corpus, a Wikidata dump, or Wikidata online.")
+    ],
+    contact: Annotated[str | None, Option(help="Your e-mail address or web page, which Wikidata requires.")] = None,
+    columns: Columns = None,
+    config: Config = None,
+) -> None:
+    """Propose links to Wikidata, MCBD or another authority.
+
+    Example: kg link graph.duckdb --authority mcbd-persons.csv
+    """
+    with progress_bar() as progress:
+        linked = kg.Graph(graph).link(
+            authority, config=config, contact=contact, columns=_pairs("--column", columns), progress=progress
+        )
+    say(linked)

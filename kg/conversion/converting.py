@@ -16,8 +16,8 @@ from kg.formats import cas_json, conll, hipe, inputs, layers, plain_text, readin
 from kg.formats import webanno_tsv as tsv_reader
 from kg.formats.sources import Part, Source, stem
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted
+from kg.saving import save
 from kg.settings import LayerSettings, Settings
-from kg.store import database
 
 ENDINGS = {"xmi": ".xmi", "json": ".json", "tsv": ".tsv", "hipe": ".tsv", "conll": ".conll", "enamex": ".muc"}
 _HIPE_HEADER = columns.HIPE_HEADER.replace(" ", "\t") + "\n"
@@ -145,8 +145,7 @@ class Folder:
         self._taken.add(free.casefold())
         if (self._path / free).resolve() in self._inputs:
             raise KgError(f"{self._path / free} is one of the inputs, and was not overwritten. Choose another folder.")
-        with database.replacing(self._path / free, durable=False) as path:
-            path.write_bytes(data)
+        save(self._path / free, data, durable=False)
         self._result.files.append(self._path / free)
 
     def add(self, written: list[Written], types: uima.Types, lost: Counter[str]) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg.export import rdf
 from kg.problems import KgError
+from kg.saving import replacing
 from kg.store import database
 
 if TYPE_CHECKING:
@@ -38,6 +39,6 @@ def export(graph: Path, out: Path, format: str | None, compressed: bool) -> Path
         raise KgError(f"{fault}. Use one of: {', '.join(one.names[0] for one in FORMATS)}.")
     if out.exists() and graph.exists() and out.samefile(graph):
         raise KgError(f"{out} is the graph itself. Give another name for the export.")
-    with database.opened(graph) as connection, database.replacing(out) as path:
+    with database.opened(graph) as connection, replacing(out) as path:
         chosen.write(connection, path, compressed)
     return out

@@ -1,6 +1,6 @@
 """The mapping from tables to triples. Every RDF format, and the SPARQL store, is made from this one."""
 
-from kg.export.terms import PREFIXES, Term, Triples, constant, day, flag, integer, iri, one_of, text, word
+from kg.export.terms import PREFIXES, Term, Triples, constant, day, flag, integer, iri, one_of, text, typed, word
 from kg.store.database import literal
 
 CLASSES = {
@@ -39,7 +39,14 @@ NAME_TYPES = {"courtesy": "kg:courtesyName", "art": "kg:artName"}
 
 def mapping(info: dict[str, str]) -> list[Triples]:
     base = info["base_iri"]
-    return [*_documents(base), *_entities(base, info.get("mcbd_url")), *_claims(base), *_facts(base), *_mentions(base)]
+    return [
+        *_documents(base),
+        *_entities(base, info.get("mcbd_url")),
+        *_claims(base),
+        *_facts(base),
+        *_links(base),
+        *_mentions(base),
+    ]
 
 
 def _documents(base: str) -> list[Triples]:
@@ -81,12 +88,13 @@ def _mentions(base: str) -> list[Triples]:
 
 def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
     entity, wikidata = iri(base, "entity_id"), PREFIXES["wd"]
+    same = "kind = 'person' OR entity_id IN (SELECT entity_id FROM decisions WHERE applied AND link = wikidata)"
     optional = [
         ("kg:concept", iri(PREFIXES["tag"], "concept")),
         ("kg:wikidata", iri(wikidata, "wikidata")),
-        # A place or a body is linked to its modern successor, which is not the same thing.
-        ("owl:sameAs", iri(wikidata, "if(kind = 'person', wikidata, NULL)")),
-        ("skos:closeMatch", iri(wikidata, "if(kind = 'person', NULL, wikidata)")),
+        # A place or a body is linked to its modern successor, which is not the same thing unless a review says so.
+        ("owl:sameAs", iri(wikidata, f"if({same}, wikidata, NULL)")),
+        ("skos:closeMatch", iri(wikidata, f"if({same}, NULL, wikidata)")),
         ("kg:mcbd", integer("mcbd")),
         ("kg:nil", flag("link_state = 'nil'")),
         ("kg:birthYear", integer("birth_year")),
@@ -179,4 +187,45 @@ def _facts(base: str) -> list[Triples]:
     return [
         Triples(distinct, iri(base, "about"), [(predicate, Term("", "said", ""))]),
         Triples("facts", iri(base, "fact_id"), always, optional),
+    ]
+
+
+def _links(base: str) -> list[Triples]:
+    """Former ids, links that are only proposed, and what authorities say: about their item, not about our entity."""
+    entity = iri(base, "entity_id")
+    proposal: list[tuple[str | Term, Term]] = [
+        ("rdf:type", constant("kg:Proposal")),
+        ("kg:proposedFor", entity),
+        ("kg:authority", text("authority")),
+        ("kg:rank", integer("rank")),
+        ("kg:candidate", text("candidate")),
+        ("kg:evidence", text("evidence")),
+    ]
+    described: list[tuple[str | Term, Term]] = [
+        ("rdf:type", constant("kg:AuthorityRecord")),
+        ("kg:describes", entity),
+        ("kg:authority", text("authority")),
+    ]
+    about = [
+        ("kg:candidate", text("item")),
+        ("kg:birthYearGiven", integer("birth_year")),
+        ("kg:deathYearGiven", integer("death_year")),
+        ("kg:latitude", typed("latitude", "xsd:double")),
+        ("kg:longitude", typed("longitude", "xsd:double")),
+    ]
+    records = "(SELECT *, entity_id || '-' || left(md5(authority || item), 8) AS record FROM authority_records)"
+    labels = f"(SELECT record, unnest(labels) AS said FROM {records})"
+    others = f"(SELECT record, unnest(other_ids) AS said FROM {records})"
+    in_language = Term("", "to_json(said[position(':' IN said) + 1:])::VARCHAR || '@' || split_part(said, ':', 1)", "")
+    return [
+        Triples("redirects", iri(base, "old_id"), [("dcterms:isReplacedBy", entity), ("owl:sameAs", entity)]),
+        Triples(
+            "proposals",
+            iri(base, "entity_id || '-proposal-' || left(md5(authority), 8) || '-' || rank"),
+            proposal,
+            [("kg:score", typed("score", "xsd:double"))],
+        ),
+        Triples(records, iri(base, "record"), described, about),
+        Triples(labels, iri(base, "record"), [("kg:nameGiven", in_language)]),
+        Triples(others, iri(base, "record"), [("dcterms:identifier", text("said"))]),
     ]

@@ -10,7 +10,7 @@ from kg.dates import Dating
 from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, table_rows, timeline
 from kg.facts.claims import Claims
 from kg.facts.mentions import Analysis, Mention
-from kg.facts.records import Recorder
+from kg.facts.records import Recorder, anchor
 from kg.facts.rows import ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
 from kg.facts.statements import Statements
 from kg.names.folding import fold, fold_person
@@ -153,12 +153,12 @@ def _link_rows(analysis: Analysis) -> list[LinkRow]:
 
 
 def _record_rows(analysis: Analysis) -> list[RecordRow]:
-    name = analysis.document.name
+    name, subject = analysis.document.name, analysis.subject and analysis.subject.record
     return [
         RecordRow(
             name, one.id, one.kind, one.name, one.concept, one.identifiers.wikidata, one.identifiers.mcbd,
             one.identifiers.nil, one.birth_year, fold_person(one.name) if one.kind == "person" else fold(one.name),
-            one.key, one.id,
+            one.key, anchor(one.kind, analysis.id if one is subject else one.key), one.id,
         )
         for one in analysis.records.values()
     ]  # fmt: skip

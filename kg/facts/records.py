@@ -23,6 +23,12 @@ def _record_id(kind: str, key: str, wikidata: str | None, mcbd: int | None, nil:
 
 
 @lru_cache(maxsize=65536)
+def anchor(kind: str, key: str) -> str:
+    """What decisions and the id register know a record by, when a new link has changed its id."""
+    return "a" + digest(f"{kind}|{key}")
+
+
+@lru_cache(maxsize=65536)
 def _plain_key(kind: Kind, name: str, office_words: tuple[str, ...]) -> str | None:
     """The key of a name that means the same thing in every document, or None."""
     branch = specificity.branch_word_at(name) if kind == "organization" else None

@@ -63,6 +63,7 @@ class RecordRow(NamedTuple):
     birth_year: int | None
     name_key: str
     merge_key: str
+    anchor: str
     record_id: str
 
 

@@ -11,7 +11,7 @@ from kg.formats.tables import header_key
 from kg.names.folding import fold
 from kg.problems import KgError
 
-Sort = Literal["posts", "people", "documents", "entities"]
+Sort = Literal["posts", "people", "documents", "entities", "decisions", "corrections"]
 # A field may have several columns: spellings of one name, or the levels of a unit.
 _SEVERAL = frozenset({"person", "unit", "other_name"})
 _DOCUMENT_COLUMNS = {"docid": "document", "documentid": "document", "year": "year", "text": "text"}
@@ -37,6 +37,10 @@ def _fields() -> dict[str, str]:
 
 def fields() -> list[str]:
     return list(dict.fromkeys(_fields().values()))
+
+
+def field_of(header: str) -> str | None:
+    return _fields().get(fold(header_key(header)))
 
 
 def check_fields(chosen: Mapping[str, str]) -> None:
@@ -67,10 +71,19 @@ def _claim_columns(keys: list[str], chosen: Mapping[str, str]) -> dict[str, list
 
 def layout(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
     keys = [header_key(header) if len(header) < 100 else "" for header in headers]
+    if "decision" in keys and ("othername" in keys or "setname" in keys):
+        return Layout("decisions", {key: [n] for n, key in enumerate(keys)})
+    pairs = {
+        key[:-4]: [n, keys.index(key[:-4] + "strd")]
+        for n, key in enumerate(keys)
+        if key.endswith("srce") and key[:-4] + "strd" in keys
+    }
     columns, about = _claim_columns(keys, chosen), _by_key(keys, _ENTITY_COLUMNS)
     has_post = bool(columns.keys() & {"organization", "school", "degree"}) or (
         "title" in columns and (keys[columns["title"][0]] != "title" or "document" not in about or "title" in chosen)
     )
+    if pairs and not (has_post and columns.keys() & {"person", "person_id", "document"}):
+        return Layout("corrections", pairs)
     if "document" in about and not has_post:
         if "type" in about and "text" in about:
             return Layout("entities", about)

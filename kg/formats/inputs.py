@@ -10,7 +10,20 @@ from pathlib import Path
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import claim_table, conll, files, headers, hipe, inception_project, plain_text, sniffing, tables, xmi
+from kg.formats import (
+    claim_table,
+    conll,
+    corrections,
+    files,
+    headers,
+    hipe,
+    inception_project,
+    plain_text,
+    sniffing,
+    tables,
+    xmi,
+)
+from kg.formats.corrections import Correction
 from kg.formats.files import File
 from kg.formats.histtext import Catalogue
 from kg.formats.inception_project import CURATED, REEXPORT
@@ -29,6 +42,7 @@ REFUSALS = {
 # In a folder, a file of unknown content is passed over unless its ending promises annotations.
 _PROMISING = (".xmi", ".zip", ".xlsx", ".xls")
 _PROMISING_IF_EMPTY = (*_PROMISING, ".json", ".tsv", ".csv", ".xml")
+_BESIDE_A_GRAPH = (".duckdb", ".decisions.csv", ".ids.csv", ".links.json", ".reviews.json")
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab")
 _TEXT_ENDINGS = (".txt", ".text", ".muc")
 _NOT_SOURCES = re.compile("(?i)readme|licen[cs]e|copying|changelog|requirements")
@@ -42,6 +56,8 @@ _NO_COLUMNS = (
 class Inputs:
     sources: list[Source] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    sheets: list[Path] = field(default_factory=list)  # of decisions
+    corrections: list[Correction] = field(default_factory=list)
 
 
 def find(paths: Sequence[Path], settings: Settings) -> Inputs:
@@ -76,7 +92,7 @@ def find(paths: Sequence[Path], settings: Settings) -> Inputs:
         Source(sorted(copies, key=_preference) if len(copies) > 1 else copies, search.catalogue.describe(name))
         for name, copies in sorted(by_name.items())
     ]
-    return Inputs(sources, search.problems + search.catalogue.unused())
+    return Inputs(sources, search.problems + search.catalogue.unused(), search.sheets, search.corrections)
 
 
 def _preference(copy: Copy) -> tuple[bool, bool]:
@@ -90,6 +106,8 @@ class _Search:
         self.copies: list[Copy] = []
         self.problems: list[Problem] = []
         self.catalogue = Catalogue()
+        self.sheets: list[Path] = []
+        self.corrections: list[Correction] = []
         self.headers: dict[str, str] = {}  # of all tables, by key
         self._seen: set[tuple[str, ...]] = set()
         self._here = os.getcwd()
@@ -106,7 +124,8 @@ class _Search:
             chosen = inception_project.choose(project, self.settings.annotator, self.problems)
             self.copies += [copy for copy in chosen if self._is_new(copy.file)]
         for file in others:
-            self.file(file, named=False)
+            if not str(file).endswith(_BESIDE_A_GRAPH) and ".sparql" + os.sep not in file.path:
+                self.file(file, named=False)
 
     def file(self, file: File, *, named: bool) -> None:
         if self._is_new(file):
@@ -183,6 +202,12 @@ class _Search:
             assert layout
             if layout.sort in ("documents", "entities"):
                 self.catalogue.add(file, table, layout, self.problems)
+            elif layout.sort == "corrections":
+                self.corrections += corrections.read(file, table, layout)
+            elif layout.sort == "decisions":
+                if file.members:
+                    raise Unreadable("a sheet of decisions is not read from inside a zip. Unpack it.")
+                self.sheets.append(Path(file.path))
             else:
                 name = stem(file.steps[-1]) + (f"/{table.sheet}" if len(usable) > 1 else "")
                 self.copies.append(Copy(name, file, "", None, partial(claim_table.read, file, workbook, table.sheet)))

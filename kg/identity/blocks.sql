@@ -1,10 +1,5 @@
 -- Every set of records that share some evidence of being one thing, the surest evidence first.
-WITH distinct_records AS MATERIALIZED (
-    SELECT record_id, kind, merge_key, wikidata, mcbd, nil,
-           min(name) AS name, min(name_key) AS name_key, min(document) AS document, min(birth_year) AS birth_year
-    FROM records
-    GROUP BY ALL
-),
+WITH
 -- A row of a table with a DocId speaks of someone in that document. With no name, it means the one person named.
 citing AS (
     SELECT value AS cited, record_id, if(name = value, NULL, name_key) AS name_key

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 MAX_BIRTH_GAP = 5
+DECIDED = "a decision that they are different"
 
 
 class Claims(NamedTuple):
@@ -14,8 +15,12 @@ class Claims(NamedTuple):
     nil: bool
     born_from: int | None
     born_until: int | None
+    # Each decision that two things are different marks one side with its number, and the other with that negated.
+    sides: frozenset[int] = frozenset()
 
     def conflict(self, other: "Claims", by_name: bool, by_birth: bool) -> str | None:
+        if any(-side in other.sides for side in self.sides):
+            return DECIDED
         for one, another in ((self.wikidata, other.wikidata), (self.mcbd, other.mcbd)):
             if one and another and one != another:
                 return "the ids {} and {}".format(*sorted((str(one), str(another))))
@@ -28,10 +33,11 @@ class Claims(NamedTuple):
         return None
 
     def joined(self, other: "Claims") -> "Claims":
-        years = [year for year in (*self[3:], *other[3:]) if year]
+        years = [year for year in (*self[3:5], *other[3:5]) if year]
         wikidata = self.wikidata or other.wikidata
         nil = not wikidata and (self.nil or other.nil)
-        return Claims(wikidata, self.mcbd or other.mcbd, nil, min(years, default=None), max(years, default=None))
+        born_from, born_until = min(years, default=None), max(years, default=None)
+        return Claims(wikidata, self.mcbd or other.mcbd, nil, born_from, born_until, self.sides | other.sides)
 
 
 class Merge(NamedTuple):
@@ -52,15 +58,18 @@ class Clusters:
         if record not in self._parent:
             self._parent[record], self._claims[record] = record, claims
 
+    def keep_apart(self, number: int, one: str, other: str) -> None:
+        """To be called before any merge."""
+        for record, side in ((one, number), (other, -number)):
+            claims = self._claims[record]
+            self._claims[record] = claims._replace(sides=claims.sides | {side})
+
     def root(self, record: str) -> str:
         parent = self._parent
-        while parent[record] != record:
+        while parent.get(record, record) != record:
             parent[record] = parent[parent[record]]
             record = parent[record]
         return record
-
-    def moved(self) -> list[tuple[str, str]]:
-        return [(record, root) for record in self._parent if (root := self.root(record)) != record]
 
     def merge(self, records: Iterable[str], reason: str, *, by_name: bool = True, by_birth: bool = False) -> str | None:
         """Merge records that share some evidence, and return what kept any of them apart.

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
-from kg.identity.clusters import Claims, Clusters
+from kg.identity.clusters import DECIDED, Claims, Clusters
 from kg.names.compatibility import compatibility, script
 from kg.names.folding import fold
 from kg.problems import Problem
@@ -33,8 +33,7 @@ def _candidates(connection: "DuckDBPyConnection") -> Iterator[Candidate]:
         yield from map(Candidate._make, rows)
 
 
-def cluster(connection: "DuckDBPyConnection", problems: list[Problem]) -> Clusters:
-    clusters = Clusters()
+def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
     for (rule, _, shared), members in groupby(_candidates(connection), key=lambda candidate: candidate[:3]):
         block = list(members)
         for one in block:
@@ -53,12 +52,11 @@ def cluster(connection: "DuckDBPyConnection", problems: list[Problem]) -> Cluste
             conflict = clusters.merge(records, evidence, by_birth=True)
         else:
             evidence, conflict = f"the same id, {shared}", _merge_compatible(block, clusters)
-        if conflict:
+        if conflict and conflict != DECIDED:
             documents = list(dict.fromkeys(one.document for one in block))
             listed = ", ".join(documents[:4]) + " and others" * (len(documents) > 4)
             message = f"“{block[0].name}” in {listed}: records with {evidence} have {conflict}, so they are kept apart."
             problems.append(Problem("warning", "identity conflict", message, document=documents[0]))
-    return clusters
 
 
 def _merge_compatible(block: list[Candidate], clusters: Clusters) -> str | None:

@@ -9,8 +9,8 @@ from kg.names.folding import HAN, fold
 from kg.names.specificity import is_short_for
 
 # What may follow a name without making it the name of a part: 上海市, 光華大學, but not 北京大學法學院.
-_KIND_WORD = re.compile("特别市|市|省|县|州|府|城|国|大学|学校|学堂|学院|校|银行|股份有限公司|有限公司|公司|馆|社")
-_NUMBER = re.compile(r"[\d一二三四五六七八九十]+")
+KIND_WORD = re.compile("特别市|市|省|县|州|府|城|国|大学|学校|学堂|学院|校|银行|股份有限公司|有限公司|公司|馆|社")
+NUMBER = re.compile(r"[\d一二三四五六七八九十]+")
 
 
 def script(name: str) -> str:
@@ -20,8 +20,13 @@ def script(name: str) -> str:
 
 
 @cache
-def _aliases() -> list[frozenset[str]]:
-    return [frozenset(map(fold, line)) for line in resources.word_lines("names/data/aliases.txt")]
+def _aliases() -> dict[str, str]:
+    return {fold(name): fold(line[0]) for line in resources.word_lines("names/data/aliases.txt") for name in line}
+
+
+def alias_of(name: str) -> str | None:
+    """The key that a place's known names share."""
+    return _aliases().get(fold(name).rstrip("市省"))
 
 
 def _is_abbreviation(short: str, full: str) -> bool:
@@ -31,7 +36,7 @@ def _is_abbreviation(short: str, full: str) -> bool:
         return fold(short) == initials or set(re.findall(r"\w+", short.casefold())) < set(map(str.casefold, words))
     _, found, rest = fold(full).partition(fold(short))
     if found and len(found) > 1:
-        return not rest or bool(_KIND_WORD.fullmatch(rest))
+        return not rest or bool(KIND_WORD.fullmatch(rest))
     return is_short_for(short, full)
 
 
@@ -47,10 +52,10 @@ def compatibility(one: str, other: str) -> str | None:
     a, b = fold(short), fold(full)
     if a == b:
         return "the same name"
-    if any(a.rstrip("市省") in line and b.rstrip("市省") in line for line in _aliases()):
+    if alias_of(short) and alias_of(short) == alias_of(full):
         return "a known alias"
     if _is_abbreviation(short, full):
         return "an abbreviation"
-    if _NUMBER.findall(a) == _NUMBER.findall(b) and Levenshtein.normalized_similarity(a, b) >= 0.8:
+    if NUMBER.findall(a) == NUMBER.findall(b) and Levenshtein.normalized_similarity(a, b) >= 0.8:
         return "a near spelling"
     return None

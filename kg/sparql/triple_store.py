@@ -3,31 +3,22 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyoxigraph import Literal, QueryBoolean, QuerySolutions, RdfFormat, Store
+from pyoxigraph import RdfFormat, Store
 
 from kg import resources
 from kg.export import rdf
-from kg.export.terms import expand
 from kg.problems import KgError
+from kg.sparql.results import Rows, as_rows
 from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 IN_MEMORY_MENTIONS = 5000
-_VALUES = {
-    expand("xsd:integer"): int,
-    expand("xsd:decimal"): float,
-    expand("xsd:double"): float,
-    expand("xsd:boolean"): lambda text: text in ("true", "1"),
-    expand("xsd:date"): date.fromisoformat,
-}
 
 
 def version_of(graph: Path) -> str:
@@ -69,7 +60,7 @@ class TripleStore:
                     _fill_cache(connection, cached)
             self.store = Store.read_only(str(cached)) if cached.is_dir() else in_memory(connection)
 
-    def ask(self, name: str, query: str) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+    def ask(self, name: str, query: str) -> Rows:
         """The columns and rows of an answer. The prefixes of the dumps need not be declared."""
         try:
             result = self.store.query(query, prefixes=self.prefixes)
@@ -77,18 +68,4 @@ class TripleStore:
             raise KgError(f"{name} is not a valid SPARQL query: {str(error)[:300]}") from None
         except (OSError, RuntimeError) as error:
             raise KgError(f"{name} could not be answered: {error}") from None
-        if isinstance(result, QueryBoolean):
-            return ["answer"], iter([(bool(result),)])
-        names = (
-            [one.value for one in result.variables]
-            if isinstance(result, QuerySolutions)
-            else ["subject", "predicate", "object"]
-        )
-        return names, (tuple(map(python_value, row)) for row in result)
-
-
-def python_value(term: object) -> object:
-    if isinstance(term, Literal) and (convert := _VALUES.get(term.datatype.value)):
-        with suppress(ValueError):
-            return convert(term.value)  # type: ignore[operator]
-    return None if term is None else getattr(term, "value", str(term))
+        return as_rows(result)

@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg import resources, workers
 from kg.formats import inputs, reading
-from kg.identity import merging
+from kg.formats.corrections import Correction
+from kg.identity import decisions, register, resolution
+from kg.identity.beside import Beside
+from kg.identity.ledger import Ledger
 from kg.problems import KgError, Problem
+from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database, schema
+from kg.store import database, link_tables, schema
 from kg.store.batches import Extracted, extract_batch
 from kg.store.report import Report
 
@@ -27,13 +31,27 @@ class _Moved(NamedTuple):
     new_id: str
 
 
+class _Merge(NamedTuple):
+    entity_id: str | None
+    record_id: str
+    merged_with: str
+    reason: str
+
+
+class _Label(NamedTuple):
+    """A name that a decision or a correction list gives to an entity or a role."""
+
+    id: str
+    chosen: str
+
+
 def build(
     paths: Sequence[Path], settings: Settings, report: Report, *, strict: bool, progress: Progress | None
 ) -> None:
     _refuse_to_overwrite(report.graph)
     found = inputs.find(paths, settings)
     batches = list(reading.batches(found.sources))
-    with workers.mapped(partial(extract_batch, settings), batches) as results, database.replacing(report.graph) as path:
+    with workers.mapped(partial(extract_batch, settings), batches) as results, replacing(report.graph) as path:
         with database.connect(path.parent) as connection:
             writer = _Writer(connection, path, report, strict)
             writer.add_problems(found.problems)
@@ -43,8 +61,9 @@ def build(
                     "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
                 )
                 raise KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
-            writer.merge()
-            writer.finish(settings)
+            beside = Beside.of(report.graph, settings)
+            writer.merge(found, beside, settings)
+            writer.finish(settings, beside)
 
 
 def _refuse_to_overwrite(path: Path) -> None:
@@ -61,6 +80,7 @@ def _refuse_to_overwrite(path: Path) -> None:
 class _Writer:
     def __init__(self, connection: "DuckDBPyConnection", path: Path, report: Report, strict: bool) -> None:
         self._connection, self._report, self._strict = connection, report, strict
+        self._ledger = Ledger()
         # FSST compression would make the file a third smaller and its writing half as slow again.
         connection.execute(f"SET memory_limit = '{MEMORY_LIMIT}'; SET disabled_compression_methods = 'fsst'")
         # The oldest storage version, so that the DuckDB in someone's R or GIS can open the file too.
@@ -92,39 +112,51 @@ class _Writer:
             progress(done := done + result.sources, total)
         self._connection.execute("RESET threads")
 
-    def merge(self) -> None:
-        """Put each merged record's entity id in its place, and keep the reasons."""
+    def merge(self, found: inputs.Inputs, beside: Beside, settings: Settings) -> None:
+        """Put each record's entity id in its place, and keep the reasons."""
         connection, problems = self._connection, list[Problem]()
-        clusters = merging.cluster(connection, problems)
+        decided = decisions.gather(beside, found.sheets, settings.encoding)
+        ledger = Ledger.load(beside.links)
+        columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
+        resolved = resolution.resolve(connection, decided, found.corrections, ledger, columns, problems)
         self.add_problems(problems)
-        connection.execute(
-            "CREATE TABLE merges (entity_id VARCHAR, record_id VARCHAR, merged_with VARCHAR, reason VARCHAR)"
+        issued = register.issue(connection, resolved.clusters, beside.ids)
+        entity = issued.entity_of
+        schema.replace_table(
+            connection, "moved", _Moved, [_Moved(*pair) for pair in issued.moved.items()], temporary=True
         )
-        if moved := [_Moved(*pair) for pair in clusters.moved()]:
-            connection.register("moved", schema.to_arrow(moved))
-            for table in schema.ROW_TYPES:
-                for column in schema.entity_columns(table):
-                    connection.execute(f"UPDATE {table} SET {column} = new_id FROM moved WHERE {column} = old_id")
-            reasons = schema.to_arrow(clusters.merges)
-            self._insert(
-                "merges",
-                reasons.append_column("entity_id", [[clusters.root(one.record_id) for one in clusters.merges]]),
-            )
+        for table, column in columns if issued.moved else ():
+            connection.execute(f"UPDATE {table} SET {column} = new_id FROM moved WHERE {column} = old_id")
+        schema.replace_table(connection, "redirects", register.Redirect, issued.redirects)
+        schema.replace_table(
+            connection, "merges", _Merge, [_Merge(entity(one[0]), *one) for one in resolved.clusters.merges]
+        )
         connection.execute("""
             INSERT INTO merges
             SELECT entity_id, record_id, record_id, 'the same name, in ' || count(*) || ' documents'
             FROM records GROUP BY entity_id, record_id HAVING count(*) > 1 ORDER BY ALL
         """)
+        applied = [
+            one._replace(entity_id=entity(one.entity_id), other_id=entity(one.other_id)) for one in resolved.applied
+        ]
+        schema.replace_table(connection, "decisions", resolution.Applied, applied)
+        labels = {entity(record) or record: label for record, label in resolved.labels.items()}
+        schema.replace_table(connection, "labels", _Label, [_Label(*pair) for pair in labels.items()], temporary=True)
+        schema.replace_table(connection, "corrections", Correction, found.corrections)
+        self._report.decisions = len(applied), sum(one.applied for one in applied)
+        self._ledger = ledger
 
-    def finish(self, settings: Settings) -> None:
+    def finish(self, settings: Settings, beside: Beside) -> None:
         connection, report = self._connection, self._report
         connection.execute(resources.text("store/finish.sql"))
+        link_tables.fill(connection, self._ledger)
         info = {
             "format_version": database.FORMAT_VERSION,
             "histkg_version": resources.VERSION,
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "open_end_years": settings.open_end_years,
+            "decisions": settings.decisions and beside.relative(settings.decisions),
         }
         connection.execute("CREATE TABLE graph_info (key VARCHAR, value VARCHAR)")
         connection.executemany(

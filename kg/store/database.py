@@ -1,7 +1,6 @@
 """Opening a graph file, and replacing one safely."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -61,32 +60,3 @@ def opened(path: Path) -> Iterator["DuckDBPyConnection"]:
 
 def info(connection: "DuckDBPyConnection") -> dict[str, str]:
     return dict(connection.execute("SELECT key, value FROM graph_info").fetchall())
-
-
-@contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """A path to write to, in a scratch folder. The file takes the place of `path` only if all goes well."""
-    import duckdb
-
-    if path.is_dir():
-        raise KgError(f"{path} is a folder. Give the name of a file to write.")
-    target = Path(os.path.realpath(path))
-    scratch = None
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=f".{target.name[:40]}.", suffix=".partial", dir=target.parent))
-        yield scratch / target.name
-        if durable:
-            with open(scratch / target.name, "r+b") as written:
-                os.fsync(written.fileno())
-        if target.exists():
-            shutil.copymode(target, scratch / target.name)
-        os.replace(scratch / target.name, target)
-    except (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
-        raise KgError(
-            f"{path} could not be written ({cause}), and is as it was. Check the folder and the free space."
-        ) from None
-    finally:
-        if scratch:
-            shutil.rmtree(scratch, ignore_errors=True)

@@ -35,10 +35,10 @@ merged AS (
     FROM spellings
     GROUP BY entity_id, kind
 )
-SELECT merged.*,
+SELECT merged.* REPLACE (coalesce(chosen, label) AS label),
        if(born_from = born_until, born_from, NULL)::INTEGER AS birth_year,
        if(died_from = died_until, died_from, NULL)::INTEGER AS death_year
-FROM merged LEFT JOIN lives USING (entity_id)
+FROM merged LEFT JOIN lives USING (entity_id) LEFT JOIN labels ON id = entity_id
 ORDER BY entity_id;
 
 UPDATE tenures SET person = label FROM entities WHERE person_id = entity_id AND person IN (FROM stand_ins);
@@ -56,13 +56,13 @@ SET possible_from = least(greatest(possible_from, born_from), first_year),
 FROM lives WHERE person_id = entity_id;
 
 CREATE TABLE roles AS
-SELECT role_id, arg_min(title, (-claims, title)) AS label
+SELECT role_id, coalesce(any_value(chosen), arg_min(title, (-claims, title))) AS label
 FROM (
     SELECT role_id, title, count(*) AS claims
     FROM (SELECT role_id, title FROM tenures UNION ALL SELECT role_id, degree FROM degrees)
     WHERE role_id IS NOT NULL
     GROUP BY ALL
-)
+) LEFT JOIN labels ON id = role_id
 GROUP BY role_id
 ORDER BY role_id;
 

@@ -23,6 +23,7 @@ class Report:
     entities: dict[str, int] = field(default_factory=dict)
     problems: Counter[tuple[str, str]] = field(default_factory=Counter)
     examples: dict[tuple[str, str], Problem] = field(default_factory=dict)
+    decisions: tuple[int, int] = (0, 0)  # how many there are, and how many of them still fit
     errors: list[Problem] = field(default_factory=list)
 
     @property
@@ -61,6 +62,8 @@ class Report:
         if self.annotators:
             lines.append("  copies: " + ", ".join(f"{name} ({n:,})" for name, n in self.annotators.items()))
         lines += [f"  {layer}: {use} ({n:,})" for (layer, use), n in sorted(self.layers.items()) if n]
+        if self.decisions[0]:
+            lines.append(f"  decisions: {self.decisions[1]:,} of {self.decisions[0]:,} applied")
         lines.append(f"Wrote {self.graph}")
         lines.append(
             "  " + ", ".join(counted(self.rows[f"{row}s"], row) for row in ("mention", "tenure", "degree", "fact"))

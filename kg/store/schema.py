@@ -15,6 +15,7 @@ _RENAMED = {("tenures", "claim_id"): "tenure_id", ("degrees", "claim_id"): "degr
 _TYPES = {
     str: ("VARCHAR", pyarrow.string()),
     int: ("INTEGER", pyarrow.int32()),
+    float: ("DOUBLE", pyarrow.float64()),
     bool: ("BOOLEAN", pyarrow.bool_()),
     date: ("DATE", pyarrow.date32()),
     list[str]: ("VARCHAR[]", pyarrow.list_(pyarrow.string())),
@@ -52,3 +53,14 @@ def to_arrow(rows: Sequence[tuple[Any, ...]], table: str = "") -> Any:
         pyarrow.array(column, kind) for column, (_, kind) in zip(zip(*rows, strict=True), types.values(), strict=True)
     ]
     return pyarrow.Table.from_arrays(arrays, [_RENAMED.get((table, name), name) for name in types])
+
+
+def replace_table(
+    connection: Any, table: str, row_type: Any, rows: Sequence[tuple[Any, ...]], temporary: bool = False
+) -> None:
+    columns = ", ".join(f'"{name}" {types[0]}' for name, types in _types(row_type).items())
+    connection.execute(f"CREATE OR REPLACE {'TEMP ' * temporary}TABLE {table} ({columns})")
+    if rows:
+        connection.register("batch", to_arrow(rows))
+        connection.execute(f"INSERT INTO {table} FROM batch")
+        connection.unregister("batch")

@@ -61,7 +61,7 @@ def test_a_failed_build_leaves_the_earlier_graph(graph_of, folder, built, failur
     with pytest.raises((kg.KgError, KeyboardInterrupt)):
         built(strict=failure == "strict", progress=interrupt if failure == "interrupted" else None)
     assert path.read_bytes() == before
-    assert sorted(one.name for one in path.parent.iterdir()) == ["graph.duckdb", "in"]
+    assert sorted(one.name for one in path.parent.iterdir()) == ["graph.duckdb", "graph.ids.csv", "in"]
 
 
 def test_python_is_warned_of_an_incomplete_graph(folder, tmp_path):
@@ -98,4 +98,7 @@ def test_sql_gives_a_frame_and_cannot_write(example):
 @needs_data
 def test_invented_biographies_are_all_right(built, tmp_path):
     subprocess.run([sys.executable, SHARED / "bench/make_biographies.py", "600", tmp_path / "made", "7"], check=True)
-    assert f1(built(tmp_path / "made/xmi"), "tenures", tmp_path / "made/tenures.csv") == 1
+    graph = built(tmp_path / "made/xmi")
+    assert f1(graph, "tenures", tmp_path / "made/tenures.csv") == 1
+    openings = "SELECT count(DISTINCT text[:7]) FROM documents GROUP BY subject_id"
+    assert set(column(graph, openings)) == {1}

@@ -1,0 +1,32 @@
+"""Writing tables that open properly, and safely, in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_SIGNS = "=+-@\t\r\n＝＋－＠"
+_MADE_INERT = re.compile(f"^'(?=[ \u3000]*[{re.escape(_SIGNS)}])")
+
+
+def inert(value: object) -> object:
+    """A cell that a spreadsheet would run as a formula gets an apostrophe in front.
+
+    >>> inert("=1+1"), inert("王"), inert(-1)
+    ("'=1+1", '王', -1)
+    """
+    risky = isinstance(value, str) and value.lstrip(" \u3000").startswith(tuple(_SIGNS))
+    return f"'{value}" if risky else value
+
+
+def restored(cell: str) -> str:
+    return _MADE_INERT.sub("", cell)
+
+
+def as_csv(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """With the byte order mark by which Excel knows UTF-8."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(headers)
+    writer.writerows(map(inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")

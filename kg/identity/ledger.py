@@ -1,0 +1,82 @@
+"""What link runs found. It is kept beside the graph, so that a rebuild needs neither the authority nor the network."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from kg.identity.beside import load_json, save_json
+
+NIL = "NIL"
+
+
+@dataclass
+class Item:
+    """An entry of an authority."""
+
+    id: str  # Q…, mcbd:…, or the authority's own
+    kind: str | None = None  # None where the authority does not say, and "other" for anything but a person
+    wikidata: str | None = None  # differs from `id` if the item was merged into another
+    mcbd: int | None = None
+    labels: dict[str, str] = field(default_factory=dict)  # by language, the one to show first
+    names: list[str] = field(default_factory=list)
+    courtesy_names: list[str] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    birth_year: int | None = None
+    death_year: int | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    other_ids: list[str] = field(default_factory=list)
+
+    @property
+    def label(self) -> str:
+        return next(iter([*self.names, *self.labels.values(), self.id]))
+
+
+class Candidate(NamedTuple):
+    id: str
+    score: float
+    evidence: str
+
+
+@dataclass
+class Ledger:
+    """All by authority. Proposals are by the key of a record, and searches by name."""
+
+    items: dict[str, dict[str, Item]] = field(default_factory=dict)
+    proposals: dict[str, dict[str, list[Candidate]]] = field(default_factory=dict)
+    searches: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def load(cls, path: Path) -> "Ledger":
+        content = load_json(path)
+        return cls(
+            {
+                name: {key: Item(**item) for key, item in items.items()}
+                for name, items in content.get("items", {}).items()
+            },
+            {
+                name: {key: [Candidate(*one) for one in found] for key, found in own.items()}
+                for name, own in content.get("proposals", {}).items()
+            },
+            content.get("searches", {}),
+        )
+
+    def save(self, path: Path) -> None:
+        items = {
+            name: {
+                key: {what: value for what, value in asdict(item).items() if value or value == 0}
+                for key, item in own.items()
+            }
+            for name, own in self.items.items()
+        }
+        proposals = {
+            name: {key: list(map(list, found)) for key, found in own.items()} for name, own in self.proposals.items()
+        }
+        save_json(path, {"items": items, "proposals": proposals, "searches": self.searches})
+
+    def redirects(self) -> dict[str, str]:
+        """Wikidata ids that now lead to another item."""
+        items = (item for own in self.items.values() for item in own.values())
+        return {
+            item.id: item.wikidata for item in items if item.wikidata and item.id[0] == "Q" and item.id != item.wikidata
+        }

@@ -1,0 +1,1 @@
+"""Who may be who: suggestions within a graph, and links to authorities."""

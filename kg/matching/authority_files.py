@@ -1,0 +1,186 @@
+"""Authorities on disk: a table of names and ids, a corpus that is linked already, or Wikidata JSON."""
+
+import re
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from kg.annotations import identifiers
+from kg.formats import headers, sniffing, tables
+from kg.formats.files import File
+from kg.identity.ledger import Item
+from kg.matching import profiles, wikidata_json
+from kg.names.folding import HAN, join
+from kg.problems import KgError, Unreadable
+from kg.settings import Settings
+from kg.store import building, database
+from kg.store.report import Report
+
+# Tried in this order on a header that is not one of a table of posts.
+_FIELDS = {
+    "wikidata": "wikidata|^qid$",
+    "mcbd": "mcbd|^(?:person|organi[sz]ation|institution|location|place)hid$",
+    "latitude": "^lat(?:itude)?$|^纬度$|^緯度$",
+    "longitude": "^(?:lon|long|lng|longitude)$|^经度$|^經度$",
+    "kind": "^(?:kind|type|entitytype|agenttype|spacetype)$",
+    "courtesy_name": "^zi|^hao|courtesy|字|號",
+    "surname": "^(?!.*hid)(?:.*(?:sur|family|last)name|姓$)",
+    "given_name": "^(?!.*hid)(?:.*(?:given|first)name|名$)",
+    "name": "^(?!.*id$)(?:.*name|.*translit|.*recordtitle|label|chinesecharacters|名稱|名称)",
+    "id": "^(?:id|identifier|uri|url|.{2,12}id)$",
+}
+_SAME_AS = {
+    "person": "name",
+    "other_name": "name",
+    "art_name": "courtesy_name",
+    "person_id": "id",
+    "birth_place": "place",
+    "native_place": "place",
+}
+_SAME_AS |= {name: name for name in ("wikidata", "mcbd", "courtesy_name", "birth", "death")}
+_KINDS = {
+    "person": "pers|^p$|human",
+    "organization": "org|inst|^i$",
+    "place": "place|loc|^pl$|space",
+    "event": "event",
+    "work": "work",
+}
+
+
+def _columns(cells: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
+    keys, columns = [tables.header_key(cell) for cell in cells], dict[str, list[int]]()
+    own = {_SAME_AS.get(field, field): tables.header_key(header) for field, header in chosen.items()}
+    for n, key in enumerate(keys):
+        field = next((field for field, header in own.items() if header == key), None)
+        if field is None and len(key) < 60:
+            field = _SAME_AS.get(headers.field_of(key) or "") or next(
+                (f for f, sign in _FIELDS.items() if re.search(sign, key)), None
+            )
+            field = None if field in own else field
+        if field:
+            columns.setdefault(field, []).append(n)
+    return columns
+
+
+def _score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
+    columns = _columns(cells, chosen)
+    return len(columns) if columns.keys() & {"name", "surname"} and columns.keys() & {"wikidata", "mcbd", "id"} else 0
+
+
+def _number(values: list[str], limit: float) -> float | None:
+    with suppress(ValueError, IndexError):
+        number = float(values[0].replace(",", "."))
+        return number if abs(number) <= limit else None
+    return None
+
+
+def _item(said: dict[str, list[str]], pairs: list[tuple[str, str]], kind: str | None, authority: str) -> Item | None:
+    own = said.get("id", [])
+    ids = identifiers.read(
+        {field: tables.whole(said[field][0]) for field in ("wikidata", "mcbd") if said.get(field)}
+        | ({"id": own[0]} if own else {})
+    ).identifiers
+    names = [*said.get("name", []), *(join(*pair) if HAN.search(pair[0]) else ", ".join(pair) for pair in pairs)]
+    id_ = ids.wikidata or (f"mcbd:{ids.mcbd}" if ids.mcbd else f"{authority}:{tables.whole(own[0])}" if own else None)
+    if not id_ or not names:
+        return None
+    birth, death = (
+        next((int(year[0]) for value in said.get(field, []) if (year := re.search(r"\b[12]\d{3}", value))), None)
+        for field in ("birth", "death")
+    )
+    if said.get("kind"):
+        kind = next((name for name, sign in _KINDS.items() if re.search(sign, said["kind"][0].lower())), kind)
+    return Item(
+        id_, kind, ids.wikidata, ids.mcbd, {}, list(dict.fromkeys(names)), said.get("courtesy_name", []),
+        said.get("place", []), birth, death, _number(said.get("latitude", []), 90),
+        _number(said.get("longitude", []), 180),
+    )  # fmt: skip
+
+
+def _table_items(table: tables.Table, chosen: Mapping[str, str], path: Path, notes: list[str]) -> Iterator[Item]:
+    """Heurist joins repeated values with a bar."""
+    columns, left_out = _columns(table.headers, chosen), 0
+    is_people = columns.keys() & {"surname", "birth", "courtesy_name"} or "personhid" in map(
+        tables.header_key, table.headers
+    )
+    kind = "person" if is_people else "other" if "latitude" in columns else None
+    notes.append(
+        "columns: " + ", ".join(f"{field}={'+'.join(table.headers[n] for n in own)}" for field, own in columns.items())
+    )
+    for _, cells in table.rows:
+        said = {
+            field: [found for n in own for part in cells[n].split("|") if (found := tables.value(part))]
+            for field, own in columns.items()
+        }
+        pairs = [
+            (tables.value(cells[a]), tables.value(cells[b]))
+            for a, b in zip(columns.get("surname", []), columns.get("given_name", []), strict=False)
+        ]
+        item = _item(said, [(a.partition("|")[0], b.partition("|")[0]) for a, b in pairs if a and b], kind, path.stem)
+        left_out += item is None
+        yield from [item] if item else ()
+    if left_out:
+        notes.append(f"{path}: {left_out:,} of its rows lack a name or an id, and were left out.")
+
+
+def _graph_items(graph: Path) -> Iterator[Item]:
+    with database.opened(graph) as connection:
+        known = profiles.load(connection)
+    for one in known:
+        if one.wikidata or one.mcbd:
+            id_ = one.wikidata or f"mcbd:{one.mcbd}"
+            yield Item(
+                id_,
+                one.kind,
+                one.wikidata,
+                one.mcbd,
+                {},
+                one.names,
+                one.courtesy_names,
+                one.places,
+                one.birth_year,
+                one.death_year,
+            )
+
+
+def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[str]) -> Iterator[Item]:
+    if not path.exists():
+        raise KgError(f"{path} does not exist. Give an authority file, or the word wikidata.")
+    if path.is_dir():
+        dumps = [one for one in sorted(path.rglob("*.json")) if b'"entities"' in File(str(one), 0).read(200)]
+        yield from (item for dump in dumps for item in wikidata_json.read(dump, notes))
+        if dumps:
+            return
+    else:
+        file = File(str(path), path.stat().st_size)
+        try:
+            head = file.read(sniffing.HEAD_BYTES)
+            if head[8:12] == b"DUCK":
+                yield from _graph_items(path)
+                return
+            format_, is_workbook = sniffing.sniff(head), path.suffix.lower() == ".xlsx"
+            if format_ == "unknown" and (".json" in path.name or re.match(rb"\x1f\x8b|BZh|\s*[\[{]", head)):
+                yield from wikidata_json.read(path, notes)
+                return
+            if is_workbook or (format_ == "unknown" and not sniffing.is_tagged_columns(head)):
+                found = [
+                    one
+                    for one in tables.read(file, is_workbook, settings.encoding, partial(_score, chosen=chosen))
+                    if isinstance(one, tables.Table)
+                ]
+                if not found:
+                    raise Unreadable(
+                        "it has no header with a name and an id. "
+                        "Name them with --column name=… and --column id=… (or wikidata=, mcbd=)."
+                    )
+                yield from (item for table in found for item in _table_items(table, chosen, path, notes))
+                return
+        except Unreadable as error:
+            raise KgError(str(error.problem(str(path)))) from None
+    with tempfile.TemporaryDirectory() as folder:
+        report = Report(Path(folder) / "authority.duckdb")
+        building.build([path], Settings(encoding=settings.encoding), report, strict=False, progress=None)
+        notes += map(str, report.errors)
+        yield from _graph_items(report.graph)

@@ -1,0 +1,175 @@
+"""`kg link`: proposing an authority's items for the entities of a graph."""
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from kg.identity.beside import Beside
+from kg.identity.ledger import NIL, Candidate, Item, Ledger
+from kg.matching import authority_files, profiles, suggesting, wikidata
+from kg.matching.comparing import Comparer
+from kg.matching.profiles import EXACT, ROMANISED, Profile
+from kg.problems import KgError, counted
+from kg.saving import replacing
+from kg.settings import Settings
+from kg.store import database, link_tables
+
+CANDIDATES_EACH = 5
+_COUNTS = """
+SELECT count(DISTINCT entity_id) FILTER (candidate <> 'NIL'), count(*) FILTER (candidate = 'NIL'),
+       (SELECT count(*) FROM authority_records WHERE authority = $1)
+FROM proposals WHERE authority = $1
+"""
+THRESHOLDS = {"person": 0.1, "other": 0.5}
+
+
+class Linked(NamedTuple):
+    authority: str
+    items: int
+    proposed: int  # entities with a candidate
+    nil: int
+    described: int
+    notes: list[str]
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [
+                f"Read {counted(self.items, 'item')} of {self.authority}",
+                *(f"  {note}" for note in self.notes),
+                f"Proposed candidates for {counted(self.proposed, 'entity')} and NIL for {self.nil:,}, "
+                "in the table proposals. They count only once confirmed: see kg review.",
+                f"Added what it says of {counted(self.described, 'linked entity')}, in the table authority_records.",
+            ]
+        )
+
+
+class _Matcher:
+    """Takes an authority's items one at a time, and keeps only those that fit an entity."""
+
+    def __init__(self, known: Sequence[Profile]) -> None:
+        self._comparer = Comparer(known)
+        self._any_latin = any(one.kind == "person" and not one.in_chinese for one in known)
+        self._known, self._blocks, self._romanised = known, dict[str, list[Profile]](), False
+        self._by_id: dict[object, list[Profile]] = defaultdict(list)
+        for one in known:
+            for id_ in filter(None, (one.wikidata, one.mcbd)):
+                self._by_id[id_].append(one)
+        self._index(self._any_latin)
+        self.found: dict[Profile, dict[str, Candidate]] = defaultdict(dict)
+        self.items: dict[str, Item] = {}
+        self.count, self.kinds = 0, set[str | None]()
+
+    def _index(self, romanised: bool) -> None:
+        blocks, self._romanised = defaultdict(list), romanised
+        for one in self._known:
+            for key in one.keys(romanised):
+                blocks[key].append(one)
+        most = {ROMANISED: suggesting.MAX_ROMANISED_BLOCK, EXACT: len(self._known)}
+        self._blocks = {
+            key: block for key, block in blocks.items() if len(block) <= most.get(key[0], suggesting.MAX_BLOCK)
+        }
+
+    def take(self, item: Item) -> None:
+        self.count += 1
+        self.kinds.add(item.kind)
+        profile = profiles.of_item(item)
+        linked = [one for id_ in (item.id, item.wikidata, item.mcbd) if id_ for one in self._by_id.get(id_, ())]
+        in_chinese = profile.in_chinese
+        if not in_chinese and not self._romanised and item.kind in ("person", None):
+            self._index(True)
+        keys = profile.keys(self._any_latin or not in_chinese) if profile.names else ()
+        entities = {
+            one
+            for key in keys
+            for one in self._blocks.get(key, ())
+            if not (key[0] == ROMANISED and in_chinese and one.in_chinese)
+        }
+        keep = bool(linked)
+        for entity in entities.union(linked):
+            if link_tables.adds_to(item, entity.wikidata, entity.mcbd, entity.link_state):
+                score, evidence = (1.0, "the same id") if entity in linked else self._comparer.compare(entity, profile)
+                own = self.found[entity]
+                if score >= THRESHOLDS.get(str(entity.kind), THRESHOLDS["other"]) and (
+                    item.id not in own or own[item.id].score < score
+                ):
+                    own[item.id] = Candidate(item.id, round(score, 3), evidence)
+                    if len(own) > 4 * CANDIDATES_EACH:
+                        del own[min(own.values(), key=lambda one: one.score).id]
+                    keep = keep or item.id in own
+        if keep:
+            self.items.setdefault(item.id, item)
+
+    def proposals(self) -> dict[str, list[Candidate]]:
+        best: dict[str, float] = {}
+        for one in (one for own in self.found.values() for one in own.values() if " fits " in one.evidence):
+            best[one.id] = max(one.score, best.get(one.id, 0))
+        proposals = {}
+        for entity in self._known:
+            own = [
+                one._replace(score=suggesting.contested(one.score, best[one.id])) if " fits " in one.evidence else one
+                for one in self.found.get(entity, {}).values()
+            ]
+            covered = self.kinds & {None, entity.kind} or ("other" in self.kinds and entity.kind != "person")
+            if own:
+                proposals[entity.key] = sorted(own, key=lambda one: (-one.score, one.id))[:CANDIDATES_EACH]
+            elif covered and entity.link_state == "unlinked":
+                proposals[entity.key] = [Candidate(NIL, 0, "no item of this authority fits")]
+        return proposals
+
+
+def _match(known: Sequence[Profile], items: Iterable[Item]) -> _Matcher:
+    matcher = _Matcher(known)
+    for item in items:
+        matcher.take(item)
+    return matcher
+
+
+def link(
+    graph: Path,
+    authority: str | os.PathLike[str],
+    settings: Settings,
+    contact: str | None,
+    columns: Mapping[str, str],
+    progress: Callable[[int, int], None] | None,
+) -> Linked:
+    with database.opened(graph) as connection:
+        known = profiles.load(connection)
+    path, notes = Beside.of(graph, settings).links, list[str]()
+    ledger = Ledger.load(path)
+    if str(authority).lower() == wikidata.AUTHORITY:
+        name, client = wikidata.AUTHORITY, wikidata.Client(settings.wikidata, contact, ledger)
+        try:
+            matcher = _match(known, client.items(known, progress or (lambda done, total: None)))
+        except (KgError, KeyboardInterrupt):
+            ledger.save(path)  # the next run goes on from here
+            raise
+        matcher.kinds.add(None)
+        proposals = matcher.proposals()
+    else:
+        name = Path(authority).name
+        matcher = _match(known, authority_files.read(Path(authority), settings, columns, notes))
+        if not matcher.count:
+            raise KgError(
+                "\n".join([f"{authority} has no item with a name and an id, so nothing was changed.", *notes])
+            )
+        proposals = matcher.proposals()
+        wanted = {one.id for own in proposals.values() for one in own} | {
+            id_ for one in known for id_ in (one.wikidata, one.mcbd)
+        }
+        confirmed = ledger.items.get(name, {})
+        ledger.items[name] = confirmed | {
+            id_: item for id_, item in matcher.items.items() if wanted & {id_, item.wikidata or id_, item.mcbd or id_}
+        }
+    ledger.proposals[name] = proposals
+    with replacing(graph) as copy:
+        shutil.copyfile(graph, copy)
+        with database.connect(copy.parent) as connection:
+            connection.execute(f"ATTACH {database.literal(copy)} AS graph (TYPE duckdb); USE graph")
+            link_tables.fill(connection, ledger)
+            ((proposed, nil, described),) = connection.execute(_COUNTS, [name]).fetchall()
+            connection.execute("CHECKPOINT graph")
+        ledger.save(path)
+    return Linked(name, matcher.count, proposed, nil, described, notes)

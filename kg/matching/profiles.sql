@@ -1,0 +1,31 @@
+-- One row for each entity, with the fields of a Profile.
+WITH named AS (
+    SELECT entity_id,
+           list_sort(list(DISTINCT name) FILTER (type NOT IN ('courtesy', 'art'))) AS names,
+           list_sort(list(DISTINCT name) FILTER (type IN ('courtesy', 'art'))) AS courtesy_names
+    FROM (SELECT entity_id, name, 'own' AS type FROM records UNION ALL SELECT entity_id, name, type FROM names)
+    GROUP BY entity_id
+),
+recorded AS (
+    SELECT entity_id, median(birth_year)::INTEGER AS born, bool_and(contains(merge_key, ':')) AS is_local,
+           arg_min(record_id || '/' || anchor, (document, record_id)) AS key, min(document) AS document
+    FROM records GROUP BY entity_id
+),
+placed AS (
+    SELECT subject_id AS entity_id, list_sort(list(DISTINCT value)) AS places
+    FROM facts WHERE property IN ('native_place', 'birth_place') GROUP BY ALL
+),
+employed AS (
+    SELECT person_id AS entity_id, list_sort(list(DISTINCT organization_id) FILTER (organization_id NOTNULL)) AS employers,
+           min(first_year) AS first_year, max(last_year) AS last_year
+    FROM (SELECT person_id, organization_id, first_year, last_year FROM tenures
+          UNION ALL SELECT person_id, organization_id, first_year, last_year FROM degrees)
+    GROUP BY ALL
+)
+SELECT entity_id, kind, label, list_prepend(label, list_filter(names, lambda name: name <> label)),
+       coalesce(courtesy_names, []), coalesce(places, []), coalesce(birth_year, born), death_year, wikidata, mcbd,
+       link_state, coalesce(employers, []), first_year, last_year, is_local, key, document
+FROM entities
+JOIN named USING (entity_id) JOIN recorded USING (entity_id)
+LEFT JOIN placed USING (entity_id) LEFT JOIN employed USING (entity_id)
+ORDER BY entity_id

@@ -1,0 +1,121 @@
+"""Pairs of entities that may be one. DuckDB finds them by shared keys, so that no step looks at all pairs."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from kg.matching import profiles
+from kg.matching.comparing import Comparer
+from kg.matching.profiles import EXACT, ROMANISED, Profile
+from kg.store import schema
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# A key that more entities share tells too little.
+MAX_BLOCK, MAX_CHINESE_BLOCK, MAX_ROMANISED_BLOCK = 40, 12, 200
+THRESHOLDS = {"person": 0.25, "generic": 0.4, "other": 0.5}
+CANDIDATES_EACH = 5  # for one romanised name
+
+_PAIRS = f"""
+WITH sized AS (
+    SELECT *, count(*) OVER block AS size, min(number) OVER block AS first,
+           CASE WHEN key[1] = '{ROMANISED}' THEN {MAX_ROMANISED_BLOCK}
+                WHEN key[1] = '{EXACT}' OR strlen(key) = length(key) THEN {MAX_BLOCK}
+                ELSE {MAX_CHINESE_BLOCK} END AS most
+    FROM keys WINDOW block AS (PARTITION BY kind, key)
+)
+SELECT one.number, other.number
+FROM sized AS one JOIN sized AS other USING (kind, key)
+WHERE one.size <= one.most AND other.size <= other.most AND one.number < other.number
+  AND NOT (key[1] = '{ROMANISED}' AND one.in_chinese AND other.in_chinese)
+UNION
+-- Where very many have one name, each is paired with the first alone.
+SELECT first, number FROM sized WHERE size > most AND key[1] = '{EXACT}' AND number <> first
+ORDER BY ALL
+"""
+_SAME_ID = """
+SELECT min(entity_id) OVER (PARTITION BY kind, wikidata), entity_id
+FROM entities WHERE wikidata NOTNULL AND kind <> 'person'
+"""
+
+
+class _Key(NamedTuple):
+    number: int
+    kind: str | None
+    key: str
+    in_chinese: bool
+
+
+class Suggestion(NamedTuple):
+    kind: str | None
+    name: str
+    other_name: str
+    score: float
+    evidence: str
+    entity_id: str
+    other_id: str
+
+
+def _pairs(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
+    romanised = any(one.kind == "person" and not one.in_chinese and one.full_names for one in known)
+    keys = [
+        _Key(number, one.kind, key, chinese)
+        for number, one in enumerate(known)
+        for chinese in [one.in_chinese]
+        for key in one.keys(romanised)
+    ]
+    schema.replace_table(connection, "keys", _Key, keys, temporary=True)
+    numbers = {one.id: number for number, one in enumerate(known)}
+    linked = {(numbers[one], numbers[other]) for one, other in connection.execute(_SAME_ID).fetchall() if one != other}
+    result = connection.execute(_PAIRS)
+    while rows := result.fetchmany(50_000):
+        linked.difference_update(rows)
+        yield from ((known[one], known[other]) for one, other in rows)
+    yield from ((known[one], known[other]) for one, other in sorted(linked))
+
+
+def suggest(connection: "DuckDBPyConnection", known: Sequence[Profile] | None = None) -> list[Suggestion]:
+    known = profiles.load(connection) if known is None else known
+    decided = connection.execute(
+        "SELECT entity_id, other_id FROM decisions WHERE applied AND other_id NOTNULL"
+    ).fetchall()
+    settled, comparer, found = set(map(frozenset, decided)), Comparer(known), []
+    for one, other in _pairs(connection, known):
+        if any(a and b and a != b for a, b in ((one.wikidata, other.wikidata), (one.mcbd, other.mcbd))):
+            continue
+        score, evidence = comparer.compare(one, other)
+        sort = "person" if one.kind == "person" else "generic" if one.is_local or other.is_local else "other"
+        if (
+            score >= THRESHOLDS[sort] * (0.4 if " fits " in evidence else 1)
+            and frozenset((one.id, other.id)) not in settled
+        ):
+            one, other = (other, one) if one.in_chinese and not other.in_chinese else (one, other)
+            found.append(Suggestion(one.kind, one.label, other.label, round(score, 3), evidence, one.id, other.id))
+    return _ranked(_less_contested(found))
+
+
+def _ranked(found: list[Suggestion]) -> list[Suggestion]:
+    shown: Counter[str] = Counter()
+    kept = []
+    for one in sorted(found, key=lambda one: (-one.score, one.name, one.other_name, one.entity_id, one.other_id)):
+        shown[one.entity_id] += " fits " in one.evidence
+        if " fits " not in one.evidence or shown[one.entity_id] <= CANDIDATES_EACH:
+            kept.append(one)
+    return kept
+
+
+def contested(score: float, best: float) -> float:
+    """A Chinese name that another romanised name fits better is less likely to be this one."""
+    return round(max(score - 0.5 * (best - score), score / 2), 3)
+
+
+def _less_contested(found: list[Suggestion]) -> list[Suggestion]:
+    best: dict[str, float] = {}
+    for one in found:
+        if " fits " in one.evidence:
+            best[one.other_id] = max(one.score, best.get(one.other_id, 0))
+    return [
+        one._replace(score=contested(one.score, best[one.other_id])) if " fits " in one.evidence else one
+        for one in found
+    ]

@@ -1,0 +1,127 @@
+"""How alike the names of two bodies or places are, and the keys that bring such names together."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+from rapidfuzz.distance import Indel, Levenshtein
+
+from kg import resources
+from kg.names import specificity
+from kg.names.compatibility import KIND_WORD, NUMBER, alias_of
+from kg.names.folding import HAN, fold
+
+_STATUS = re.compile("^(?:中华民国|国立|私立|省立|市立|公立|官立)|(?:股份)?(?:有限)?(?=公司$)")
+_SAME_KIND = re.compile("(?<=[大中小]学)[校堂]$|(?<=学)[校堂]$|(?<=报)[馆社]$")
+_KIND_AT_END = re.compile(f"(?<=..)(?:{KIND_WORD.pattern})$")
+_SMALL_WORDS = frozenset(
+    {"the", "of", "for", "and", "in", "at", "on", "s", "a", "de", "la", "le", "limited", "incorporated"}
+)
+# How much a word tells one name from another; the more names have it, the less.
+Weight = Callable[[str], float]
+
+
+@lru_cache(maxsize=65536)
+def bare(name: str) -> str:
+    """A Chinese name less 國立, 股份有限 and the like, which the same body gains and loses."""
+    return _SAME_KIND.sub("", _STATUS.sub("", fold(name)))
+
+
+@cache
+def _in_full() -> dict[str, str]:
+    return {short: line[0] for line in resources.word_lines("names/data/abbreviations.txt") for short in line[1:]}
+
+
+@lru_cache(maxsize=65536)
+def words(name: str) -> tuple[str, ...]:
+    """The telling words of a name in Latin letters. Y. M. C. A. is one word."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name)).casefold()
+    plain = re.sub(
+        r"(?<!\w)\w\b(?:[. -]+\w\b)+", lambda found: re.sub(r"\W", "", found[0]), re.sub(r"['’]s?\b", "", plain)
+    )
+    found = (_in_full().get(word, word) for word in re.findall(r"[^\W_]+", plain))
+    return tuple(word.removesuffix("s") if len(word) > 4 else word for word in found if word not in _SMALL_WORDS)
+
+
+def keys(name: str) -> set[str]:
+    found = {alias_of(name) or fold(name)}
+    if not HAN.search(name):
+        own = words(name)
+        initials = "".join(word[0] for word in own)
+        found |= {initials} if len(initials) > 2 else set()
+        found |= {*own, "".join(own)[:7], " ".join(sorted(own))}
+        return found | {
+            " ".join(sorted((one[:4], other[:4]))) for n, one in enumerate(own) for other in own[n + 1 : n + 4]
+        }
+    key = bare(name)
+    found |= {key, _KIND_AT_END.sub("", key)}
+    # One character changed, dropped or added; a place put in front; 北大 for 北京大學.
+    found |= {key[:n] + key[n + 1 :] for n in range(len(key))} if 4 < len(key) < 20 else set()
+    found |= {key[n:] for n in (2, 3, 4) if len(key) - n > 3}
+    return found | (
+        {key[0] + key[-2], key[0] + key[-1], key[1] + key[-1], key[0] + key[2] + key[-1]} if 3 < len(key) < 9 else set()
+    )
+
+
+def _chinese(one: str, other: str) -> tuple[float, str]:
+    short, full = sorted((bare(one), bare(other)), key=len)
+    if short == full:
+        return 0.9, "the same name, but for a prefix or ending"
+    if NUMBER.findall(short) != NUMBER.findall(full) or short.startswith("伪") != full.startswith("伪"):
+        return 0, ""
+    if full.startswith(short):
+        return (
+            (0.7, "the same name, less the word for its kind") if KIND_WORD.fullmatch(full[len(short) :]) else (0, "")
+        )
+    if full.endswith(short):
+        return 0.4 if specificity.is_generic(short) else 0.7, "the same name, with a place or other word in front"
+    if 2 * len(short) <= len(full) + 1 and specificity.is_short_for(short, full):
+        return 0.6, "an abbreviation"
+    if len(full) > 4 and Levenshtein.distance(short, full, score_cutoff=1) == 1:
+        return 0.65 if len(short) < len(full) or len(full) > 7 else 0.5, "a near spelling"
+    return 0, ""
+
+
+@lru_cache(maxsize=262144)
+def _alike(one: str, other: str) -> float:
+    similarity = Indel.normalized_similarity(one, other)
+    return similarity if similarity >= 0.75 and not one.isdigit() else 0
+
+
+def _latin(one: str, other: str, weight: Weight) -> tuple[float, str]:
+    short, full = sorted((words(one), words(other)), key=len)
+    if not short:
+        return 0, ""
+    if "".join(short) == "".join(full):
+        return 0.95, "the same words"
+    if len(short) == 1 and len(full) > 2 and short[0] == "".join(word[0] for word in full):
+        return 0.7, "an abbreviation"
+    shares = []
+    for own, others in ((short, full), (full, short)):
+        joined = "".join(others)
+        # Tsing Hua and Tsinghua part their words differently.
+        likenesses = [
+            1 if len(word) > 2 and word in joined else max(_alike(word, another) for another in others) for word in own
+        ]
+        shares.append(
+            sum(weight(word) * found for word, found in zip(own, likenesses, strict=True)) / sum(map(weight, own))
+        )
+    # Most of one name should be in the other, which may add a place or a unit. A generic name fits too many.
+    low, high = sorted(shares)
+    score = 0.9 * high**3 * low**0.35 * (0.5 if specificity.is_generic(" ".join(short)) and low < 0.9 else 1)
+    return score, "nearly the same words"
+
+
+def likeness(one: str, other: str, weight: Weight) -> tuple[float, str]:
+    """From 0 to 1, and why.
+
+    >>> likeness("北大", "國立北京大學", len), likeness("第一中學校", "第二中學校", len)
+    ((0.6, 'an abbreviation'), (0, ''))
+    """
+    if fold(one) == fold(other):
+        return 0.95, "the same name"
+    if alias_of(one) and alias_of(one) == alias_of(other):
+        return 0.8, "a known alias"
+    in_chinese = bool(HAN.search(one)), bool(HAN.search(other))
+    return _chinese(one, other) if all(in_chinese) else (0, "") if any(in_chinese) else _latin(one, other, weight)

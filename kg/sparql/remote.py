@@ -1,0 +1,88 @@
+"""The one client for SPARQL endpoints and web APIs: with a timeout, and with patience for servers that are busy."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http.client import HTTPException
+from time import sleep
+from typing import TypeVar
+from urllib.error import HTTPError, URLError
+
+import pyoxigraph
+from SPARQLWrapper import POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
+
+from kg import resources
+from kg.problems import KgError
+from kg.sparql.results import Rows, as_rows
+
+T = TypeVar("T")
+TIMEOUT, ATTEMPTS = 70, 5
+LONGEST_WAIT = 600
+_WAIT_IF_TOLD_TO_SLOW_DOWN = 60
+
+
+class TryAgain(Exception):
+    """An answer that is no use, though the next may be."""
+
+    def __init__(self, cause: str, retry_after: str | None = None) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+def _seconds(retry_after: str | None) -> float | None:
+    with suppress(ValueError, TypeError):
+        if retry_after and retry_after.strip().isdecimal():
+            return int(retry_after)
+        return max(0, (parsedate_to_datetime(retry_after or "") - datetime.now(UTC)).total_seconds())
+    return None
+
+
+def persist(url: str, request: Callable[[], T]) -> T:
+    """Ask until there is a whole answer, waiting as long as the server says."""
+    for attempt in range(ATTEMPTS):
+        wait: float | None = None
+        try:
+            return request()
+        except HTTPError as error:
+            if error.code != 429 and error.code < 500:
+                raise KgError(f"{url} refused the request: {error.code} {error.reason}.") from None
+            cause, wait = f"{error.code} {error.reason}", _seconds(error.headers.get("Retry-After"))
+            wait = _WAIT_IF_TOLD_TO_SLOW_DOWN if wait is None and error.code == 429 else wait
+        except TryAgain as error:
+            cause, wait = str(error), _seconds(error.retry_after)
+        except URLError as error:
+            raise KgError(f"{url} cannot be reached ({error.reason}). Check the address and the network.") from None
+        except (EndPointInternalError, HTTPException, OSError, ValueError, SyntaxError) as error:
+            cause = f"a failed or cut answer: {' '.join(str(error).split())[:300]}"
+        except SPARQLWrapperException as error:
+            raise KgError(f"{url} refused the query: {' '.join(str(error).split())[:500]}") from None
+        if attempt + 1 == ATTEMPTS or (wait or 0) > LONGEST_WAIT:
+            break
+        sleep(0.25 * 3**attempt if wait is None else wait)
+    raise KgError(f"{url} gave no usable answer ({cause}). Try again later.")
+
+
+def ask(
+    url: str, query: str, agent: str = f"histkg/{resources.VERSION}"
+) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+    client = SPARQLWrapper(url, agent=agent)
+    client.setQuery(query)
+    if client.isSparqlUpdateRequest():
+        raise KgError("That is an update, and only queries are sent.")
+    is_graph = client.queryType in ("CONSTRUCT", "DESCRIBE")
+    client.setReturnFormat("turtle" if is_graph else "json")
+    client.setOnlyConneg(True)
+    client.setMethod(POST)
+    client.setTimeout(TIMEOUT)
+
+    def request() -> Rows:
+        with client.query().response as response:
+            body = response.read()
+        if is_graph:
+            return as_rows([quad.triple for quad in pyoxigraph.parse(body, pyoxigraph.RdfFormat.TURTLE)])
+        columns, rows = as_rows(pyoxigraph.parse_query_results(body, pyoxigraph.QueryResultsFormat.JSON))
+        return columns, iter(list(rows))
+
+    return persist(url, request)
