@@ -7,13 +7,14 @@ from kg.resources import VERSION
 
 if TYPE_CHECKING:
     from kg.dates import DateError, Dating, parse_date
-    from kg.graph import Graph, IncompleteGraph, build, check, convert, open
+    from kg.graph import Endpoint, Graph, IncompleteGraph, build, check, convert, open
     from kg.problems import KgError
 
 __version__ = VERSION
 __all__ = [
     "DateError",
     "Dating",
+    "Endpoint",
     "Graph",
     "IncompleteGraph",
     "KgError",

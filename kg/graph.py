@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -39,7 +40,35 @@ def frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> "pandas.D
     return pandas.DataFrame(list(rows), columns=list(columns), dtype=object).convert_dtypes()
 
 
-class Graph:
+class _Answering(ABC):
+    def query(
+        self, query: str | Path, parameters: Mapping[str, object] | None = None, /, **named: object
+    ) -> "pandas.DataFrame":
+        """Run SPARQL: a ready-made query by its name, a `.rq` file, or the text of a query.
+
+        Raises:
+            KgError: there is no such query, it is not valid, or a parameter is missing or of the wrong type.
+        """
+        return frame(*self.query_rows(query, {**(parameters or {}), **named}))
+
+    @abstractmethod
+    def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
+        """As `query`, but row by row."""
+
+
+class Endpoint(_Answering):
+    """A SPARQL endpoint anywhere, to ask as one asks a graph file."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+
+    def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
+        from kg.sparql import library, remote
+
+        return Answer(*remote.ask(self.url, library.find(query).bound(parameters or {}), attempts=2))
+
+
+class Graph(_Answering):
     """A graph file. It is only ever read, and each call sees the latest build."""
 
     def __init__(self, path: PathLike, report: "Report | None" = None) -> None:
@@ -92,18 +121,7 @@ class Graph:
             rows = chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))
             yield Answer([column[0] for column in result.description], rows)
 
-    def query(
-        self, query: str | Path, parameters: Mapping[str, object] | None = None, /, **named: object
-    ) -> "pandas.DataFrame":
-        """Run SPARQL: a ready-made query by its name, a `.rq` file, or the text of a query.
-
-        Raises:
-            KgError: there is no such query, it is not valid, or a parameter is missing or of the wrong type.
-        """
-        return frame(*self.query_rows(query, {**(parameters or {}), **named}))
-
     def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
-        """As `query`, but row by row."""
         from kg.sparql import library, triple_store
 
         found = library.find(query)
@@ -112,11 +130,46 @@ class Graph:
             self._store = triple_store.TripleStore(self.path)
         return Answer(*self._store.ask(found.name, text))
 
-    def export(self, out: PathLike, format: str | None = None, *, gzip: bool = False) -> Path:
-        """Write the graph in the format that `out` ends in, gzipped if that is followed by `.gz`. Returns the path."""
-        from kg.export.formats import export
+    def export(
+        self,
+        out: PathLike,
+        format: str | None = None,
+        *,
+        gzip: bool = False,
+        profile: str | None = None,
+        table: str | None = None,
+        text: bool = True,
+    ) -> Path:
+        """Write the graph in the format that `out` ends in, gzipped if that is followed by `.gz`. Returns the path.
 
-        return export(self.path, Path(out), format, gzip)
+        `profile` is crm, oa or nif, for RDF. `table` is for CSV and xlsx. With `text=False` no source text is written.
+        """
+        from kg.export.formats import export
+        from kg.export.options import Options
+
+        return export(self.path, Path(out), format, Options(gzip, profile, table), text)
+
+    def publish(self, url: str, *, named_graph: str | None = None, user: str | None = None, text: bool = True) -> str:
+        """Replace a graph in a store with this one, by the Graph Store Protocol. Returns its address there."""
+        from kg.sparql.publishing import publish
+
+        return publish(self.path, url, named_graph, user, text)
+
+    def serve(
+        self,
+        port: int = 8000,
+        *,
+        timeout: float = 30,
+        max_rows: int = 100_000,
+        host: str = "127.0.0.1",
+        allow_hosts: Sequence[str] = (),
+        allow_origins: Sequence[str] = (),
+        ready: Callable[[str], None] = print,
+    ) -> None:
+        """Serve a read-only SPARQL endpoint until interrupted. `ready` is called with the server's address."""
+        from kg.web import server
+
+        server.serve(self.path, server.Access(host, port, allow_hosts, allow_origins), timeout, max_rows, ready)
 
     def suggestions(self) -> "pandas.DataFrame":
         """Pairs of entities that may be one, the likeliest first, each with its evidence."""
@@ -140,7 +193,7 @@ class Graph:
         columns: Mapping[str, str] | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Linked":
-        """Propose links to the items of an authority file, or to "wikidata", which is the one use of the network.
+        """Propose links to the items of an authority file, or to "wikidata", which uses the network.
 
         Raises:
             KgError: the authority cannot be read, or Wikidata was asked for with no `contact`.

@@ -9,7 +9,28 @@ from pathlib import Path
 
 from kg.problems import KgError
 
-_DUCKDB_ERRORS = ("IOException", "TransactionException", "FatalException")
+# Libraries report a full disk with errors of their own.
+_WRITE_ERRORS = ("IOException", "TransactionException", "FatalException", "FileCreateError")
+
+
+@contextmanager
+def scratch_folder(folder: Path, for_: Path | None = None) -> Iterator[Path]:
+    """A hidden folder inside another, from which files can be moved into place."""
+    scratch = None
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield (scratch := Path(tempfile.mkdtemp(prefix=".kg-", suffix=".partial", dir=folder)))
+    except Exception as error:
+        if not isinstance(error, OSError) and type(error).__name__ not in _WRITE_ERRORS:
+            raise
+        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
+        message = (
+            f"{for_ or folder} could not be written ({cause}), and is as it was. Check the folder and the free space."
+        )
+        raise KgError(message) from None
+    finally:
+        if scratch:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
@@ -18,28 +39,16 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     if path.is_dir():
         raise KgError(f"{path} is a folder. Give the name of a file to write.")
     target = Path(os.path.realpath(path))
-    scratch = None
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = Path(tempfile.mkdtemp(prefix=f".{target.name[:40]}.", suffix=".partial", dir=target.parent))
-        yield scratch / target.name
+    if target.exists() and not target.is_file():
+        raise KgError(f"{path} is not an ordinary file. Give the name of a file to write.")
+    with scratch_folder(target.parent, path) as scratch:
+        yield (written := scratch / target.name)
         if durable:
-            with open(scratch / target.name, "r+b") as written:
-                os.fsync(written.fileno())
+            with open(written, "r+b") as file:
+                os.fsync(file.fileno())
         if target.exists():
-            shutil.copymode(target, scratch / target.name)
-        os.replace(scratch / target.name, target)
-    except Exception as error:
-        # DuckDB reports a full disk with errors of its own.
-        if not isinstance(error, OSError) and type(error).__name__ not in _DUCKDB_ERRORS:
-            raise
-        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
-        raise KgError(
-            f"{path} could not be written ({cause}), and is as it was. Check the folder and the free space."
-        ) from None
-    finally:
-        if scratch:
-            shutil.rmtree(scratch, ignore_errors=True)
+            shutil.copymode(target, written)
+        os.replace(written, target)
 
 
 def save(path: Path, data: bytes, *, durable: bool = True) -> None:

@@ -19,6 +19,8 @@ GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="A file that `kg buil
 Config = Annotated[Path | None, Option(help="Settings. By default the kg.toml in the input or the working folder.")]
 Encoding = Annotated[str | None, Option(help="Of files that are not Unicode: gb18030, big5, cp1252…")]
 Columns = Annotated[list[str] | None, Option("--column", metavar="FIELD=HEADER", help="What a table's column holds.")]
+NoText = Annotated[bool, Option("--no-text", help="Leave out the sources' text, which is often licensed.")]
+_EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx or qs."
 Format = Annotated[Output, Option(case_sensitive=False, help="How to print the rows.")]
 
 
@@ -76,14 +78,58 @@ def build(
 def export(
     graph: GraphFile,
     out: Annotated[Path, Argument(metavar="OUT", help="Its ending gives the format. Add .gz to compress.")],
-    format: Annotated[str | None, Option(help="nt, ttl or jsonld, where the ending does not say.")] = None,
+    format: Annotated[str | None, Option(help=_EXPORT_FORMATS)] = None,
     gzip: Annotated[bool, Option("--gzip", help="Compress, and add .gz to the name.")] = False,
+    profile: Annotated[str | None, Option(help="RDF in another model: crm, oa or nif.")] = None,
+    table: Annotated[str | None, Option(help="Which table, for csv and xlsx.")] = None,
+    no_text: NoText = False,
 ) -> None:
     """Write the graph in another format.
 
     Example: kg export graph.duckdb graph.ttl
     """
-    say(f"Wrote {kg.Graph(graph).export(out, format, gzip=gzip)}")
+    say(f"Wrote {kg.Graph(graph).export(out, format, gzip=gzip, profile=profile, table=table, text=not no_text)}")
+
+
+@app.command()
+def serve(
+    graph: GraphFile,
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free one.")] = 8000,
+    timeout: Annotated[float, Option(min=0.1, max=86400, metavar="SECONDS", help="For one query.")] = 30,
+    max_rows: Annotated[int, Option(min=1, help="A longer answer is refused, never cut.")] = 100_000,
+    host: Annotated[str, Option(help="Where to listen. Any other opens the graph to the network.")] = "127.0.0.1",
+    allow_host: Annotated[list[str] | None, Option(help="A further name by which it is reached.")] = None,
+    allow_origin: Annotated[list[str] | None, Option(help="A site whose pages may read the graph.")] = None,
+) -> None:
+    """Serve a read-only SPARQL endpoint.
+
+    Example: kg serve graph.duckdb --port 8000
+    """
+    say("Preparing the triples. For a large graph this takes a while, once after each build.")
+    kg.Graph(graph).serve(
+        port,
+        timeout=timeout,
+        max_rows=max_rows,
+        host=host,
+        allow_hosts=allow_host or (),
+        allow_origins=allow_origin or (),
+        ready=lambda address: say(f"Serving {address}/sparql. Stop with Ctrl-C."),
+    )
+
+
+@app.command()
+def publish(
+    graph: GraphFile,
+    url: Annotated[str, Argument(metavar="URL", help="The store's Graph Store address.")],
+    named_graph: Annotated[str | None, Option(metavar="IRI", help="In place of the default graph.")] = None,
+    user: Annotated[str | None, Option(help="Its password is read from KG_PASSWORD.")] = None,
+    no_text: NoText = False,
+) -> None:
+    """Load the graph into a triple store that you run.
+
+    Example: kg publish graph.duckdb http://localhost:7878/store
+    """
+    say(f"Published to {kg.Graph(graph).publish(url, named_graph=named_graph, user=user, text=not no_text)}")
 
 
 @app.command()
@@ -98,7 +144,7 @@ def sql(graph: GraphFile, statement: Annotated[str, Argument(metavar="SQL")], fo
 
 @app.command()
 def query(
-    graph: GraphFile,
+    graph: Annotated[str, Argument(metavar="GRAPH|URL", help="A graph file, or a SPARQL endpoint.")],
     name: Annotated[str | None, Argument(metavar="[NAME|FILE.rq]", help="Leave out to list the queries.")] = None,
     parameters: Annotated[list[str] | None, Option("--parameter", "-p", metavar="KEY=VALUE")] = None,
     format: Format = Output.table,
@@ -113,7 +159,8 @@ def query(
         rows = [(one.name, " ".join(one.parameters), one.question) for one in ready_made().values()]
         show(["name", "parameters", "question"], rows, format)
     else:
-        show(*kg.Graph(graph).query_rows(name, _pairs("-p", parameters)), format)
+        source = kg.Endpoint(graph) if graph.startswith(("http://", "https://")) else kg.Graph(graph)
+        show(*source.query_rows(name, _pairs("-p", parameters)), format)
 
 
 @app.command()

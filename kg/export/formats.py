@@ -1,44 +1,107 @@
-"""Choosing an export format, and writing its file safely."""
+"""Choosing an export format, and writing its files safely."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.export import rdf
+from kg.export import property_graph, quickstatements, rdf, sheets
+from kg.export.options import Options
+from kg.export.profiles import PROFILES
 from kg.problems import KgError
-from kg.saving import replacing
+from kg.saving import replacing, scratch_folder
 from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+_SOURCE_TEXT = {
+    "documents": "text",
+    "mentions": "text",
+    "tenures": "passage",
+    "degrees": "passage",
+    "problems": "message",
+}
+
+
+def _write_parquet(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+    property_graph.define_views(connection)
+    for table in ("nodes", "edges", *sheets.TABLES):
+        connection.execute(f"COPY (FROM {table}) TO {database.literal(folder / f'{table}.parquet')} (FORMAT parquet)")
+
 
 class Format(NamedTuple):
     names: tuple[str, ...]  # the first is the file ending
-    write: Callable[["DuckDBPyConnection", Path, bool], None]
+    write: Callable[["DuckDBPyConnection", Path, Options], None]
+    takes: tuple[str, ...] = ("compressed",)
+    is_folder: bool = False
 
 
+_RDF = ("compressed", "profile")
 FORMATS = [
-    Format(("nt", "ntriples", "n-triples"), rdf.write_ntriples),
-    Format(("ttl", "turtle"), partial(rdf.write, syntax="ttl")),
-    Format(("jsonld", "json-ld"), partial(rdf.write, syntax="jsonld")),
+    Format(("nt", "ntriples", "n-triples"), rdf.write_ntriples, _RDF),
+    Format(("ttl", "turtle"), partial(rdf.write, syntax="ttl"), _RDF),
+    Format(("jsonld", "json-ld"), partial(rdf.write, syntax="jsonld"), _RDF),
+    Format(("nq", "nquads", "n-quads"), rdf.write_nquads, _RDF),
+    Format(("rdf", "rdfxml", "rdf-xml", "xml"), partial(rdf.write, syntax="rdf"), _RDF),
+    Format(("void",), rdf.write_void),
+    Format(("graphml",), property_graph.write_graphml),
+    Format(("gexf",), property_graph.write_gexf),
+    Format(("cytoscape",), property_graph.write_cytoscape, (), True),
+    Format(("neo4j",), property_graph.write_neo4j, (), True),
+    Format(("parquet",), _write_parquet, (), True),
+    Format(("csv",), sheets.write_csv, ("compressed", "table")),
+    Format(("xlsx",), sheets.write_xlsx, ("table",)),
+    Format(("qs", "quickstatements"), quickstatements.write),
 ]
 
 
-def export(graph: Path, out: Path, format: str | None, compressed: bool) -> Path:
-    if compressed and out.suffix.lower() != ".gz":
-        out = out.with_name(out.name + ".gz")
-    compressed = out.suffix.lower() == ".gz"
-    name = (format or (out.with_suffix("") if compressed else out).suffix).lower().lstrip(".")
+def hide_source_text(connection: "DuckDBPyConnection") -> None:
+    """Views without the text take the place of the tables, so that no format can leak it."""
+    for table, column in _SOURCE_TEXT.items():
+        connection.execute(
+            f"CREATE TEMP VIEW {table} AS SELECT * REPLACE (NULL::VARCHAR AS {column}) FROM graph.{table}"
+        )
+
+
+def _choose(out: Path, format: str | None, options: Options) -> Format:
+    name = (format or (out.with_suffix("") if options.compressed else out).suffix).lower().lstrip(".")
     chosen = next((one for one in FORMATS if name in one.names), None)
     if chosen is None:
         fault = (
             f"There is no export format “{format}”" if format else f"The ending of {out.name} names no export format"
         )
         raise KgError(f"{fault}. Use one of: {', '.join(one.names[0] for one in FORMATS)}.")
+    for option, value in options._asdict().items():
+        if value and option not in chosen.takes:
+            raise KgError(
+                f"{chosen.names[0]} cannot be {'gzipped' if option == 'compressed' else f'given a {option}'}."
+            )
+    if options.profile not in (None, *PROFILES):
+        raise KgError(f"There is no profile “{options.profile}”. Use one of: {', '.join(PROFILES)}.")
+    return chosen
+
+
+def export(graph: Path, out: Path, format: str | None, options: Options, with_text: bool) -> Path:
+    if options.compressed and out.suffix.lower() != ".gz":
+        out = out.with_name(out.name + ".gz")
+    options = options._replace(compressed=out.suffix.lower() == ".gz")
+    chosen = _choose(out, format, options)
     if out.exists() and graph.exists() and out.samefile(graph):
         raise KgError(f"{out} is the graph itself. Give another name for the export.")
-    with database.opened(graph) as connection, replacing(out) as path:
-        chosen.write(connection, path, compressed)
+    if chosen.is_folder and out.is_file():
+        raise KgError(f"{out} is a file, and {chosen.names[0]} is written as a folder of files. Give another name.")
+    with database.opened(graph) as connection:
+        if not with_text:
+            hide_source_text(connection)
+        if chosen.is_folder:
+            # The files move into the folder only when all are written, and whatever else is in it stays.
+            with scratch_folder(out) as scratch:
+                chosen.write(connection, scratch, options)
+                for path in sorted(scratch.iterdir()):
+                    os.replace(path, out / path.name)
+        else:
+            with replacing(out) as path:
+                chosen.write(connection, path, options)
     return out

@@ -1,6 +1,20 @@
 """The mapping from tables to triples. Every RDF format, and the SPARQL store, is made from this one."""
 
-from kg.export.terms import PREFIXES, Term, Triples, constant, day, flag, integer, iri, one_of, text, typed, word
+from kg.export.terms import (
+    PREFIXES,
+    Always,
+    Term,
+    Triples,
+    constant,
+    day,
+    flag,
+    integer,
+    iri,
+    one_of,
+    text,
+    typed,
+    word,
+)
 from kg.store.database import literal
 
 CLASSES = {
@@ -50,7 +64,7 @@ def mapping(info: dict[str, str]) -> list[Triples]:
 
 
 def _documents(base: str) -> list[Triples]:
-    always: list[tuple[str | Term, Term]] = [("rdf:type", constant("kg:Document")), ("rdfs:label", text("document"))]
+    always: Always = [("rdf:type", constant("kg:Document")), ("rdfs:label", text("document"))]
     optional = [
         ("kg:text", text("text")),
         ("kg:edtf", word("date")),
@@ -66,12 +80,12 @@ def _documents(base: str) -> list[Triples]:
 
 
 def _mentions(base: str) -> list[Triples]:
-    always: list[tuple[str | Term, Term]] = [
+    always: Always = [
         ("rdf:type", constant("kg:Mention")),
         ("kg:document", iri(base, "document_id")),
-        ("kg:text", text("text")),
     ]
     optional = [
+        ("kg:text", text("text")),
         ("kg:start", integer("start_char")),
         ("kg:end", integer("end_char")),
         ("kg:machineMade", flag("machine")),
@@ -122,22 +136,21 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
 
 
 def _claims(base: str) -> list[Triples]:
-    found = [
-        Triples("roles", iri(base, "role_id"), [("rdf:type", constant("org:Role")), ("rdfs:label", text("label"))])
-    ]
+    role: Always = [("rdf:type", constant("org:Role")), ("rdfs:label", text("label"))]
+    found = [Triples("roles", iri(base, "role_id"), role, [("skos:hiddenLabel", text("nullif(name_key, label)"))])]
     for table, key, title, classes in (
         ("tenures", "tenure_id", "title", ["kg:Tenure", "org:Membership"]),
         ("degrees", "degree_id", "degree", ["kg:Degree"]),
     ):
-        always: list[tuple[str | Term, Term]] = [
+        always: Always = [
             *(("rdf:type", constant(name)) for name in classes),
             ("org:member", iri(base, "person_id")),
             ("kg:holderBasis", word("holder_basis")),
             ("kg:document", iri(base, "document_id")),
-            ("kg:passage", text("passage")),
             ("prov:wasDerivedFrom", iri(base, "mention_ids[1]")),
         ]
         optional = [
+            ("kg:passage", text("passage")),
             ("org:role", iri(base, "role_id")),
             ("kg:title", text(title)),
             ("org:organization", iri(base, "organization_id")),
@@ -170,7 +183,7 @@ def _facts(base: str) -> list[Triples]:
     """Each fact is a plain triple, and once for every source a statement that says where it stands."""
     subject, predicate = iri(base, "coalesce(subject_id, document_id)"), one_of("property", PROPERTIES)
     value = f"coalesce('<' || {literal(base)} || object_id || '>', {text('value').value})"
-    always: list[tuple[str | Term, Term]] = [
+    always: Always = [
         ("rdf:type", constant("kg:Fact")),
         ("rdf:subject", subject),
         ("rdf:predicate", predicate),
@@ -193,7 +206,7 @@ def _facts(base: str) -> list[Triples]:
 def _links(base: str) -> list[Triples]:
     """Former ids, links that are only proposed, and what authorities say: about their item, not about our entity."""
     entity = iri(base, "entity_id")
-    proposal: list[tuple[str | Term, Term]] = [
+    proposal: Always = [
         ("rdf:type", constant("kg:Proposal")),
         ("kg:proposedFor", entity),
         ("kg:authority", text("authority")),
@@ -201,7 +214,7 @@ def _links(base: str) -> list[Triples]:
         ("kg:candidate", text("candidate")),
         ("kg:evidence", text("evidence")),
     ]
-    described: list[tuple[str | Term, Term]] = [
+    described: Always = [
         ("rdf:type", constant("kg:AuthorityRecord")),
         ("kg:describes", entity),
         ("kg:authority", text("authority")),

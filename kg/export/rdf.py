@@ -1,35 +1,157 @@
 """RDF dumps. DuckDB writes N-Triples, and pyoxigraph streams those into the other syntaxes."""
 
 import gzip
+import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
-from kg.export.mapping import mapping
-from kg.export.terms import PREFIXES
+from kg.export.mapping import CLASSES, mapping
+from kg.export.options import Options
+from kg.export.profiles import PROFILES
+from kg.export.terms import PREFIXES, expand
 from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+
+_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b-\x1f]")
+_PLAIN = Options()
 
 
 def prefixes(connection: "DuckDBPyConnection") -> dict[str, str]:
     return PREFIXES | {"id": database.info(connection)["base_iri"]}
 
 
-def write_ntriples(connection: "DuckDBPyConnection", path: Path, compressed: bool = False) -> None:
-    lines = " UNION ALL ".join(triples.select() for triples in mapping(database.info(connection)))
+def _lines(connection: "DuckDBPyConnection", profile: str | None) -> str:
+    info = database.info(connection)
+    return " UNION ALL ".join(
+        one.select() for one in (PROFILES[profile](info["base_iri"]) if profile else mapping(info))
+    )
+
+
+def _copy(connection: "DuckDBPyConnection", lines: str, path: Path, compressed: bool) -> None:
     options = f"FORMAT csv, HEADER false, QUOTE '', ESCAPE '', COMPRESSION {'gzip' if compressed else 'none'}"
     # With more threads, DuckDB holds the lines back to keep them in order, which is slower and takes gigabytes.
     connection.execute(f"SET threads = 1; COPY ({lines}) TO {database.literal(path)} ({options}); RESET threads")
 
 
-def write(connection: "DuckDBPyConnection", path: Path, compressed: bool, *, syntax: str) -> None:
+def write_ntriples(connection: "DuckDBPyConnection", path: Path, options: Options = _PLAIN) -> None:
+    _copy(connection, _lines(connection, options.profile), path, options.compressed)
+
+
+def write_nquads(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    """Line breaks in text are escaped, so each real one ends a triple."""
+    ending = f" <{database.info(connection)['base_iri']}graph> ."
+    quads = (
+        f"replace(left(line, -2), ' .' || chr(10), {database.literal(ending)} || chr(10)) || {database.literal(ending)}"
+    )
+    _copy(
+        connection,
+        f"SELECT {quads} FROM ({_lines(connection, options.profile)}) AS lines(line)",
+        path,
+        options.compressed,
+    )
+
+
+def opened(path: Path, compressed: bool) -> IO[bytes]:
+    return cast(IO[bytes], gzip.GzipFile(path, "wb", compresslevel=6, mtime=0) if compressed else open(path, "wb"))
+
+
+class XmlStream:
+    """XML 1.0 cannot hold a control character, so each is written as its picture (␁), which keeps the offsets."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self.flush = stream, stream.flush
+
+    def write(self, data: bytes) -> int:
+        self._stream.write(
+            _NOT_IN_XML.sub(lambda found: b"&#13;" if found[0] == b"\r" else chr(0x2400 + found[0][0]).encode(), data)
+        )
+        return len(data)
+
+
+def _serialize(
+    triples: Iterable[Any], connection: "DuckDBPyConnection", path: Path, options: Options, syntax: str
+) -> None:
+    import pyoxigraph
+
+    with opened(path, options.compressed) as stream:
+        output = cast(IO[bytes], XmlStream(stream)) if syntax == "rdf" else stream
+        pyoxigraph.serialize(
+            triples, output, pyoxigraph.RdfFormat.from_extension(syntax), prefixes=prefixes(connection)
+        )
+
+
+def write(connection: "DuckDBPyConnection", path: Path, options: Options, *, syntax: str) -> None:
     """`syntax` is the usual file ending. `path` must lie in a scratch folder."""
     import pyoxigraph
 
-    source = path.with_name(path.name + ".nt")
-    write_ntriples(connection, source)
-    triples = pyoxigraph.parse(path=source, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
-    with gzip.GzipFile(path, "wb", compresslevel=6, mtime=0) if compressed else open(path, "wb") as stream:
-        format_ = pyoxigraph.RdfFormat.from_extension(syntax)
-        pyoxigraph.serialize(triples, cast(IO[bytes], stream), format_, prefixes=prefixes(connection))
+    write_ntriples(connection, source := path.with_name(path.name + ".nt"), options._replace(compressed=False))
+    _serialize(
+        pyoxigraph.parse(path=source, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True),
+        connection,
+        path,
+        options,
+        syntax,
+    )
+
+
+def write_void(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    """A description of the default dump, and of the build that made it, in Turtle."""
+    from pyoxigraph import Literal, NamedNode, Triple
+
+    def count(rows: str) -> Literal:
+        return Literal(int(connection.execute(f"SELECT {rows}").fetchall()[0][0] or 0))
+
+    def term(name: str) -> NamedNode:
+        return NamedNode(base + name[1:] if name[0] == ":" else expand(name))
+
+    info = database.info(connection)
+    base = info["base_iri"]
+    sizes = {name: f"entities WHERE kind = '{kind}'" for kind, name in CLASSES.items()}
+    sizes |= {"kg:Document": "documents", "kg:Mention": "mentions", "kg:Tenure": "tenures", "kg:Degree": "degrees"}
+    lines = (
+        f"sum(strlen(line) - strlen(replace(line, chr(10), '')) + 1) FROM ({_lines(connection, None)}) AS lines(line)"
+    )
+    said: list[tuple[str, str, str | Literal | NamedNode]] = [
+        (":graph", "rdf:type", "void:Dataset"),
+        (":graph", "void:uriSpace", Literal(base)),
+        (":graph", "void:triples", count(lines)),
+        (":graph", "void:entities", count("count(*) FROM entities")),
+        *(
+            (":graph", "void:vocabulary", NamedNode(PREFIXES[name]))
+            for name in ("kg", "org", "prov", "skos", "dcterms")
+        ),
+        *((":graph", "void:classPartition", f":graph-{name[3:]}") for name in sizes),
+        (":graph", "void:subset", ":wikidata-links"),
+        (":graph", "prov:wasGeneratedBy", ":build"),
+        *(
+            (":graph", "dcterms:source", Literal(source))
+            for (source,) in connection.execute(
+                "SELECT DISTINCT source FROM documents WHERE source NOTNULL ORDER BY 1"
+            ).fetchall()
+        ),
+        (":wikidata-links", "rdf:type", "void:Linkset"),
+        (":wikidata-links", "void:linkPredicate", "kg:wikidata"),
+        (":wikidata-links", "void:triples", count("count(wikidata) FROM entities")),
+        (":build", "rdf:type", "prov:Activity"),
+        (":build", "prov:endedAtTime", Literal(info["built"], datatype=term("xsd:dateTime"))),
+        (":build", "prov:wasAssociatedWith", ":histkg"),
+        *(
+            (":build", "prov:used", f":{document}")
+            for (document,) in connection.execute("SELECT document_id FROM documents").fetchall()
+        ),
+        (":histkg", "rdf:type", "prov:SoftwareAgent"),
+        (":histkg", "rdfs:label", Literal(f"histkg {info['histkg_version']}")),
+    ]
+    for name, rows in sizes.items():
+        said += [
+            (f":graph-{name[3:]}", "void:class", name),
+            (f":graph-{name[3:]}", "void:entities", count(f"count(*) FROM {rows}")),
+        ]
+    triples = (
+        Triple(term(subject), term(name), term(value) if isinstance(value, str) else value)
+        for subject, name, value in said
+    )
+    _serialize(triples, connection, path, options, "ttl")

@@ -9,6 +9,11 @@ from kg.store.database import literal
 PREFIXES = {
     "kg": "urn:histkg:ontology#",
     "tag": tags.NAMESPACE,
+    "crm": "http://www.cidoc-crm.org/cidoc-crm/",
+    "itsrdf": "http://www.w3.org/2005/11/its/rdf#",
+    "nif": "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#",
+    "oa": "http://www.w3.org/ns/oa#",
+    "void": "http://rdfs.org/ns/void#",
     "dcterms": "http://purl.org/dc/terms/",
     "org": "http://www.w3.org/ns/org#",
     "owl": "http://www.w3.org/2002/07/owl#",
@@ -73,12 +78,15 @@ def flag(condition: str) -> Term:
     return typed(f"if({condition}, 'true', NULL)", "xsd:boolean")
 
 
+Always = list[tuple[str | Term, Term]]
+
+
 class Triples(NamedTuple):
     """What each row of a query says about one subject. The objects in `always` are never NULL."""
 
     rows: str
     subject: Term
-    always: list[tuple[str | Term, Term]]
+    always: Always
     optional: list[tuple[str, Term]] = []  # noqa: RUF012
 
     def select(self) -> str:

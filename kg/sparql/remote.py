@@ -1,6 +1,6 @@
 """The one client for SPARQL endpoints and web APIs: with a timeout, and with patience for servers that are busy."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -39,16 +39,19 @@ def _seconds(retry_after: str | None) -> float | None:
     return None
 
 
-def persist(url: str, request: Callable[[], T]) -> T:
+def persist(url: str, request: Callable[[], T], attempts: int = ATTEMPTS) -> T:
     """Ask until there is a whole answer, waiting as long as the server says."""
-    for attempt in range(ATTEMPTS):
+    for attempt in range(attempts):
         wait: float | None = None
         try:
             return request()
         except HTTPError as error:
             if error.code != 429 and error.code < 500:
-                raise KgError(f"{url} refused the request: {error.code} {error.reason}.") from None
-            cause, wait = f"{error.code} {error.reason}", _seconds(error.headers.get("Retry-After"))
+                raise KgError(
+                    f"{url} refused the request: {error.code} {error.read(300).decode(errors='replace')}"
+                ) from None
+            cause = f"{error.code} {error.reason} {error.read(300).decode(errors='replace')}".strip()
+            wait = _seconds(error.headers.get("Retry-After"))
             wait = _WAIT_IF_TOLD_TO_SLOW_DOWN if wait is None and error.code == 429 else wait
         except TryAgain as error:
             cause, wait = str(error), _seconds(error.retry_after)
@@ -58,15 +61,13 @@ def persist(url: str, request: Callable[[], T]) -> T:
             cause = f"a failed or cut answer: {' '.join(str(error).split())[:300]}"
         except SPARQLWrapperException as error:
             raise KgError(f"{url} refused the query: {' '.join(str(error).split())[:500]}") from None
-        if attempt + 1 == ATTEMPTS or (wait or 0) > LONGEST_WAIT:
+        if attempt + 1 == attempts or (wait or 0) > LONGEST_WAIT:
             break
         sleep(0.25 * 3**attempt if wait is None else wait)
     raise KgError(f"{url} gave no usable answer ({cause}). Try again later.")
 
 
-def ask(
-    url: str, query: str, agent: str = f"histkg/{resources.VERSION}"
-) -> tuple[list[str], Iterator[tuple[object, ...]]]:
+def ask(url: str, query: str, agent: str = f"histkg/{resources.VERSION}", attempts: int = ATTEMPTS) -> Rows:
     client = SPARQLWrapper(url, agent=agent)
     client.setQuery(query)
     if client.isSparqlUpdateRequest():
@@ -85,4 +86,4 @@ def ask(
         columns, rows = as_rows(pyoxigraph.parse_query_results(body, pyoxigraph.QueryResultsFormat.JSON))
         return columns, iter(list(rows))
 
-    return persist(url, request)
+    return persist(url, request, attempts)

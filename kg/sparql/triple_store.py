@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import RdfFormat, Store
 
@@ -41,7 +41,7 @@ def in_memory(connection: "DuckDBPyConnection") -> Store:
 def _fill_cache(connection: "DuckDBPyConnection", cached: Path) -> None:
     cached.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=cached.parent) as scratch:
-        _load(connection, Store(Path(scratch) / "store"), Path(scratch)).flush()
+        _load(connection, Store(Path(scratch) / "store"), Path(scratch)).optimize()
         with suppress(OSError):  # another process got there first
             os.rename(Path(scratch) / "store", cached)
     for old in cached.parent.iterdir():
@@ -49,16 +49,35 @@ def _fill_cache(connection: "DuckDBPyConnection", cached: Path) -> None:
             shutil.rmtree(old, ignore_errors=True)
 
 
+class Cached(NamedTuple):
+    path: Path
+    version: str
+    prefixes: dict[str, str]
+
+
+def on_disk(graph: Path) -> Cached:
+    """The store beside a graph, made now if the graph has changed since."""
+    version = version_of(graph) if graph.exists() else ""
+    cached = graph.with_name(graph.name + ".sparql") / version
+    with database.opened(graph) as connection:
+        if not cached.is_dir():
+            try:
+                _fill_cache(connection, cached)
+            except OSError as error:
+                raise KgError(
+                    f"{cached.parent} could not be written ({error}). Check the folder and the free space."
+                ) from None
+        return Cached(cached, version, rdf.prefixes(connection))
+
+
 class TripleStore:
     def __init__(self, graph: Path) -> None:
         with database.opened(graph) as connection:
             self.version, self.prefixes = version_of(graph), rdf.prefixes(connection)
-            cached = graph.with_name(graph.name + ".sparql") / self.version
             ((mentions,),) = connection.execute("SELECT count(*) FROM mentions").fetchall()
-            if mentions > IN_MEMORY_MENTIONS and not cached.is_dir():
-                with suppress(OSError):  # a folder that cannot be written to only costs time
-                    _fill_cache(connection, cached)
-            self.store = Store.read_only(str(cached)) if cached.is_dir() else in_memory(connection)
+            # A folder that cannot be written to only costs time.
+            fits = mentions <= IN_MEMORY_MENTIONS or not os.access(graph.parent, os.W_OK)
+            self.store = in_memory(connection) if fits else Store.read_only(str(on_disk(graph).path))
 
     def ask(self, name: str, query: str) -> Rows:
         """The columns and rows of an answer. The prefixes of the dumps need not be declared."""

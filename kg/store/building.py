@@ -1,6 +1,7 @@
 """Building a graph file."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +12,7 @@ from kg.formats.corrections import Correction
 from kg.identity import decisions, register, resolution
 from kg.identity.beside import Beside
 from kg.identity.ledger import Ledger
+from kg.names.folding import fold
 from kg.problems import KgError, Problem
 from kg.saving import replacing
 from kg.settings import Settings
@@ -149,10 +151,14 @@ class _Writer:
     def finish(self, settings: Settings, beside: Beside) -> None:
         connection, report = self._connection, self._report
         connection.execute(resources.text("store/finish.sql"))
+        labels = [label for (label,) in connection.execute("SELECT DISTINCT label FROM roles").fetchall()]
+        schema.replace_table(connection, "folded", _Label, [_Label(one, fold(one)) for one in labels], temporary=True)
+        connection.execute("UPDATE roles SET name_key = chosen FROM folded WHERE id = label")
         link_tables.fill(connection, self._ledger)
         info = {
             "format_version": database.FORMAT_VERSION,
             "histkg_version": resources.VERSION,
+            "built": datetime.now(UTC).isoformat(timespec="seconds"),
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "open_end_years": settings.open_end_years,

@@ -56,7 +56,8 @@ SET possible_from = least(greatest(possible_from, born_from), first_year),
 FROM lives WHERE person_id = entity_id;
 
 CREATE TABLE roles AS
-SELECT role_id, coalesce(any_value(chosen), arg_min(title, (-claims, title))) AS label
+SELECT role_id, coalesce(any_value(chosen), arg_min(title, (-claims, title))) AS label,
+       NULL::VARCHAR AS name_key
 FROM (
     SELECT role_id, title, count(*) AS claims
     FROM (SELECT role_id, title FROM tenures UNION ALL SELECT role_id, degree FROM degrees)

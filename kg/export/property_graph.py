@@ -1,0 +1,168 @@
+"""Nodes and edges, streamed as GraphML, GEXF, or the tables that Cytoscape and Neo4j import."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+from xml.sax.saxutils import escape, quoteattr
+
+from kg import resources
+from kg.export import rdf, sheets
+from kg.export.options import Options
+from kg.formats.spreadsheets import inert
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_TYPES = {"INTEGER": "int", "BIGINT": "long", "BOOLEAN": "boolean", "DOUBLE": "double"}
+# What XML gives as attributes of a node or an edge itself.
+_OWN = {"node": ("id",), "edge": ("id", "source", "target")}
+
+
+class Part(NamedTuple):
+    """The nodes or the edges. Edges with `start` and `end` years make a GEXF file dynamic."""
+
+    types: dict[str, str]
+    rows: Callable[[], Iterable[dict[str, Any]]]
+
+
+class Network(NamedTuple):
+    nodes: Part
+    edges: Part
+    directed: bool = True
+
+
+def define_views(connection: "DuckDBPyConnection") -> None:
+    connection.execute(resources.text("export/property_graph.sql"))
+
+
+def part(connection: "DuckDBPyConnection", table: str) -> Part:
+    types = {
+        name: _TYPES.get(type_, "string") for name, type_, *_ in connection.execute(f"DESCRIBE {table}").fetchall()
+    }
+    return Part(
+        types,
+        lambda: (
+            {name: value for name, value in zip(types, row, strict=True) if value is not None}
+            for row in sheets.rows(connection, table)
+        ),
+    )
+
+
+def whole(connection: "DuckDBPyConnection") -> Network:
+    define_views(connection)
+    return Network(part(connection, "nodes"), part(connection, "edges"))
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else " ".join(value) if isinstance(value, list) else str(value)
+
+
+def _own(element: str, row: dict[str, Any]) -> str:
+    return " ".join(f"{name}={quoteattr(str(row[name]))}" for name in _OWN[element] if name in row)
+
+
+def graphml(network: Network) -> Iterator[str]:
+    parts = {"node": network.nodes, "edge": network.edges}
+    yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
+    for element, one in parts.items():
+        for name, type_ in one.types.items():
+            if name not in _OWN[element]:
+                yield f'<key id="{element}_{name}" for="{element}" attr.name="{name}" attr.type="{type_}"/>'
+    yield f'<graph edgedefault="{"directed" if network.directed else "undirected"}">'
+    for element, one in parts.items():
+        for row in one.rows():
+            data = (
+                f'<data key="{element}_{name}">{escape(_text(value))}</data>'
+                for name, value in row.items()
+                if name not in _OWN[element]
+            )
+            yield f"<{element} {_own(element, row)}>{''.join(data)}</{element}>"
+    yield "</graph></graphml>"
+
+
+def gexf(network: Network) -> Iterator[str]:
+    """An edge lasts for the years that are attested, and an undated one for all time."""
+    parts = {"node": network.nodes, "edge": network.edges}
+    mode = 'mode="dynamic" timeformat="integer"' if "first_year" in network.edges.types else 'mode="static"'
+    yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
+    yield f'<graph defaultedgetype="{"directed" if network.directed else "undirected"}" {mode}>'
+    plain = {element: (*_OWN[element], "label", "weight") for element in parts}
+    for element, one in parts.items():
+        declared = (
+            f'<attribute id="{name}" title="{name}" type="{type_.replace("int", "integer")}"/>'
+            for name, type_ in one.types.items()
+            if name not in plain[element]
+        )
+        yield f'<attributes class="{element}" mode="static">{"".join(declared)}</attributes>'
+    for element, one in parts.items():
+        yield f"<{element}s>"
+        for row in one.rows():
+            said = {
+                "label": row.get("label"),
+                "weight": row.get("weight"),
+                "start": row.get("first_year"),
+                "end": row.get("certain_until", row.get("last_year")),
+            }
+            extra = "".join(f" {name}={quoteattr(str(value))}" for name, value in said.items() if value is not None)
+            values = (
+                f'<attvalue for="{name}" value={quoteattr(_text(value))}/>'
+                for name, value in row.items()
+                if name not in plain[element]
+            )
+            yield f"<{element} {_own(element, row)}{extra}><attvalues>{''.join(values)}</attvalues></{element}>"
+        yield f"</{element}s>"
+    yield "</graph></gexf>"
+
+
+def write_xml(lines: Iterable[str], path: Path, compressed: bool = False) -> None:
+    with rdf.opened(path, compressed) as stream:
+        output = rdf.XmlStream(stream)
+        for line in chain(['<?xml version="1.0" encoding="UTF-8"?>'], lines):
+            output.write(f"{line}\n".encode())
+
+
+def write_graphml(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    write_xml(graphml(whole(connection)), path, options.compressed)
+
+
+def write_gexf(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    write_xml(gexf(whole(connection)), path, options.compressed)
+
+
+def write_table(one: Part, path: Path, headers: dict[str, str], safe: bool = True) -> None:
+    """People open Cytoscape's tables in Excel too, whereas Neo4j must get the values as they are."""
+    with io.TextIOWrapper(open(path, "wb"), "utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(headers.get(name, name) for name in one.types)
+        for row in one.rows():
+            cells = (
+                _text(row[name]) if isinstance(row.get(name), bool | list) else row.get(name) for name in one.types
+            )
+            writer.writerow(map(inert, cells) if safe else cells)
+
+
+def write_cytoscape_tables(network: Network, folder: Path) -> None:
+    write_table(network.nodes, folder / "nodes.csv", {})
+    write_table(network.edges, folder / "edges.csv", {"type": "interaction"})
+
+
+def write_cytoscape(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+    write_cytoscape_tables(whole(connection), folder)
+
+
+def write_neo4j(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+    network = whole(connection)
+    own = {
+        "nodes": {"id": "id:ID", "kind": ":LABEL"},
+        "relationships": {"source": ":START_ID", "target": ":END_ID", "type": ":TYPE"},
+    }
+    for (name, headers), one in zip(own.items(), network[:2], strict=True):
+        write_table(
+            one,
+            folder / f"{name}.csv",
+            {column: f"{column}:{type_}" for column, type_ in one.types.items()} | headers,
+            False,
+        )

@@ -1,0 +1,72 @@
+"""The tables as CSV or xlsx for Excel."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kg.export import rdf
+from kg.export.options import Options
+from kg.formats.spreadsheets import inert
+from kg.problems import KgError
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+TABLES = ["tenures", "degrees", "careers", "entities", "names", "facts", "documents", "mentions", "problems"]
+MAX_ROWS, MAX_CELL = 1_048_575, 32_767  # Excel's
+
+
+def rows(connection: "DuckDBPyConnection", table: str) -> Iterator[tuple[Any, ...]]:
+    result = connection.execute(f"FROM {table}")
+    return chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))
+
+
+def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
+    """The header, and then the rows with their lists as text."""
+    names = [
+        name
+        for (name,) in connection.execute(
+            "SELECT table_name FROM duckdb_columns() WHERE database_name = 'graph' GROUP BY 1 ORDER BY 1"
+        ).fetchall()
+    ]
+    if table not in names:
+        raise KgError(f"There is no table “{table}”. Use one of: {', '.join(names)}.")
+    yield [name for name, *_ in connection.execute(f"DESCRIBE {table}").fetchall()]
+    yield from (
+        [" | ".join(value) if isinstance(value, list) else value for value in row] for row in rows(connection, table)
+    )
+
+
+def write_csv(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    with io.TextIOWrapper(rdf.opened(path, options.compressed), "utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(inert, row) for row in _table(connection, options.table or "tenures"))
+
+
+def write_xlsx(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    """A table that is too long goes on in further sheets, and a text that is too long says that it was cut."""
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as workbook:
+        bold = workbook.add_format({"bold": True})
+        for table in [options.table] if options.table else TABLES:
+            lines = _table(connection, table)
+            header = next(lines)
+            for number, line in enumerate(chain([None], lines)):
+                page, row = divmod(max(number - 1, 0), MAX_ROWS)
+                if number == 0 or (page and not row):
+                    sheet = workbook.add_worksheet(table + f" {page + 1}" * bool(page))
+                    sheet.write_row(0, 0, header, bold)
+                    sheet.freeze_panes(1, 0)
+                for column, value in enumerate(line or ()):
+                    if isinstance(value, int | float):
+                        sheet.write(row + 1, column, value)
+                    elif value is not None:
+                        text = str(value)
+                        sheet.write_string(
+                            row + 1,
+                            column,
+                            text if len(text) <= MAX_CELL else text[: MAX_CELL - 30] + "… [cut at Excel's limit]",
+                        )

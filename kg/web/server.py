@@ -1,0 +1,100 @@
+"""The web application, and who may talk to it."""
+
+import socket
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from kg.problems import KgError
+from kg.web.endpoint import MAX_QUERY_BYTES, Endpoint
+
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+
+
+class Access(NamedTuple):
+    host: str
+    port: int
+    hosts: Sequence[str]
+    origins: Sequence[str]
+
+
+class _Guard:
+    """A page on another site can send requests here, and by changing its DNS can even pose as this site."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._origins = app, access.origins
+        self._hosts = {name.lower() for name in (*_LOOPBACK, access.host, *access.hosts)} - {"0.0.0.0", "::"}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["X-Content-Type-Options"] = "nosniff"
+            await send(message)
+
+        app = self._app
+        if scope["type"] == "http":
+            headers = Headers(scope=scope)
+            host, origin = headers.get("Host", "").lower(), headers.get("Origin")
+            name, _, port = host.rpartition(":")
+            if (name if port.isdecimal() else host) not in self._hosts:
+                app = PlainTextResponse("This server does not answer to that host name. See --allow-host.", 403)
+            elif origin and origin.partition("://")[2] != host and not {origin, "*"} & set(self._origins):
+                app = PlainTextResponse("Pages from that origin may not read this graph. See --allow-origin.", 403)
+        await app(scope, receive, send_guarded)
+
+
+def application(graph: Path, access: Access, seconds: float, max_rows: int) -> Starlette:
+    endpoint = Endpoint(graph, seconds, max_rows)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        await endpoint.pool.warm()
+        yield
+        await endpoint.pool.close()
+
+    routes = [
+        Route("/sparql", endpoint.handle, methods=["GET", "POST"]),
+        Route("/", lambda _: PlainTextResponse("The SPARQL endpoint is at /sparql")),
+    ]
+    sharing = Middleware(
+        CORSMiddleware, allow_origins=access.origins, allow_methods=["GET", "POST"], allow_headers=["*"]
+    )
+    return Starlette(routes=routes, middleware=[Middleware(_Guard, access), sharing], lifespan=lifespan)
+
+
+def serve(graph: Path, access: Access, seconds: float, max_rows: int, ready: Callable[[str], None]) -> None:
+    app = application(
+        graph, access._replace(origins=[origin.rstrip("/") for origin in access.origins]), seconds, max_rows
+    )
+    try:
+        listener = socket.create_server(
+            (access.host, access.port), family=socket.AF_INET6 if ":" in access.host else socket.AF_INET
+        )
+    except (OSError, OverflowError) as error:
+        raise KgError(
+            f"Cannot listen on {access.host}, port {access.port} ({error}). Choose another with --port."
+        ) from None
+    with listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        host = f"[{access.host}]" if ":" in access.host else access.host
+        ready(f"http://{host}:{listener.getsockname()[1]}")
+        # The limit on a request's head leaves room for a query of the largest size in the address.
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            http="h11",
+            h11_max_incomplete_event_size=4 * MAX_QUERY_BYTES,
+            timeout_graceful_shutdown=1,
+            proxy_headers=False,
+        )
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,114 @@
+import csv
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import duckdb
+import networkx
+import openpyxl
+import pytest
+import rdflib
+
+from kg.export.formats import FORMATS
+from tests.making import DATA, column, needs_data
+
+NAME = '=cmd|"a" <b>\x01&\nc'
+SYNTAXES = {"nt": "nt", "ttl": "turtle", "jsonld": "json-ld", "nq": "nquads", "rdf": "xml"}
+VOCABULARIES = ("ns/org#", "ns/prov#", "skos/core#", "ns/oa#", "cidoc-crm/")
+
+
+@pytest.fixture
+def awkward(folder, built):
+    with open(folder / "posts.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["person", "title", "organization"], ["沈鶴汀", "協理", NAME]])
+    graph = built()
+    (label,) = column(graph, "SELECT organization FROM tenures")
+    assert label.startswith('=cmd|"a" <b>\x01&')
+    return graph, label
+
+
+def triples(path, syntax):
+    return {quad[:3] for quad in rdflib.Dataset().parse(path, format=syntax).quads()}
+
+
+def cells(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return {cell for row in csv.reader(file) for cell in row}
+
+
+@pytest.mark.parametrize("ending", SYNTAXES)
+def test_names_stay_text_in_rdf(awkward, tmp_path, ending):
+    graph, label = awkward
+    found = {str(value) for *_, value in triples(graph.export(tmp_path / f"x.{ending}"), SYNTAXES[ending])}
+    assert (label.replace("\x01", "␁") if ending == "rdf" else label) in found
+
+
+@pytest.mark.parametrize("ending", ["graphml", "gexf"])
+def test_names_stay_text_for_networkx(awkward, tmp_path, ending):
+    graph, label = awkward
+    network = getattr(networkx, f"read_{ending}")(graph.export(tmp_path / f"x.{ending}"))
+    assert label.replace("\x01", "␁") in dict(network.nodes(data="label")).values()
+
+
+def test_names_stay_text_in_tables(awkward, tmp_path):
+    graph, label = awkward
+    assert "'" + label in cells(graph.export(tmp_path / "x.csv"))
+    assert "'" + label in cells(graph.export(tmp_path / "c", "cytoscape") / "nodes.csv")
+    assert label in cells(graph.export(tmp_path / "n", "neo4j") / "nodes.csv")
+    nodes = graph.export(tmp_path / "p", "parquet") / "nodes.parquet"
+    assert (label,) in duckdb.read_parquet(str(nodes)).select("label").fetchall()
+    sheet = openpyxl.load_workbook(graph.export(tmp_path / "x.xlsx"))["tenures"]
+    assert {cell.data_type for cell in sheet[2] if str(cell.value).startswith("=cmd")} == {"s"}
+
+
+@pytest.mark.parametrize("ending", ["nq", "rdf"])
+def test_every_syntax_holds_the_same_triples(example, tmp_path, ending):
+    expected = triples(example.export(tmp_path / "x.nt"), "nt")
+    assert triples(example.export(tmp_path / f"x.{ending}"), SYNTAXES[ending]) == expected
+
+
+def test_void_counts_the_triples(example, tmp_path):
+    void = rdflib.Graph().parse(example.export(tmp_path / "x.void"), format="turtle")
+    size = void.value(rdflib.URIRef("urn:histkg:id:graph"), rdflib.VOID.triples).toPython()
+    assert size == len(triples(example.export(tmp_path / "x.nt"), "nt"))
+
+
+def test_every_edge_joins_declared_nodes(example, tmp_path):
+    network = networkx.read_graphml(example.export(tmp_path / "x.graphml"))
+    assert network.edges and all(kind for _, kind in network.nodes(data="kind"))
+
+
+@needs_data
+@pytest.mark.parametrize("profile", [None, "crm", "oa"])
+def test_borrowed_terms_exist(example, tmp_path, profile):
+    known = "".join(path.read_text(errors="ignore") for path in (DATA / "vocabularies").rglob("*") if path.is_file())
+    terms = {
+        str(term) for triple in triples(example.export(tmp_path / "x.nt", profile=profile), "nt") for term in triple
+    }
+    names = {term.partition(space)[2] for term in terms for space in VOCABULARIES if space in term}
+    assert names and not {name for name in names if not any(mark + name in known for mark in ':#/"')}
+
+
+@pytest.mark.parametrize(
+    "format, profile",
+    [(one.names[0], None) for one in FORMATS if one.names[0] not in ("xlsx", "parquet")]
+    + [("nt", profile) for profile in ("crm", "oa", "nif")],
+)
+def test_source_text_can_be_left_out(graph_of, tmp_path, format, profile):
+    graph = graph_of("[[沈鶴汀|comp.name]|pers.ind #s]　旋即改任[華源銀行|org.busi #o][協理|comp.func >o]。")
+    out = graph.export(tmp_path / "out", format, profile=profile, text=False)
+    assert not any("旋即改任" in path.read_text("utf-8") for path in (out.iterdir() if out.is_dir() else [out]))
+
+
+def test_publishing_puts_the_whole_graph(example, tmp_path):
+    received = {}
+
+    class Store(BaseHTTPRequestHandler):
+        def do_PUT(self):
+            received[self.path] = self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(204)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Store) as store:
+        threading.Thread(target=store.handle_request, daemon=True).start()
+        example.publish(f"http://127.0.0.1:{store.server_port}/store", named_graph="urn:g")
+    assert received == {"/store?graph=urn%3Ag": example.export(tmp_path / "x.nt").read_bytes()}

@@ -1,0 +1,124 @@
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.error import HTTPError
+from urllib.parse import urlencode
+from urllib.request import Request, urlopen
+
+import pytest
+import rdflib
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
+from SPARQLWrapper import SPARQLWrapper
+
+import kg
+from tests.making import BIOGRAPHY, column
+
+COUNT = "SELECT (COUNT(*) AS ?n) { ?t a <urn:histkg:ontology#Tenure> }"
+RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
+
+
+@contextmanager
+def serving(graph, *options):
+    arguments = [sys.executable, "-m", "kg", "serve", graph.path, "--port", "0", *options]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            line = next(line for line in server.stdout if "http://" in line)
+            yield "http://127.0.0.1:" + "".join(filter(str.isdigit, line.split("127.0.0.1:")[1][:6])) + "/sparql"
+        finally:
+            server.terminate()
+
+
+@pytest.fixture(scope="module")
+def url(example):
+    with serving(example, "--timeout", "3", "--max-rows", "500", "--allow-origin", "http://friend.example") as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def posts(example):
+    return column(example, "SELECT count(*) FROM tenures")[0]
+
+
+def send(url, body=None, headers=None, **fields):
+    try:
+        response = urlopen(Request(url + "?" + urlencode(fields), body, headers or {}), timeout=30)
+    except HTTPError as error:
+        response = error
+    with response:
+        return response.status, response.read().decode(), response.headers
+
+
+def count(text):
+    return int(json.loads(text)["results"]["bindings"][0]["n"]["value"])
+
+
+@pytest.mark.parametrize("method, form", [("GET", "urlencoded"), ("POST", "urlencoded"), ("POST", "postdirectly")])
+def test_sparqlwrapper(url, posts, method, form):
+    client = SPARQLWrapper(url, returnFormat="json")
+    client.setMethod(method)
+    client.setRequestMethod(form)
+    client.setQuery(COUNT)
+    assert count(client.query().response.read()) == posts
+
+
+def test_rdflib_store(url, posts):
+    assert [row.n.toPython() for row in rdflib.Graph(SPARQLStore(url, context_aware=False)).query(COUNT)] == [posts]
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+@pytest.mark.parametrize("accept, header", [("text/csv", "n"), ("text/tab-separated-values", "?n")])
+def test_curl(url, posts, accept, header):
+    arguments = ["curl", "-s", "-H", f"Accept: {accept}", "--data-urlencode", f"query={COUNT}", url]
+    assert subprocess.check_output(arguments, text=True).split() == [header, str(posts)]
+
+
+def test_a_url_answers_as_the_file_does(url, example):
+    assert kg.Endpoint(url).query("career", person="程硯農").equals(example.query("career", person="程硯農"))
+
+
+@pytest.mark.parametrize("accept", ["text/turtle", "application/rdf+xml", "application/ld+json"])
+def test_construct(url, posts, accept):
+    _, text, _ = send(url, headers={"Accept": accept}, query="CONSTRUCT WHERE { ?t a kg:Tenure }")
+    assert len(rdflib.Graph().parse(data=text, format=accept)) == posts
+
+
+def test_ask_and_the_service_description(url):
+    assert json.loads(send(url, query="ASK { ?t a kg:Tenure }")[1])["boolean"] is True
+    endpoint = rdflib.URIRef("http://www.w3.org/ns/sparql-service-description#endpoint")
+    assert list(rdflib.Graph().parse(data=send(url)[1]).objects(None, endpoint)) == [rdflib.URIRef(url)]
+
+
+@pytest.mark.parametrize("keyword", ["SERVICE", "service SILENT", "\\u0053ERVICE"])
+def test_service_is_refused(url, keyword):
+    status, text, _ = send(url, query=f"SELECT * {{ {keyword} <{url}> {{ ?s a ?o }} }} LIMIT 1")
+    assert (status, "SERVICE" in text) == (400, True)
+
+
+def test_service_as_a_word_is_allowed(url):
+    assert "Customs Service" in send(url, query='SELECT ("Customs Service" AS ?service) {}')[1]
+
+
+def test_limits_refuse_and_leave_the_server_up(url, posts):
+    assert send(url, b"update=CLEAR+ALL")[0] == 403
+    assert send(url, query="CLEAR ALL")[0] == 400
+    assert send(url, query=COUNT + " " * 100_000)[0] == 413
+    assert "more than 500 rows" in send(url, query="SELECT * { ?s ?p ?o } LIMIT 501")[1]
+    assert send(url, query="SELECT * { ?s ?p ?o } LIMIT 500")[0] == 200
+    assert send(url, query=RUNAWAY)[0] == 503
+    assert count(send(url, query=COUNT)[1]) == posts
+
+
+def test_other_hosts_and_origins(url):
+    assert send(url, headers={"Host": "other.example"}, query=COUNT)[0] == 403
+    assert send(url, headers={"Origin": "http://other.example"}, query=COUNT)[0] == 403
+    headers = send(url, headers={"Origin": "http://friend.example"}, query=COUNT)[2]
+    assert headers["Access-Control-Allow-Origin"] == "http://friend.example"
+
+
+def test_a_rebuild_is_served_at_once(graph_of):
+    with serving(graph_of(BIOGRAPHY)) as url:
+        assert count(send(url, query=COUNT)[1]) == 1
+        graph_of(BIOGRAPHY, BIOGRAPHY.replace("沈", "陳"))
+        assert count(send(url, query=COUNT)[1]) == 2
