@@ -41,7 +41,7 @@ def test_each_runs_unchanged_on_rdflib(example, tmp_path, name):
     theirs = rdflib.Graph().parse(example.export(tmp_path / "graph.nt")).query(query.text)
     assert ours and query.question
     assert [[None if value is None else str(value) for value in row] for row in ours] == [
-        [value and str(value) for value in row] for row in theirs
+        [None if value is None else str(value) for value in row] for row in theirs
     ]
 
 
