@@ -16,7 +16,7 @@ from urllib.request import Request, urlopen
 import rdflib
 
 import kg
-from kg.sparql import library
+from kg.sparql import library, triple_store
 
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
 CAP = 2  # seconds for one query, on the server and on rdflib
@@ -82,11 +82,11 @@ def against_rdflib(graph, url):
     signal.signal(signal.SIGALRM, stop)
     with tempfile.TemporaryDirectory() as folder:
         peer = rdflib.Graph().parse(graph.export(f"{folder}/graph.nt"))
-    graph.query("ASK {}")
+    store = triple_store.TripleStore(graph.path)
     ours = theirs = 0
-    for _, (text,) in questions(graph, 1):
+    for name, (text,) in questions(graph, 1):
         start = time.perf_counter()
-        list(graph.query_rows(text).rows)
+        list(store.ask(name, text)[1])
         middle = time.perf_counter()
         try:
             signal.alarm(CAP)

@@ -112,3 +112,13 @@ def test_publishing_puts_the_whole_graph(example, tmp_path):
         threading.Thread(target=store.handle_request, daemon=True).start()
         example.publish(f"http://127.0.0.1:{store.server_port}/store", named_graph="urn:g")
     assert received == {"/store?graph=urn%3Ag": example.export(tmp_path / "x.nt").read_bytes()}
+
+
+def test_quickstatements_are_about_linked_people_only(graph_of, tmp_path):
+    graph = graph_of(
+        "[[沈鶴汀|comp.name]|pers.ind #s @Q1]　生於[1882年|time]。",
+        "[[陳硯農|comp.name]|pers.ind #s]　生於[1883年|time]。",
+        genre="biography",
+    )
+    lines = graph.export(tmp_path / "x.qs").read_text("utf-8").splitlines()
+    assert lines == ['Q1\tAzh\t"沈鶴汀"', "Q1\tP569\t+1882-00-00T00:00:00Z/9"]
