@@ -5,7 +5,6 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -118,8 +117,7 @@ class Graph(_Answering):
     def sql_rows(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> Iterator[Answer]:
         """As `sql`, but row by row, for results too large to hold."""
         with self._executed(sql, parameters) as result:
-            rows = chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))
-            yield Answer([column[0] for column in result.description], rows)
+            yield Answer([column[0] for column in result.description], database.stream(result))
 
     def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
         from kg.sparql import library, triple_store

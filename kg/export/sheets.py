@@ -11,6 +11,7 @@ from kg.export import rdf
 from kg.export.options import Options
 from kg.formats.spreadsheets import inert
 from kg.problems import KgError
+from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -20,8 +21,7 @@ MAX_ROWS, MAX_CELL = 1_048_575, 32_767  # Excel's
 
 
 def rows(connection: "DuckDBPyConnection", table: str) -> Iterator[tuple[Any, ...]]:
-    result = connection.execute(f"FROM {table}")
-    return chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))
+    return database.stream(connection.execute(f"FROM {table}"))
 
 
 def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:

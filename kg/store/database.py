@@ -4,8 +4,9 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kg.problems import KgError
 
@@ -60,3 +61,8 @@ def opened(path: Path) -> Iterator["DuckDBPyConnection"]:
 
 def info(connection: "DuckDBPyConnection") -> dict[str, str]:
     return dict(connection.execute("SELECT key, value FROM graph_info").fetchall())
+
+
+def stream(result: "DuckDBPyConnection") -> Iterator[tuple[Any, ...]]:
+    """The rows of a result, without holding them all."""
+    return chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))
