@@ -8,20 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.export import property_graph, quickstatements, rdf, sheets
 from kg.export.options import Options
 from kg.export.profiles import PROFILES
+from kg.export.redaction import hide_source_text
 from kg.problems import KgError
 from kg.saving import filling, replacing
 from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-_SOURCE_TEXT = {
-    "documents": "text",
-    "mentions": "text",
-    "tenures": "passage",
-    "degrees": "passage",
-    "problems": "message",
-}
 
 
 def _write_parquet(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
@@ -54,14 +47,6 @@ FORMATS = [
     Format(("xlsx",), sheets.write_xlsx, ("table",)),
     Format(("qs", "quickstatements"), quickstatements.write),
 ]
-
-
-def hide_source_text(connection: "DuckDBPyConnection") -> None:
-    """Views without the text take the place of the tables, so that no format can leak it."""
-    for table, column in _SOURCE_TEXT.items():
-        connection.execute(
-            f"CREATE TEMP VIEW {table} AS SELECT * REPLACE (NULL::VARCHAR AS {column}) FROM graph.{table}"
-        )
 
 
 def _choose(out: Path, format: str | None, options: Options) -> Format:

@@ -11,15 +11,12 @@ import pyarrow
 
 from kg import resources, workers
 from kg.formats import inputs, reading
-from kg.formats.corrections import Correction
-from kg.identity import decisions, register, resolution
-from kg.identity.beside import Beside
 from kg.identity.ledger import Ledger
 from kg.names.folding import fold
 from kg.problems import KgError, Problem
 from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database, link_tables, schema
+from kg.store import database, identifying, link_tables, schema
 from kg.store.batches import Extracted, extract_batch
 from kg.store.report import Report
 
@@ -32,23 +29,9 @@ _COMMITTED_AT_ONCE = 256 * 2**20  # rows stay in memory, uncompressed, until the
 _INSERTED_AT_ONCE = 4 * 2**20  # bytes; each statement has a fixed cost
 
 
-class _Moved(NamedTuple):
-    old_id: str
-    new_id: str
-
-
-class _Merge(NamedTuple):
-    entity_id: str | None
-    record_id: str
-    merged_with: str
-    reason: str
-
-
-class _Label(NamedTuple):
-    """A name that a decision or a correction list gives to an entity or a role."""
-
-    id: str
-    chosen: str
+class _Folded(NamedTuple):
+    label: str
+    name_key: str
 
 
 def build(
@@ -67,9 +50,8 @@ def build(
                     "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
                 )
                 raise KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
-            beside = Beside.of(report.graph, settings)
-            writer.merge(found, beside, settings)
-            writer.finish(settings, beside)
+            writer.identify(found, settings)
+            writer.finish(settings)
 
 
 def _refuse_to_overwrite(path: Path) -> None:
@@ -134,46 +116,17 @@ class _Writer:
         for table, batches in waiting.items():
             self._insert(table, pyarrow.concat_tables(batches))
 
-    def merge(self, found: inputs.Inputs, beside: Beside, settings: Settings) -> None:
-        """Put each record's entity id in its place, and keep the reasons."""
-        connection, problems = self._connection, list[Problem]()
-        decided = decisions.gather(beside, found.sheets, settings.encoding)
-        ledger = Ledger.load(beside.links)
-        columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
-        resolved = resolution.resolve(connection, decided, found.corrections, ledger, columns, problems)
-        self.add_problems(problems)
-        issued = register.issue(connection, resolved.clusters, beside.ids)
-        entity = issued.entity_of
-        schema.replace_table(
-            connection, "moved", _Moved, [_Moved(*pair) for pair in issued.moved.items()], temporary=True
-        )
-        for table, column in columns if issued.moved else ():
-            connection.execute(f"UPDATE {table} SET {column} = new_id FROM moved WHERE {column} = old_id")
-        schema.replace_table(connection, "redirects", register.Redirect, issued.redirects)
-        schema.replace_table(
-            connection, "merges", _Merge, [_Merge(entity(one[0]), *one) for one in resolved.clusters.merges]
-        )
-        connection.execute("""
-            INSERT INTO merges
-            SELECT entity_id, record_id, record_id, 'the same name, in ' || count(*) || ' documents'
-            FROM records GROUP BY entity_id, record_id HAVING count(*) > 1 ORDER BY ALL
-        """)
-        applied = [
-            one._replace(entity_id=entity(one.entity_id), other_id=entity(one.other_id)) for one in resolved.applied
-        ]
-        schema.replace_table(connection, "decisions", resolution.Applied, applied)
-        labels = {entity(record) or record: label for record, label in resolved.labels.items()}
-        schema.replace_table(connection, "labels", _Label, [_Label(*pair) for pair in labels.items()], temporary=True)
-        schema.replace_table(connection, "corrections", Correction, found.corrections)
-        self._report.decisions = len(applied), sum(one.applied for one in applied)
-        self._ledger = ledger
+    def identify(self, found: inputs.Inputs, settings: Settings) -> None:
+        identified = identifying.identify(self._connection, found, self._report.graph, settings)
+        self.add_problems(identified.problems)
+        self._report.decisions, self._ledger = identified.decisions, identified.ledger
 
-    def finish(self, settings: Settings, beside: Beside) -> None:
+    def finish(self, settings: Settings) -> None:
         connection, report = self._connection, self._report
         connection.execute(resources.text("store/finish.sql"))
         labels = [label for (label,) in connection.execute("SELECT DISTINCT label FROM roles").fetchall()]
-        schema.replace_table(connection, "folded", _Label, [_Label(one, fold(one)) for one in labels], temporary=True)
-        connection.execute("UPDATE roles SET name_key = chosen FROM folded WHERE id = label")
+        schema.replace_table(connection, "folded", _Folded, [_Folded(one, fold(one)) for one in labels], temporary=True)
+        connection.execute("UPDATE roles SET name_key = folded.name_key FROM folded WHERE folded.label = roles.label")
         link_tables.fill(connection, self._ledger)
         info = {
             "format_version": database.FORMAT_VERSION,
@@ -182,7 +135,7 @@ class _Writer:
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "open_end_years": settings.open_end_years,
-            "decisions": settings.decisions and beside.relative(settings.decisions),
+            **identifying.remembered(report.graph, settings),
         }
         connection.execute("CREATE TABLE graph_info (key VARCHAR, value VARCHAR)")
         connection.executemany(
