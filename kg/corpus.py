@@ -22,7 +22,9 @@ if TYPE_CHECKING:
 
 
 def as_paths(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(one) for one in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    """In order of name, so that no result depends on the order in which they were given."""
+    paths = [Path(os.path.expanduser(one)) for one in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    return sorted(paths, key=lambda path: (os.path.basename(whole := os.path.abspath(path)), whole, path))
 
 
 def _settings(paths: list[Path], config: PathLike | None, encoding: str | None = None) -> "Settings":
@@ -69,19 +71,24 @@ def build(
 
 
 def findings(
-    inputs: PathLike | Iterable[PathLike], config: PathLike | None, progress: Callable[[int, int], None] | None = None
+    inputs: PathLike | Iterable[PathLike],
+    config: PathLike | None,
+    encoding: str | None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> "Checked":
     from kg.checking import corpus
 
     paths = as_paths(inputs)
-    return corpus.check(paths, _settings(paths, config), progress)
+    return corpus.check(paths, _settings(paths, config, encoding), progress)
 
 
-def check(inputs: PathLike | Iterable[PathLike], *, config: PathLike | None = None) -> "pandas.DataFrame":
+def check(
+    inputs: PathLike | Iterable[PathLike], *, config: PathLike | None = None, encoding: str | None = None
+) -> "pandas.DataFrame":
     """Check annotations against the guidelines. Each row is a finding, with its document and passage."""
     from kg.checking.corpus import Finding
 
-    return frame(Finding._fields, findings(inputs, config).findings)
+    return frame(Finding._fields, findings(inputs, config, encoding).findings)
 
 
 def convert(
@@ -129,12 +136,13 @@ def agreement(
     level: str = "spans",
     classes: str | int | None = None,
     config: PathLike | None = None,
+    encoding: str | None = None,
 ) -> "Scores":
     """Score each pair of annotators in an INCEpTION project against each other."""
     from kg.scoring import scores
 
     paths, rules = as_paths(inputs), scores.Rules(level, None, match, str(classes) if classes else None)
-    return scores.agreement(paths, rules, _settings(paths, config))
+    return scores.agreement(paths, rules, _settings(paths, config, encoding))
 
 
 def train(

@@ -1,4 +1,7 @@
-"""Replacing a file so that a crash leaves the old one or the new one, never a part of either."""
+"""Replacing a file so that a crash leaves the old one or the new one, never a part of either.
+
+This is for the files that we keep ourselves. An output that the user names goes through `kg.store.overwriting`.
+"""
 
 import os
 import shutil
@@ -6,7 +9,7 @@ import sqlite3
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -56,17 +59,16 @@ def _sweep(folder: Path) -> None:
 
 
 @contextmanager
-def scratch_folder(folder: Path, for_: Path | None = None, *, sweeping: bool = True) -> Iterator[Path]:
+def scratch_folder(folder: Path, for_: Path | None = None) -> Iterator[Path]:
     """A hidden folder inside another, from which files can be moved into place."""
     scratch = lock = None
     try:
         folder.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=".kg-", suffix=".partial", dir=folder))
-        if sweeping:
-            _sweep(folder)
-            # Some network drives have no locks, and there nothing is swept.
-            with suppress(sqlite3.Error):
-                lock = _lock(scratch / "lock")
+        _sweep(folder)
+        # Some network drives have no locks, and there nothing is swept.
+        with suppress(sqlite3.Error):
+            lock = _lock(scratch / "lock")
         (scratch / "files").mkdir()
         yield scratch / "files"
     except Exception as error:
@@ -84,35 +86,49 @@ def scratch_folder(folder: Path, for_: Path | None = None, *, sweeping: bool = T
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-@contextmanager
-def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
-    """A path to write to, in a scratch folder. The file takes the place of `path` only if all goes well."""
+def refuse_unwritable(path: Path) -> None:
     if path.is_dir():
         raise KgError(f"{path} is a folder. Give the name of a file to write.")
-    target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
+    if path.exists() and not path.is_file():
         raise KgError(f"{path} is not an ordinary file. Give the name of a file to write.")
-    with scratch_folder(target.parent, path, sweeping=durable) as scratch:
+    # Moving a file into place ignores the mode of the old one, and so does an administrator's access.
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise KgError(f"{path} is read-only, and was not overwritten. Make it writable, or choose another name.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, in a scratch folder. The file takes the place of `path` only if all goes well."""
+    refuse_unwritable(path)
+    target = Path(os.path.realpath(path))
+    with scratch_folder(target.parent, path) as scratch:
         yield (written := scratch / target.name)
-        if durable:
-            with open(written, "r+b") as file:
-                os.fsync(file.fileno())
+        with open(written, "r+b") as file:
+            os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, written)
         os.replace(written, target)
 
 
 @contextmanager
-def filling(folder: Path) -> Iterator[Path]:
-    """A folder to write to. Its files move into `folder` when all are written, and whatever else is there stays."""
+def filling(folder: Path, check: Callable[[list[Path]], None]) -> Iterator[Path]:
+    """A folder to write to. Its files move into `folder` once `check` has passed them. Other files there stay."""
     if folder.is_file():
         raise KgError(f"{folder} is a file, and this is written as a folder of files. Give another name.")
-    with scratch_folder(folder) as scratch:
-        yield scratch
-        for path in sorted(scratch.iterdir()):
-            os.replace(path, folder / path.name)
+    is_new = not folder.exists()
+    try:
+        with scratch_folder(folder) as scratch:
+            yield scratch
+            check(written := sorted(scratch.iterdir()))
+            for path in written:
+                os.replace(path, folder / path.name)
+    except BaseException:
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+        raise
 
 
-def save(path: Path, data: bytes, *, durable: bool = True) -> None:
-    with replacing(path, durable=durable) as temporary:
+def save(path: Path, data: bytes) -> None:
+    with replacing(path) as temporary:
         temporary.write_bytes(data)

@@ -23,7 +23,7 @@ Differences = Annotated[Path | None, Option(metavar="FILE.csv", help="Write the 
 
 def _report(scores: "Scores", format: Output, differences: Path | None) -> None:
     from kg.formats.spreadsheets import as_csv, inert
-    from kg.saving import save
+    from kg.store.overwriting import save
 
     show(scores.columns, ([*map(inert, row)] if format is Output.csv else row for row in scores.rows), format)
     for note in scores.notes:
@@ -63,12 +63,14 @@ def agreement(
     differences: Differences = None,
     format: Format = Output.table,
     config: Config = None,
+    encoding: Encoding = None,
 ) -> None:
     """Say how far the annotators of an INCEpTION project agree.
 
     Example: kg agreement project.zip --differences differences.csv
     """
-    _report(kg.agreement(inputs, match=match, level=level, classes=classes, config=config), format, differences)
+    scores = kg.agreement(inputs, match=match, level=level, classes=classes, config=config, encoding=encoding)
+    _report(scores, format, differences)
 
 
 def train(

@@ -57,7 +57,7 @@ def network(
     from kg.formats.spreadsheets import as_csv
     from kg.networks import files
     from kg.networks.metrics import COLUMNS, measure
-    from kg.saving import save
+    from kg.store import overwriting
 
     files.ending_of(out)
     metrics = metrics and _table_file(metrics)
@@ -66,12 +66,20 @@ def network(
     asked |= {"k": k, "of": of, "max_ties": max_ties}
     opened = kg.Graph(graph)
     found = opened.networks(kind, period, **asked) if period else {"": opened.network(kind, **asked)}
+    outs = {
+        name: out.with_stem(out.stem + "-" + re.sub(r"[^\w-]", "_", name)) if len(found) > 1 else out for name in found
+    }
+    for path in outs.values():
+        files.check(path, graph)
+        if metrics and metrics.resolve() == path.resolve():
+            raise KgError(f"The network and its metrics would both be written to {metrics}. Give two names.")
+    if metrics:
+        overwriting.check(metrics, graph)
     for name, one in found.items():
-        plain = re.sub(r"[^\w-]", "_", name)
-        say(f"{one}\nWrote {one.save(out.with_stem(f'{out.stem}-{plain}') if len(found) > 1 else out)}")
+        say(f"{one}\nWrote {one.save(outs[name])}")
     if metrics:
         rows = ((*row, name)[: len(row) + bool(period)] for name, one in found.items() for row in measure(one, 0))
-        save(metrics, as_csv(COLUMNS + ["period"] * bool(period), rows))
+        overwriting.save(metrics, as_csv(COLUMNS + ["period"] * bool(period), rows), graph)
         say(f"Wrote {metrics}")
 
 
@@ -92,12 +100,13 @@ def sequences(
     Example: kg sequences graph.duckdb sequences.csv --state type
     """
     from kg.formats.spreadsheets import as_csv
-    from kg.saving import save
+    from kg.store import overwriting
 
     asked: Asked = {"period": period, "grade": grade, "organization_type": organization_type, "source": source}
     asked |= {"claims": claims, "roll_up": roll_up, "without": without}
     table = kg.Graph(graph).sequences(state, **asked)
-    save(_table_file(out), as_csv(list(table.columns), table.to_numpy(object, na_value="").tolist()))
+    rows = table.to_numpy(object, na_value="").tolist()
+    overwriting.save(_table_file(out), as_csv(list(table.columns), rows), graph)
     say("\n".join([*left_out_lines(table.attrs["left_out"]), f"Wrote {counted(len(table), 'career')} to {out}"]))
 
 

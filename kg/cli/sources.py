@@ -46,6 +46,7 @@ def build(
 def check(
     inputs: Inputs,
     config: Config = None,
+    encoding: Encoding = None,
     format: Format = Output.table,
     strict: Annotated[bool, Option("--strict", help="Exit with status 1 if anything is found.")] = False,
 ) -> None:
@@ -58,7 +59,7 @@ def check(
     from kg.formats.spreadsheets import inert
 
     with progress_bar() as progress:
-        checked = findings(inputs, config, progress)
+        checked = findings(inputs, config, encoding, progress)
     if format is Output.table:
         for one in checked.findings:
             place = ", ".join(filter(None, (one.document or one.file, one.location)))

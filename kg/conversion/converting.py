@@ -17,8 +17,8 @@ from kg.formats import cas_json, conll, hipe, inputs, layers, plain_text, readin
 from kg.formats import webanno_tsv as tsv_reader
 from kg.formats.sources import Part, Source, stem
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted, one_of
-from kg.saving import save
 from kg.settings import LayerSettings, Settings
+from kg.store import overwriting
 
 ENDINGS = {"xmi": ".xmi", "json": ".json", "tsv": ".tsv", "hipe": ".tsv", "conll": ".conll", "enamex": ".muc"}
 _HIPE_HEADER = columns.HIPE_HEADER.replace(" ", "\t") + "\n"
@@ -129,10 +129,10 @@ def _convert_batch(
 
 
 class Folder:
-    """Where the files go. It never writes over an input, nor two documents to one name."""
+    """Where the files go. They wait in `scratch` until all are written, and no two get one name."""
 
-    def __init__(self, path: Path, to: str, inputs: set[Path], result: Converted) -> None:
-        self._path, self._to, self._inputs, self._result = path, to, inputs, result
+    def __init__(self, path: Path, scratch: Path, to: str, result: Converted) -> None:
+        self._path, self._scratch, self._to, self._result = path, scratch, to, result
         self._taken: set[str] = set()
         self._shared: dict[str, list[Written]] = {}
         self._types = uima.joined([])
@@ -145,9 +145,7 @@ class Folder:
             if (one := name + f"-{n}" * (n > 1) + ending).casefold() not in self._taken
         )
         self._taken.add(free.casefold())
-        if (self._path / free).resolve() in self._inputs:
-            raise KgError(f"{self._path / free} is one of the inputs, and was not overwritten. Choose another folder.")
-        save(self._path / free, data, durable=False)
+        (self._scratch / free).write_bytes(data)
         self._result.files.append(self._path / free)
 
     def add(self, written: list[Written], types: uima.Types, lost: Counter[str]) -> None:
@@ -184,18 +182,26 @@ def convert(
     to = one_of("format", to, ENDINGS)
     if output.exists() and not output.is_dir():
         raise KgError(f"{output} is a file. Give a folder to write into.")
-    found = inputs.find(paths, settings)
+    # Where the output lies inside an input folder, a second run must not read what the first one wrote.
+    is_inside = any(path.resolve() in output.resolve().parents for path in paths)
+    is_input = any(path.resolve() == output.resolve() for path in paths)
+    found = inputs.find(
+        paths, settings, drafts=overwriting.unchanged_drafts(output) if is_inside and not is_input else ()
+    )
     result, done = Converted(to, problems=found.problems), 0
-    read = {Path(path).resolve() for path in {copy.file.path for source in found.sources for copy in source.copies}}
-    folder = Folder(output, to, read, result)
+    read = {copy.file.path for source in found.sources for copy in source.copies} | {*found.named_files}
     job, parts = partial(_convert_batch, settings, to, change), list(reading.batches(found.sources))
-    with workers.mapped(job, parts) if in_workers else nullcontext(map(job, parts)) as batches:
+    with (
+        workers.mapped(job, parts) if in_workers else nullcontext(map(job, parts)) as batches,
+        overwriting.drafting(output, read) as scratch,
+    ):
+        folder = Folder(output, scratch, to, result)
         for count, problems, written in batches:
             result.problems += problems
             folder.add(*written)
             if progress:
                 progress(done := done + count, len(found.sources))
-    folder.close()
-    if not result.documents:
-        raise KgError(f"No document could be converted.\n{result}")
+        folder.close()
+        if not result.documents:
+            raise KgError(f"No document could be converted.\n{result}")
     return result

@@ -10,8 +10,7 @@ from kg.export.options import Options
 from kg.export.profiles import PROFILES
 from kg.export.redaction import hide_source_text
 from kg.problems import KgError
-from kg.saving import filling, replacing
-from kg.store import database
+from kg.store import database, overwriting
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -72,11 +71,10 @@ def export(graph: Path, out: Path, format: str | None, options: Options, with_te
         out = out.with_name(out.name + ".gz")
     options = options._replace(compressed=out.suffix.lower() == ".gz")
     chosen = _choose(out, format, options)
-    if out.exists() and graph.exists() and out.samefile(graph):
-        raise KgError(f"{out} is the graph itself. Give another name for the export.")
+    writing = (overwriting.filling if chosen.is_folder else overwriting.replacing)(out, graph)
     with database.opened(graph) as connection:
         if not with_text:
             hide_source_text(connection)
-        with (filling if chosen.is_folder else replacing)(out) as path:
+        with writing as path:
             chosen.write(connection, path, options)
     return out

@@ -18,6 +18,7 @@ MAX_ZIP_DEPTH = 3
 # Annotations pack to about a twentieth. A small zip may unpack to the floor whatever its ratio.
 MAX_ZIP_RATIO, _ZIP_FLOOR = 200, 32 * 2**20
 MAX_LINE = 5_000_000
+_HIDDEN_SOURCE = re.compile(r"(?i)\.[^_~].*\.(?:csv|tsv|xlsx|xmi|txt|zip|conll)")
 _LONG_LINE = re.compile(f"^.{{{MAX_LINE + 1}}}", re.M)
 
 
@@ -25,16 +26,21 @@ class File(NamedTuple):
     path: str
     size: int
     members: tuple[str, ...] = ()  # the way in, through zips inside zips
+    label: str = ""  # what is shown in place of the path
 
     def __str__(self) -> str:
+        return self._written(self.label or self.path)
+
+    def _written(self, path: str) -> str:
         # A file name need not be valid Unicode, but a message or a table cell must be.
-        label = "!".join((self.path, *map(_mended, self.members))) if self.members else self.path
+        label = "!".join((path, *map(_mended, self.members))) if self.members else path
         return label if label.isascii() else label.encode(errors="replace").decode()
 
     @property
     def steps(self) -> list[str]:
         """Its folders and name, with each zip as a folder."""
-        return [step for step in str(self).replace("\\", "/").replace("!", "/", len(self.members)).split("/") if step]
+        whole = self._written(self.path).replace("\\", "/").replace("!", "/", len(self.members))
+        return [step for step in whole.split("/") if step]
 
     def read(self, length: int = -1) -> bytes:
         if length < 0 and self.size > MAX_FILE_BYTES:
@@ -60,7 +66,7 @@ class File(NamedTuple):
                 f"it would unpack to {total >> 20:,} MB, over {MAX_ZIP_RATIO} times its size. "
                 "If that is right, unpack it and give the folder."
             )
-        files = (File(self.path, size, (*self.members, name)) for name, size in sorted(sizes.items()))
+        files = (File(self.path, size, (*self.members, name), self.label) for name, size in sorted(sizes.items()))
         return [file for file in files if not any(map(_is_hidden, file.members[-1].split("/")))]
 
 
@@ -108,6 +114,9 @@ def _explained() -> Iterator[None]:
 
 
 def _is_hidden(name: str) -> bool:
+    """What systems and programs leave behind. A source with a dot before its name is listed, to be reported."""
+    if _HIDDEN_SOURCE.fullmatch(name):
+        return False
     return (name.startswith((".", "~$")) and name.strip(".") != "") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 

@@ -34,7 +34,9 @@ class Project:
 def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Project], list[File]]:
     """The projects among some files, and the files that belong to none. `above` is where relative paths start."""
     suspects = [
-        file for file in files if re.search("annotation|curation|exportedproject", "/".join((*above, str(file))))
+        file
+        for file in files
+        if re.search("annotation|curation|exportedproject", "/".join((*above, file.path, *file.members)))
     ]
     projects: dict[str, Project] = {}
     placed = []
@@ -73,7 +75,8 @@ def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Projec
 
 
 def _label(file: File, depth: int) -> str:
-    return re.sub(rf"(?:(?:^|[/\\!]+)[^/\\!]+){{1,{depth}}}$", "", str(file)) or "."
+    root = re.sub(rf"(?:(?:^|[/\\!]+)[^/\\!]+){{1,{depth}}}$", "", str(file))
+    return root or file.label.partition("/")[0] or "."
 
 
 def _states(project: Project, problems: list[Problem]) -> tuple[dict[str, str], dict[str, dict[str, str]]]:

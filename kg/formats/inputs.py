@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import partial
@@ -14,6 +14,7 @@ from kg.formats import (
     claim_table,
     conll,
     corrections,
+    exports,
     files,
     headers,
     hipe,
@@ -42,10 +43,13 @@ REFUSALS = {
 # In a folder, a file of unknown content is passed over unless its ending promises annotations.
 _PROMISING = (".xmi", ".zip", ".xlsx", ".xls")
 _PROMISING_IF_EMPTY = (*_PROMISING, ".json", ".tsv", ".csv", ".xml")
-_BESIDE_A_GRAPH = (".duckdb", ".decisions.csv", ".ids.csv", ".links.json", ".reviews.json")
+BESIDE_A_GRAPH = (".decisions.csv", ".ids.csv", ".links.json", ".reviews.json")
+_OF_A_GRAPH = re.compile(rf"(.+?)(?:(?:{'|'.join(map(re.escape, BESIDE_A_GRAPH))})$|\.sparql[/\\])")
 _TABLE_ENDINGS = (".csv", ".tsv", ".tab")
 _TEXT_ENDINGS = (".txt", ".text", ".muc")
 _NOT_SOURCES = re.compile("(?i)readme|licen[cs]e|copying|changelog|requirements")
+_UNKNOWN = "it is not in a format that can be read."
+_TO_READ_IT = "To read it as a source, name it as an input."
 _NO_COLUMNS = (
     "none of its first rows is a header with a person and a title or an organisation, or with DocId and Date. "
     "Say what its columns hold with --column FIELD=HEADER, such as --column person=Nom."
@@ -58,21 +62,52 @@ class Inputs:
     problems: list[Problem] = field(default_factory=list)
     sheets: list[Path] = field(default_factory=list)  # of decisions
     corrections: list[Correction] = field(default_factory=list)
+    named_files: list[str] = field(default_factory=list)
+    exports_read: list[str] = field(default_factory=list)  # our own, which the user named as sources
+    settings_files: list[File] = field(default_factory=list)
 
 
-def find(paths: Sequence[Path], settings: Settings) -> Inputs:
+def labels(paths: Sequence[Path]) -> dict[Path, str]:
+    """What a graph calls each input: its own name, and nothing of the folders above it.
+
+    >>> list(labels([Path("/a/posts.csv"), Path("../b/posts.csv"), Path.home()]).values())
+    ['posts.csv', '(2)/posts.csv', '~']
+    """
+    namesakes: dict[str, list[Path]] = {}
+    found = {}
+    for path in paths:
+        whole = Path(os.path.abspath(path))
+        name = "~" if whole == Path.home() else whole.name or "~"
+        if whole not in namesakes.setdefault(name, []):
+            namesakes[name].append(whole)
+        number = namesakes[name].index(whole) + 1
+        found[path] = f"({number})/{name}" if number > 1 else name
+    return found
+
+
+def _listing(folder: Path, label: str | None) -> list[File]:
+    listing = list(files.walk(root := os.path.normpath(folder)))
+    if label is None:
+        return listing
+    return [file._replace(label=label + file.path[len(root) :].replace(os.sep, "/")) for file in listing]
+
+
+def find(paths: Sequence[Path], settings: Settings, graph: Path | None = None, drafts: Iterable[Path] = ()) -> Inputs:
+    """For a `graph` that is being built, files go by their `labels`. `drafts` are passed over if met in a folder."""
     for path in paths:
         if not path.exists():
             raise KgError(f"{path} does not exist. Check the spelling, and the folder that you are in.")
     headers.check_fields(settings.columns)
-    search = _Search(settings)
+    search = _Search(settings, graph, {os.path.realpath(path) for path in drafts})
+    label = labels(paths) if graph else {}
     try:
-        for path in paths:
+        # Files come first, so that one that is named counts as named even if its folder is an input too.
+        for path in sorted(paths, key=Path.is_dir):
             if path.is_dir():
                 above = () if path.is_absolute() else Path.cwd().parts[1:]
-                search.among(list(files.walk(os.path.normpath(path))), above)
+                search.among(_listing(path, label.get(path)), above)
             else:
-                search.file(File(str(path), path.stat().st_size), named=True)
+                search.file(File(str(path), path.stat().st_size, label=label.get(path, "")), named=True)
     finally:
         files.close_all()
     for field_, header in settings.columns.items():
@@ -92,7 +127,19 @@ def find(paths: Sequence[Path], settings: Settings) -> Inputs:
         Source(sorted(copies, key=_preference) if len(copies) > 1 else copies, search.catalogue.describe(name))
         for name, copies in sorted(by_name.items())
     ]
-    return Inputs(sources, search.problems + search.catalogue.unused(), search.sheets, search.corrections)
+    return Inputs(
+        sources=sources,
+        problems=search.problems + search.catalogue.unused(),
+        sheets=search.sheets,
+        corrections=search.corrections,
+        named_files=[str(path) for path in paths if path.is_file()],
+        exports_read=search.exports_read,
+        settings_files=search.settings_files,
+    )
+
+
+def passed_over(file: File, reason: str) -> Problem:
+    return Problem("note", "file passed over", f"passed over: {reason}", file=str(file))
 
 
 def _preference(copy: Copy) -> tuple[bool, bool]:
@@ -101,8 +148,11 @@ def _preference(copy: Copy) -> tuple[bool, bool]:
 
 
 class _Search:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, graph: Path | None, drafts: Collection[str]) -> None:
+        self.settings, self._drafts = settings, drafts
+        self._graph = graph and Path(os.path.realpath(graph))
+        self.exports_read: list[str] = []
+        self.settings_files: list[File] = []
         self.copies: list[Copy] = []
         self.problems: list[Problem] = []
         self.catalogue = Catalogue()
@@ -124,8 +174,20 @@ class _Search:
             chosen = inception_project.choose(project, self.settings.annotator, self.problems)
             self.copies += [copy for copy in chosen if self._is_new(copy.file)]
         for file in others:
-            if not str(file).endswith(_BESIDE_A_GRAPH) and ".sparql" + os.sep not in file.path:
+            if not self._belongs_to_a_graph(file):
                 self.file(file, named=False)
+
+    def _belongs_to_a_graph(self, file: File) -> bool:
+        """It lies beside a graph, or in its triple store, and so is no source that anyone would miss."""
+        if file.members:
+            return False
+        if self.settings.ids and os.path.realpath(file.path) == os.path.realpath(self.settings.ids):
+            return True
+        if not (found := _OF_A_GRAPH.match(file.path)):
+            return False
+        base = Path(os.path.realpath(found[1]))
+        is_being_built = self._graph is not None and base in (self._graph, self._graph.with_suffix(""))
+        return is_being_built or base.is_file() or Path(f"{base}.duckdb").is_file()
 
     def file(self, file: File, *, named: bool) -> None:
         if self._is_new(file):
@@ -138,7 +200,13 @@ class _Search:
         head = file.read(sniffing.HEAD_BYTES)
         format_, (*folders, name) = sniffing.sniff(head), file.steps
         collection = "/".join(folders)
-        if format_ in ("xmi", "json", "tsv") or (format_ == "unknown" and name.lower().endswith(".xmi")):
+        if named and format_ in ("zip", "unknown") and exports.state(file, head):
+            self.exports_read.append(file.path)
+        if not named and sniffing.is_graph(head):
+            pass  # a graph is often built into the folder of its sources
+        elif not named and (reason := self._why_no_source(file, name, head, format_)):
+            self._pass_over(file, reason)
+        elif format_ in ("xmi", "json", "tsv") or (format_ == "unknown" and name.lower().endswith(".xmi")):
             user = stem(name)
             title = xmi.title_if_named_after(user, head)
             annotator = None if title is None or stem(title) == user else CURATED if user == "CURATION_USER" else user
@@ -146,10 +214,12 @@ class _Search:
         elif format_ == "zip":
             self._take_zip(file, named)
         elif format_ == "hipe":
-            for part in hipe.parts(files.shared_text(file, self.settings.encoding)):
+            for part in self._parts(file, hipe.parts):
                 self._add_part(part.name or stem(name), file, partial(hipe.read, file, part), part)
-        elif format_ == "type system" or name == FILE_NAME:
-            pass  # layers are told by their shape, and settings are read before this
+        elif format_ == "type system":
+            pass  # it goes with the XMI files, whose layers are told by their shape
+        elif name == FILE_NAME:
+            self.settings_files.append(file)
         elif (
             format_ != "unknown"
             or not (sniffing.is_text(head) or name.endswith(_TABLE_ENDINGS))
@@ -160,6 +230,23 @@ class _Search:
                 raise Unreadable(REFUSALS.get(format_, REFUSALS["unknown"]))
             self._pass_over(file)
 
+    def _why_no_source(self, file: File, name: str, head: bytes, format_: sniffing.Format) -> str | None:
+        if name.startswith("."):
+            return f"it is a hidden file. {_TO_READ_IT}"
+        if name.endswith(BESIDE_A_GRAPH):
+            return f"it is named like a file that lies beside a graph, but that graph is not there. {_TO_READ_IT}"
+        if self._drafts and os.path.realpath(file.path) in self._drafts:
+            return "an earlier run wrote it."
+        if format_ in ("zip", "unknown") and exports.state(file, head):
+            is_table = name.lower().endswith((*_TABLE_ENDINGS, ".xlsx"))
+            return "it is an export, not a source." + f" {_TO_READ_IT}" * is_table
+        return None
+
+    def _parts(self, file: File, split: Callable[[str], Iterable[Part]]) -> list[Part]:
+        if not (parts := list(split(files.shared_text(file, self.settings.encoding)))):
+            self._pass_over(file, "it holds no document.")
+        return parts
+
     def _add_part(self, name: str, file: File, read: Callable[[Settings, Tags], Document], part: Part) -> None:
         self.copies.append(Copy(name, file, str(file), None, read, part.end - part.start))
 
@@ -169,7 +256,7 @@ class _Search:
         if b"<ENAMEX" in sniffing.plain(head).upper() and not is_table:
             self.copies.append(Copy(stem(name), file, "", None, partial(plain_text.read, file)))
         elif sniffing.is_tagged_columns(head):
-            for part in conll.parts(files.shared_text(file, self.settings.encoding)):
+            for part in self._parts(file, conll.parts):
                 self._add_part(
                     "-".join(filter(None, (stem(name), part.name))), file, partial(conll.read, file, part), part
                 )
@@ -178,7 +265,7 @@ class _Search:
         elif is_table or (
             (is_text or named or "." not in name) and sniffing.is_delimited(head) and not name.endswith(".xml")
         ):
-            if not self._take_tables(file, workbook=False):
+            if not self._take_tables(file, named, workbook=False):
                 if is_table:
                     self._refuse_table(file, named)
                 elif is_text:
@@ -194,13 +281,16 @@ class _Search:
         self.headers.update((header_key(cell), cell) for cell in cells if len(cell) < 100 and self.settings.columns)
         return headers.score(cells, self.settings.columns)
 
-    def _take_tables(self, file: File, *, workbook: bool) -> bool:
+    def _take_tables(self, file: File, named: bool, *, workbook: bool) -> bool:
         found = list(tables.read(file, workbook, self.settings.encoding, self._score))
         usable = [table for table in found if isinstance(table, Table)]
         for table in usable:
             layout = headers.layout(table.headers, self.settings.columns)
             assert layout
-            if layout.sort in ("documents", "entities"):
+            if not named and exports.table_state(table.headers):
+                what = f"its sheet {table.sheet}" if table.sheet else "it"
+                self._pass_over(file, f"{what} is an export, not a source. {_TO_READ_IT}")
+            elif layout.sort in ("documents", "entities"):
                 self.catalogue.add(file, table, layout, self.problems)
             elif layout.sort == "corrections":
                 self.corrections += corrections.read(file, table, layout)
@@ -225,7 +315,7 @@ class _Search:
         entries = file.entries()
         names = {entry.members[-1] for entry in entries}
         if "xl/workbook.xml" in names:
-            if not self._take_tables(file, workbook=True):
+            if not self._take_tables(file, named, workbook=True):
                 self._refuse_table(file, named)
         elif names & {"[Content_Types].xml", "mimetype"}:
             if named:
@@ -238,6 +328,5 @@ class _Search:
         else:
             self.among(entries)
 
-    def _pass_over(self, file: File) -> None:
-        message = "passed over: it is not in a format that can be read."
-        self.problems.append(Problem("note", "file passed over", message, file=str(file)))
+    def _pass_over(self, file: File, reason: str = _UNKNOWN) -> None:
+        self.problems.append(passed_over(file, reason))

@@ -9,7 +9,7 @@ from networkx import MultiGraph
 from kg.export import property_graph
 from kg.pictures import ENDINGS as PICTURES
 from kg.problems import KgError
-from kg.saving import filling, replacing
+from kg.store import overwriting
 
 if TYPE_CHECKING:
     from kg.networks.results import Network
@@ -34,7 +34,13 @@ def _part(own: list[str], rows: Callable[[], Iterable[dict[str, Any]]]) -> prope
     return property_graph.Part({name: _TYPES.get(type(value), "string") for name, value in found.items()}, rows)
 
 
-def save(network: "Network", out: Path) -> Path:
+def check(out: Path, graph: Path) -> None:
+    """Refuse now what `save` would refuse, for a run that writes several files."""
+    for path in [out] if ending_of(out) else [out / "nodes.csv", out / "edges.csv"]:
+        overwriting.check(path, graph)
+
+
+def save(network: "Network", out: Path, graph: Path | None) -> Path:
     if (ending := ending_of(out)) in PICTURES:
         return network.draw().save(out)
 
@@ -51,10 +57,10 @@ def save(network: "Network", out: Path) -> Path:
         network.is_directed(),
     )
     if not ending:
-        with filling(out) as folder:
+        with overwriting.filling(out, graph) as folder:
             property_graph.write_cytoscape_tables(parts, folder)
         return out
-    with replacing(out) as path:
+    with overwriting.replacing(out, graph) as path:
         if ending == ".csv":
             property_graph.write_table(parts.edges, path, {}, encoding="utf-8-sig")
         else:

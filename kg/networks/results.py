@@ -104,7 +104,7 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
         """Write .graphml, .gexf, a .csv of ties, a picture (.png, .svg, .pdf), or with no ending Cytoscape's tables."""
         from kg.networks import files
 
-        return files.save(self, Path(out))
+        return files.save(self, Path(out), self._file)
 
 
 class DirectedNetwork(Network, networkx.DiGraph):  # type: ignore[type-arg]

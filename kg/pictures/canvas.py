@@ -14,7 +14,8 @@ from matplotlib.ft2font import FT2Font
 
 from kg.pictures import ENDINGS
 from kg.problems import KgError
-from kg.saving import PathLike, replacing
+from kg.saving import PathLike
+from kg.store.overwriting import replacing
 
 INK, MUTED = "#22272e", "#6b7480"
 # Okabe and Ito's colours, which colour-blind readers can tell apart.

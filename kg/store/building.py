@@ -11,12 +11,12 @@ import pyarrow
 
 from kg import resources, workers
 from kg.formats import inputs, reading
+from kg.formats.files import File
 from kg.identity.ledger import Ledger
 from kg.names.folding import fold
 from kg.problems import KgError, Problem
-from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database, identifying, link_tables, schema
+from kg.store import database, identifying, link_tables, overwriting, schema
 from kg.store.batches import Extracted, extract_batch
 from kg.store.report import Report
 
@@ -37,10 +37,16 @@ class _Folded(NamedTuple):
 def build(
     paths: Sequence[Path], settings: Settings, report: Report, *, strict: bool, progress: Progress | None
 ) -> None:
-    found = inputs.find(paths, settings)
+    report.inputs = {label: path for path, label in inputs.labels(paths).items()}
+    found = inputs.find(paths, settings, report.graph)
+    found.problems += [
+        inputs.passed_over(file, "a build has one file of settings. To use this one, give it with --config.")
+        for file in found.settings_files
+        if file.members or not (report.settings_file and report.settings_file.samefile(file.path))
+    ]
     batches = list(reading.batches(found.sources))
-    with workers.mapped(partial(extract_batch, settings), batches) as results, replacing(report.graph) as path:
-        _refuse_to_overwrite(report.graph)
+    replacing = overwriting.replacing(report.graph, earlier=_is_graph)
+    with workers.mapped(partial(extract_batch, settings), batches) as results, replacing as path:
         with database.connect(path.parent) as connection:
             writer = _Writer(connection, path, report, strict)
             writer.add_problems(found.problems)
@@ -51,18 +57,16 @@ def build(
                 )
                 raise KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
             writer.identify(found, settings)
-            writer.finish(settings)
+            writer.finish(found, settings)
 
 
-def _refuse_to_overwrite(path: Path) -> None:
-    if path.is_file() and path.stat().st_size:
-        try:
-            with database.opened(path):
-                pass
-        except KgError as error:
-            raise KgError(
-                f"{error} It was not overwritten: choose another name for the output, or delete it."
-            ) from None
+def _is_graph(file: File) -> bool:
+    """Opening it gives the more exact refusal: that it is damaged, in use, or of a newer format."""
+    try:
+        with database.opened(Path(file.path)):
+            return True
+    except KgError as error:
+        raise KgError(f"{error} It was not overwritten: choose another name for the output, or delete it.") from None
 
 
 class _Writer:
@@ -92,7 +96,10 @@ class _Writer:
 
     def add_problems(self, problems: list[Problem]) -> None:
         if self._strict and (error := next((one for one in problems if one.severity == "error"), None)):
-            raise KgError(f"{error}\nThe build is strict, so it stopped here and {self._report.graph} was not written.")
+            raise KgError(
+                f"{self._report.located(error)}\n"
+                f"The build is strict, so it stopped here and {self._report.graph} was not written."
+            )
         if problems:
             self._report.note(problems)
             self._insert("problems", schema.to_arrow(problems))
@@ -121,7 +128,7 @@ class _Writer:
         self.add_problems(identified.problems)
         self._report.decisions, self._ledger = identified.decisions, identified.ledger
 
-    def finish(self, settings: Settings) -> None:
+    def finish(self, found: inputs.Inputs, settings: Settings) -> None:
         connection, report = self._connection, self._report
         connection.execute(resources.text("store/finish.sql"))
         labels = [label for (label,) in connection.execute("SELECT DISTINCT label FROM roles").fetchall()]
@@ -135,6 +142,7 @@ class _Writer:
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "open_end_years": settings.open_end_years,
+            **overwriting.remembered(found, report.graph),
             **identifying.remembered(report.graph, settings),
         }
         connection.execute("CREATE TABLE graph_info (key VARCHAR, value VARCHAR)")

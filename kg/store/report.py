@@ -1,9 +1,11 @@
 """The closing summary of a build."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kg.formats.files import File
 from kg.problems import UNREADABLE, Problem, counted
 
 _ERRORS_SHOWN = 20
@@ -25,18 +27,27 @@ class Report:
     examples: dict[tuple[str, str], Problem] = field(default_factory=dict)
     decisions: tuple[int, int] = (0, 0)  # how many there are, and how many of them still fit
     errors: list[Problem] = field(default_factory=list)
+    inputs: dict[str, Path] = field(default_factory=dict)  # by what the graph calls them
 
     @property
     def unread(self) -> int:
         """How many files could not be read at all."""
         return self.problems["error", UNREADABLE]
 
+    def located(self, problem: Problem) -> Problem:
+        """With the path that the user gave, which the terminal shows and the graph does not keep."""
+        label = re.match(r"(?:\(\d+\)/)?[^/!]*", problem.file or "")
+        if label and problem.file and (path := self.inputs.get(label[0])):
+            return problem._replace(file=str(File(f"{path}{problem.file[label.end() :]}", 0)))
+        return problem
+
     def note(self, problems: list[Problem]) -> None:
         for problem in problems:
             self.problems[problem.severity, problem.kind] += 1
-            self.examples.setdefault((problem.severity, problem.kind), problem)
+            if (problem.severity, problem.kind) not in self.examples:
+                self.examples[problem.severity, problem.kind] = self.located(problem)
             if problem.severity == "error" and len(self.errors) < _ERRORS_SHOWN:
-                self.errors.append(problem)
+                self.errors.append(self.located(problem))
 
     def problem_lines(self) -> list[str]:
         lines = [f"  error    {problem}" for problem in self.errors]

@@ -12,9 +12,8 @@ from typing import Any, Protocol
 
 from kg.formats import files, reading, sniffing
 from kg.problems import KgError, Unreadable, counted, one_of
-from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database
+from kg.store import database, overwriting
 from kg.tagging import crf, gazetteer, sentences
 from kg.tagging.sentences import Chunk
 
@@ -59,6 +58,10 @@ def _is_graph(path: Path) -> bool:
     return path.is_file() and os.access(path, os.R_OK) and sniffing.is_graph(files.File(str(path), 0).read(12))
 
 
+def _is_model(file: files.File) -> bool:
+    return any(entry.members == (_MANIFEST,) for entry in file.entries())
+
+
 def _listed(
     graphs: Sequence[Path], lists: Mapping[str, Sequence[Path]], encoding: str | None
 ) -> Iterator[tuple[str, str]]:
@@ -92,8 +95,7 @@ def train(
         raise KgError("A base model is for the transformer method. Add --method transformer.")
     if (graphs or lists) and method == "transformer":
         raise KgError("The transformer learns from annotated texts alone. Leave out the lists and graphs.")
-    if output.is_file() and not (zipfile.is_zipfile(output) and _MANIFEST in zipfile.ZipFile(output).namelist()):
-        raise KgError(f"{output} exists and is no model, so it was not overwritten. Give another name.")
+    replacing = overwriting.replacing(output, earlier=_is_model)
     listed = {
         gazetteer.key(words): label
         for name, label in _listed(graphs, lists, settings.encoding)
@@ -115,7 +117,7 @@ def train(
         )
     manifest: dict[str, Any] = {"format_version": FORMAT_VERSION, "method": method}
     report = progress or (lambda *_: None)
-    with replacing(output) as path, tempfile.TemporaryDirectory(dir=path.parent) as name:
+    with replacing as path, tempfile.TemporaryDirectory(dir=path.parent) as name:
         if method == "gazetteer":
             manifest["known"] = gazetteer.learn(examples, listed)
         elif method == "crf":

@@ -105,7 +105,7 @@ def test_inputs_are_never_overwritten(folder):
 def test_a_document_name_cannot_leave_the_folder(folder, tmp_path):
     (folder / "texts.csv").write_text("DocId,Text\n../../up,甲\nA,乙\na:,丙\na?,丁\n", encoding="utf-8")
     files = kg.convert(folder, tmp_path / "out", "json").files
-    assert sorted(files) == sorted((tmp_path / "out").iterdir()) and len(files) == 4
+    assert sorted(files) == sorted((tmp_path / "out").glob("[!.]*")) and len(files) == 4
 
 
 @needs_data
