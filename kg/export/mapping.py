@@ -212,7 +212,6 @@ def _links(base: str) -> list[Triples]:
         ("kg:authority", text("authority")),
         ("kg:rank", integer("rank")),
         ("kg:candidate", text("candidate")),
-        ("kg:evidence", text("evidence")),
     ]
     described: Always = [
         ("rdf:type", constant("kg:AuthorityRecord")),
@@ -236,7 +235,7 @@ def _links(base: str) -> list[Triples]:
             "proposals",
             iri(base, "entity_id || '-proposal-' || left(md5(authority), 8) || '-' || rank"),
             proposal,
-            [("kg:score", typed("score", "xsd:double"))],
+            [("kg:evidence", text("evidence")), ("kg:score", typed("score", "xsd:double"))],
         ),
         Triples(records, iri(base, "record"), described, about),
         Triples(labels, iri(base, "record"), [("kg:nameGiven", in_language)]),

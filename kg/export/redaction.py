@@ -1,22 +1,80 @@
-"""Leaving the sources' text out of an export."""
+"""What an export leaves out: the user's folders always, and the sources' text on request."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_SOURCE_TEXT = {
-    "documents": "text",
-    "mentions": "text",
-    "tenures": "passage",
-    "degrees": "passage",
-    "problems": "message",
+_CLAIM = (
+    "document document_id person_id person holder_basis role_id organization_id organization place_id place "
+    "date_text date_basis verb mention_ids"
+)
+# The text columns that an export with no text keeps. They hold ids, names, titles, date wordings and our own words.
+# Every other text column is emptied, so a new column or table shows no text until it is listed here.
+KEPT = {
+    "authority_records": "entity_id authority item label labels other_ids",
+    "careers": "person_id person title organization_id organization place documents tenure_ids",
+    "corrections": "subject source standard file",
+    "decisions": "decision entity_id other_id link",
+    "degrees": f"degree_id degree {_CLAIM}",
+    "documents": "document document_id date title source genre language subject_id file annotator",
+    "entities": "entity_id kind label wikidata link_state concept",
+    "facts": "document document_id fact_id subject_id property object_id value basis mention_id",
+    "graph_info": "key value",
+    "links": "document role source_id target_id",
+    "mentions": "document document_id mention_id tag concept entity_id wikidata date inside",
+    "merges": "entity_id record_id merged_with reason",
+    "names": "document entity_id name type name_key mention_id",
+    "problems": "file document location severity kind",
+    "proposals": "entity_id authority candidate label wikidata",
+    "records": "document record_id entity_id kind name concept wikidata name_key anchor",
+    "redirects": "old_id entity_id",
+    "roles": "role_id label name_key",
+    "tenures": f"tenure_id title {_CLAIM}",
+}
+# A fact is kept if its value is the name of an entity, or if it has one of these properties.
+_KEPT_PROPERTIES = (
+    "birth_date",
+    "death_date",
+    "event_date",
+    "age",
+    "title",
+    "qualifier",
+    "demonym",
+    "address_number",
+    "identifier",
+    "described_in",
+)
+_KEPT_ROWS = {"facts": f"object_id NOTNULL OR property IN {_KEPT_PROPERTIES}"}
+_TYPES_WITH_NO_TEXT = ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE")
+# The other keys say where files lie.
+_PUBLIC_INFO = ("format_version", "histkg_version", "built", "base_iri", "mcbd_url", "open_end_years", "sources")
+_WITHOUT_FOLDERS = {
+    "graph_info": f"FROM graph_info WHERE key IN {_PUBLIC_INFO}",
+    "corrections": "SELECT * REPLACE (parse_filename(file) AS file) FROM corrections",
 }
 
 
+def without_folders(table: str) -> str:
+    """The query for a table as it may be handed to others."""
+    return _WITHOUT_FOLDERS.get(table, f"FROM {table}")
+
+
 def hide_source_text(connection: "DuckDBPyConnection") -> None:
-    """Views without the text take the place of the tables, so that no format can leak it."""
-    for table, column in _SOURCE_TEXT.items():
-        connection.execute(
-            f"CREATE TEMP VIEW {table} AS SELECT * REPLACE (NULL::VARCHAR AS {column}) FROM graph.{table}"
+    """Views without the text take the place of all the tables, so that no format can leak it."""
+    tables = connection.execute("""
+        SELECT table_name, list((column_name, data_type) ORDER BY column_index)
+        FROM duckdb_columns() WHERE database_name = 'graph' GROUP BY 1
+    """).fetchall()
+    for table, columns in tables:
+        kept = KEPT.get(table, "").split()
+        shown = ", ".join(
+            _quoted(name) if name in kept or type_ in _TYPES_WITH_NO_TEXT else f"NULL::{type_} AS {_quoted(name)}"
+            for name, type_ in columns
         )
+        rows = f"graph.{_quoted(table)} WHERE {_KEPT_ROWS.get(table, 'true')}"
+        connection.execute(f"CREATE TEMP VIEW {_quoted(table)} AS SELECT {shown} FROM {rows}")
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from kg.export import rdf
 from kg.export.options import Options
+from kg.export.redaction import without_folders
 from kg.formats.spreadsheets import inert
 from kg.problems import KgError
 from kg.store import database
@@ -21,7 +22,7 @@ MAX_ROWS, MAX_CELL = 1_048_575, 32_767  # Excel's
 
 
 def rows(connection: "DuckDBPyConnection", table: str) -> Iterator[tuple[Any, ...]]:
-    return database.stream(connection.execute(f"FROM {table}"))
+    return database.stream(connection.execute(without_folders(table)))
 
 
 def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:

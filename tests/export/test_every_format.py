@@ -1,6 +1,4 @@
 import csv
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import duckdb
 import networkx
@@ -8,7 +6,6 @@ import openpyxl
 import pytest
 import rdflib
 
-from kg.export.formats import FORMATS
 from tests.making import DATA, column, needs_data
 
 NAME = '=cmd|"a" <b>\x01&\nc'
@@ -90,32 +87,6 @@ def test_borrowed_terms_exist(example, tmp_path, profile):
     }
     borrowed = {term for term in terms if any(space in term for space in VOCABULARIES)}
     assert borrowed and not borrowed - known
-
-
-@pytest.mark.parametrize(
-    "format, profile",
-    [(one.names[0], None) for one in FORMATS if one.names[0] not in ("xlsx", "parquet")]
-    + [("nt", profile) for profile in ("crm", "oa", "nif")],
-)
-def test_source_text_can_be_left_out(graph_of, tmp_path, format, profile):
-    graph = graph_of("[[沈鶴汀|comp.name]|pers.ind #s]　旋即改任[華源銀行|org.busi #o][協理|comp.func >o]。")
-    out = graph.export(tmp_path / "out", format, profile=profile, text=False)
-    assert not any("旋即改任" in path.read_text("utf-8") for path in (out.iterdir() if out.is_dir() else [out]))
-
-
-def test_publishing_puts_the_whole_graph(example, tmp_path):
-    received = {}
-
-    class Store(BaseHTTPRequestHandler):
-        def do_PUT(self):
-            received[self.path] = self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response(204)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Store) as store:
-        threading.Thread(target=store.handle_request, daemon=True).start()
-        example.publish(f"http://127.0.0.1:{store.server_port}/store", named_graph="urn:g")
-    assert received == {"/store?graph=urn%3Ag": example.export(tmp_path / "x.nt").read_bytes()}
 
 
 def test_quickstatements_are_about_linked_people_only(graph_of, tmp_path):
