@@ -75,6 +75,7 @@ class Settings:
     words: WordSettings = WordSettings()
     tags: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)  # the Wikidata item of a source or of a document
 
     def __post_init__(self) -> None:
         try:
@@ -89,6 +90,9 @@ class Settings:
             )
         if self.mcbd_url and not re.fullmatch(f"https?://[^{NOT_IN_IRI}]*{{id}}[^{NOT_IN_IRI}]*", self.mcbd_url):
             raise ValueError("mcbd_url must be an address with {id} where the number goes")
+        for source, item in self.sources.items():
+            if not re.fullmatch("Q[1-9][0-9]*", item):
+                raise ValueError(f"sources.{source}: “{item}” is not a Wikidata id, which is a Q and a number")
         for tag, meant in self.tags.items():
             if not tags.Tags()[meant].known or meant.lower() not in tags.concepts():
                 close = get_close_matches(meant.lower(), tags.concepts(), 1)

@@ -1,0 +1,71 @@
+"""Which of a person's names can stand alone as an alias in Wikidata. A doubtful one is left out."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kg import resources
+from kg.names import specificity
+from kg.names.folding import HAN, fold
+
+_CHINESE = re.compile("[·\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]{2,12}")
+_LATIN = re.compile("[ -ɏ\u02b0-\u036f\u1e00-\u1eff‘’]+")
+_ADDRESSING = ("names/data/honorifics.txt", "tagging/data/titles.txt", "export/data/forms-of-address.txt")
+
+
+class Name(NamedTuple):
+    name: str
+    type: str  # as in the table `names`, or "record" for the name that a document knows the person by
+
+
+@cache
+def _keys(*word_lists: str) -> frozenset[str]:
+    return frozenset(fold(word) for word_list in word_lists for word in resources.words(word_list))
+
+
+def _is_latin_name(name: str, titles: frozenset[str]) -> bool:
+    words = {fold(word) for word in re.findall(r"\w+", name)}
+    return bool(
+        _LATIN.fullmatch(name)
+        and " " in name
+        and not re.search(r"[\d?]", name)
+        and specificity.is_full_person_name(name)
+        and words.isdisjoint(_keys(*_ADDRESSING))
+        and all(len(word) < 4 for word in words & titles)  # the degree M.A. is not the surname Ma
+    )
+
+
+def _is_chinese_name(name: str, titles: frozenset[str]) -> bool:
+    if not _CHINESE.fullmatch(name) or not specificity.is_full_person_name(name) or specificity.is_indefinite(name):
+        return False
+    key = fold(name)
+    stretches = {key[start:end] for end in range(2, len(key) + 1) for start in range(end - 1)}
+    return (
+        key[-1:] not in _keys(*_ADDRESSING)
+        and stretches.isdisjoint(_keys(*_ADDRESSING))
+        and stretches.isdisjoint(titles)
+        and (len(key) > 2 or key[:1] in _keys("export/data/surnames.txt"))
+    )
+
+
+def aliases(names: Iterable[Name], titles: frozenset[str]) -> Iterator[tuple[str, str]]:
+    """The language and text of each alias. `titles` holds the folded titles that the sources themselves use.
+
+    >>> written = ["沈鶴汀", "沈協理", "沈君", "鶴汀", "雲皋", "Ho-ting Shen", "Mr. H. Shen"]
+    >>> list(aliases([Name(name, "record") for name in written], frozenset()))
+    [('en', 'Ho-ting Shen'), ('zh', '沈鶴汀')]
+    """
+    # QuickStatements knows no escapes, and a bar parts aliases or commands.
+    plain = [Name(re.sub(r"[\s\x00-\x1f|]+", " ", name).strip(), type_) for name, type_ in names]
+    by_names = {fold(name) for name, type_ in plain if type_ in ("courtesy", "art")}
+    latin = {name for name, type_ in plain if not HAN.search(name) and fold(name) not in by_names}
+    yield from (("en", name) for name in sorted(latin) if _is_latin_name(name, titles))
+    chinese = [one for one in plain if _is_chinese_name(one.name, titles) and fold(one.name) not in by_names]
+    documents = Counter(name for name, type_ in chinese if type_ == "record")
+    if documents:
+        # Whatever lacks the surname of the fullest name may be a given name, a 字 or a nickname.
+        fullest = max(sorted(documents), key=lambda name: (min(len(name), 3), documents[name], len(name)))
+        surname = fold(fullest)[:1]
+        yield from (("zh", name) for name in sorted({name for name, _ in chinese}) if fold(name).startswith(surname))
