@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,17 +39,27 @@ def in_memory(connection: "DuckDBPyConnection") -> Store:
         return _load(source, Store())
 
 
-def _fill_cache(graph: Path, cached: Path) -> None:
-    with scratch_folder(cached.parent) as scratch:
+def _is_filled(cached: Path) -> bool:
+    return any(cached.glob("*"))
+
+
+def _find_cache(folder: Path, version: str) -> Path | None:
+    return next(filter(_is_filled, sorted(folder.glob(f"{version}-*"))), None)
+
+
+def _fill_cache(graph: Path, folder: Path, version: str) -> Path:
+    """Each filling has a name of its own, so that a process which has a deleted store open can tell it from the new."""
+    with scratch_folder(folder) as scratch:
         # Closed before the loading, which needs the memory.
         with database.opened(graph) as connection:
             rdf.write_ntriples(connection, source := scratch / "graph.nt")
         _load(source, Store(scratch / "store")).optimize()
-        with suppress(OSError):  # another process got there first
-            os.rename(scratch / "store", cached)
-    for old in cached.parent.iterdir():
-        if old != cached and not old.name.startswith("."):
+        # Another process may have got there first.
+        cached = _find_cache(folder, version) or (scratch / "store").rename(folder / f"{version}-{os.urandom(4).hex()}")
+    for old in folder.iterdir():
+        if not old.name.startswith((".", f"{version}-")):
             shutil.rmtree(old, ignore_errors=True)
+    return cached
 
 
 class Cached(NamedTuple):
@@ -58,16 +67,18 @@ class Cached(NamedTuple):
     version: str
     prefixes: dict[str, str]
 
+    @property
+    def is_deleted(self) -> bool:
+        return not _is_filled(self.path)
+
 
 def on_disk(graph: Path) -> Cached:
-    """The store beside a graph, made now if the graph has changed since."""
+    """The store beside a graph, made now if the graph has changed since, or the store was deleted."""
     version = version_of(graph) if graph.exists() else ""
-    cached = graph.with_name(graph.name + ".sparql") / version
+    folder = graph.with_name(graph.name + ".sparql")
     with database.opened(graph) as connection:
         prefixes = rdf.prefixes(connection)
-    if not cached.is_dir():
-        _fill_cache(graph, cached)
-    return Cached(cached, version, prefixes)
+    return Cached(_find_cache(folder, version) or _fill_cache(graph, folder, version), version, prefixes)
 
 
 class TripleStore:
@@ -77,10 +88,14 @@ class TripleStore:
             ((mentions,),) = connection.execute("SELECT count(*) FROM mentions").fetchall()
             # A folder that cannot be written to only costs time.
             fits = mentions <= IN_MEMORY_MENTIONS or not os.access(graph.parent, os.W_OK)
-            self.store = in_memory(connection) if fits else Store.read_only(str(on_disk(graph).path))
+            self._graph, self._cached = graph, None if fits else on_disk(graph)
+            self.store = Store.read_only(str(self._cached.path)) if self._cached else in_memory(connection)
 
     def ask(self, name: str, query: str) -> Rows:
         """The columns and rows of an answer. The prefixes of the dumps need not be declared."""
+        if self._cached and self._cached.is_deleted:
+            self._cached = on_disk(self._graph)
+            self.store = Store.read_only(str(self._cached.path))
         try:
             result = self.store.query(query, prefixes=self.prefixes)
         except SyntaxError as error:

@@ -13,6 +13,7 @@ from starlette.responses import Response
 from kg.export.rdf import XmlStream
 from kg.problems import KgError
 from kg.sparql import triple_store
+from kg.web.messages import without_folder
 from kg.web.pool import Pool
 from kg.web.worker import Job, Refusal
 
@@ -125,19 +126,25 @@ class Endpoint:
         self.pool = Pool()
 
     async def _store(self) -> triple_store.Cached:
-        """After a rebuild, queries wait for the new triples, so that no answer is stale."""
+        """After a rebuild, or the deletion of the store, queries wait for the new triples."""
         async with self._renewing:
-            if self._graph.exists() and triple_store.version_of(self._graph) != self._cached.version:
+            rebuilt = self._graph.exists() and triple_store.version_of(self._graph) != self._cached.version
+            if rebuilt or self._cached.is_deleted:
                 try:
                     self._cached = await asyncio.to_thread(triple_store.on_disk, self._graph)
                 except KgError as error:
-                    raise Refusal(503, str(error)) from None
+                    raise Refusal(503, without_folder(str(error), self._graph)) from None
         return self._cached
 
     async def ask(self, query: str, results_type: str | None, rdf_type: str | None) -> tuple[int, str, bytes]:
         store = await self._store()
         job = Job(str(store.path), query, store.prefixes, results_type, rdf_type, self._max_rows, self._seconds)
-        return await self.pool.run(job)
+        status, media_type, body = await self.pool.run(job)
+        if status == 500 and store.is_deleted:  # while the query ran
+            status, media_type, body = await self.pool.run(job._replace(store=str((await self._store()).path)))
+        if status != 200:
+            body = without_folder(body.decode(errors="replace"), self._graph).encode()
+        return status, media_type, body
 
     async def handle(self, request: Request) -> Response:
         accept = request.headers.get("Accept", "")

@@ -96,7 +96,7 @@ def application(graph: Path, access: Access, seconds: float, max_rows: int) -> S
     sharing = Middleware(
         CORSMiddleware, allow_origins=access.origins, allow_methods=["GET", "POST"], allow_headers=["*"]
     )
-    handlers = dict.fromkeys((KgError, Refusal, Download, HTTPException), failure)
+    handlers = dict.fromkeys((KgError, Refusal, Download, HTTPException), partial(failure, graph))
     return Starlette(False, routes, [Middleware(_Guard, access), sharing], handlers, lifespan=lifespan)
 
 

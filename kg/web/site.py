@@ -20,6 +20,7 @@ from kg.formats.spreadsheets import as_csv
 from kg.problems import KgError, counted
 from kg.sparql.triple_store import version_of
 from kg.store import database
+from kg.web.messages import without_folder
 from kg.web.worker import Refusal
 
 PAGE_ROWS = 50
@@ -182,8 +183,9 @@ class Page(View):
         )
 
 
-def failure(request: Request, error: Exception) -> Response:
+def failure(graph: Path, request: Request, error: Exception) -> Response:
     if isinstance(error, Download):
         return error.response
     status = getattr(error, "status", None) or getattr(error, "status_code", 400)
-    return View(request).render("failure", status, message=getattr(error, "detail", None) or str(error))
+    message = without_folder(getattr(error, "detail", None) or str(error), graph)
+    return View(request).render("failure", status, message=message)

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 import rdflib
 
@@ -82,3 +84,11 @@ def test_the_store_on_disk_follows_a_rebuild(graph_of, monkeypatch):
     graph_of(BIOGRAPHY.replace("協理", "經理"))
     assert list(graph.query("career", person="沈鶴汀").title) == ["經理"]
     assert len(list(graph.path.with_name("graph.duckdb.sparql").iterdir())) == 1
+
+
+def test_a_store_that_is_deleted_under_an_open_graph_is_made_again(graph_of, monkeypatch):
+    monkeypatch.setattr(triple_store, "IN_MEMORY_MENTIONS", 0)
+    graph = graph_of(BIOGRAPHY)
+    for _ in range(2):
+        assert len(graph.query("SELECT * { ?tenure a kg:Tenure }")) == 1
+        shutil.rmtree(f"{graph.path}.sparql")

@@ -101,6 +101,24 @@ def test_a_rebuild_is_served_at_once(graph_of):
         assert count(send(url, query=COUNT)[1]) == 2
 
 
+def test_a_deleted_store_is_made_again(graph_of):
+    graph = graph_of(BIOGRAPHY)
+    with serving(graph) as url:
+        for _ in range(3):
+            assert count(send(url, query=COUNT)[1]) == 1
+            shutil.rmtree(f"{graph.path}.sparql")
+
+
+def test_no_error_shows_the_folder_of_the_graph(graph_of):
+    graph = graph_of(BIOGRAPHY)
+    with serving(graph) as url:
+        graph.path.unlink()
+        missing = send(url.replace("sparql", "network"), kind="affiliation")
+        graph.path.write_text("damaged")
+        for status, body, _ in missing, send(url, query=COUNT), send(url.replace("sparql", "problems")):
+            assert status >= 400 and "graph.duckdb" in body and str(graph.path.parent) not in body
+
+
 def test_serving_from_a_notebook_until_it_is_interrupted(example):
     script = f"""import _thread, asyncio, signal, threading, urllib.request, kg
 def ask(address):
