@@ -105,14 +105,8 @@ def test_an_unknown_table_column_or_property_shows_no_text(graph, tmp_path):
         assert PASSAGE not in content(later.export(tmp_path / f"{table}.csv", table=table, text=False))
 
 
-@pytest.mark.parametrize(
-    "options",
-    [{"format": "void"}, {"format": "nt"}]
-    + [{"format": "csv", "table": table} for table in ("graph_info", "corrections", "proposals", "authority_records")]
-    + [{"format": "xlsx", "table": "graph_info"}],
-    ids=named,
-)
-def test_no_export_says_where_settings_or_authorities_lie(graph, tmp_path, options):
+@pytest.mark.parametrize("options", EXPORTS, ids=named)
+def test_no_export_shows_a_folder(graph, tmp_path, options):
     assert any(FOLDER in value for value in column(graph, "SELECT value FROM graph_info"))
     written = content(graph.export(tmp_path / "out", **options))
     assert FOLDER not in written and str(tmp_path) not in written
