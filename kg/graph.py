@@ -242,12 +242,14 @@ class Graph(_Answering):
         with database.opened(self.path) as connection:
             return frame(suggesting.Suggestion._fields, suggesting.suggest(connection))
 
-    def review(self, out: PathLike, *, limit: int = 2000) -> "Reviewed":
+    def review(self, out: PathLike, *, limit: int = 2000, encoding: str | None = None) -> "Reviewed":
         """Write suggestions, proposed links and merges to an xlsx or CSV sheet. The next build applies its marks."""
+        from kg import settings
         from kg.matching import reviewing
 
+        encoding = settings.load(None, encoding=encoding).encoding
         with in_turn(self.path):
-            return reviewing.write(self.path, Path(out), limit)
+            return reviewing.write(self.path, Path(out), limit, encoding)
 
     def link(
         self,
@@ -256,6 +258,7 @@ class Graph(_Answering):
         config: PathLike | None = None,
         contact: str | None = None,
         columns: Mapping[str, str] | None = None,
+        encoding: str | None = None,
         progress: Callable[[int, int], None] | None = None,
     ) -> "Linked":
         """Propose links to the items of an authority file, or to "wikidata", which uses the network.
@@ -266,7 +269,7 @@ class Graph(_Answering):
         from kg import settings
         from kg.matching import linking
 
-        chosen = settings.load(Path(config) if config else settings.find([self.path.parent]))
+        chosen = settings.load(Path(config) if config else settings.find([self.path.parent]), encoding=encoding)
         with in_turn(self.path):
             return linking.link(self.path, authority, chosen, contact, columns or {}, progress)
 

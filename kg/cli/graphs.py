@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import kg
-from kg.cli.arguments import Columns, Config, Format, GraphFile, NoText, pairs_of
+from kg.cli.arguments import Columns, Config, Encoding, Format, GraphFile, NoText, pairs_of
 from kg.cli.printing import Output, progress_bar, say, show
 
 _EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx or qs."
@@ -102,12 +102,13 @@ def review(
         "review.xlsx"
     ),
     limit: Annotated[int, Option(min=1, help="The most rows of each sort.")] = 2000,
+    encoding: Encoding = None,
 ) -> None:
     """Write who may be who to a sheet. Mark it, and the next build applies your decisions.
 
     Example: kg review graph.duckdb -o review.xlsx
     """
-    say(kg.Graph(graph).review(output, limit=limit))
+    say(kg.Graph(graph).review(output, limit=limit, encoding=encoding))
 
 
 def link(
@@ -118,6 +119,7 @@ def link(
     contact: Annotated[str | None, Option(help="Your e-mail address or web page, which Wikidata requires.")] = None,
     columns: Columns = None,
     config: Config = None,
+    encoding: Encoding = None,
 ) -> None:
     """Propose links to Wikidata, MCBD or another authority.
 
@@ -125,6 +127,11 @@ def link(
     """
     with progress_bar() as progress:
         linked = kg.Graph(graph).link(
-            authority, config=config, contact=contact, columns=pairs_of("--column", columns), progress=progress
+            authority,
+            config=config,
+            contact=contact,
+            columns=pairs_of("--column", columns),
+            encoding=encoding,
+            progress=progress,
         )
     say(linked)

@@ -1,21 +1,26 @@
 """The steps from a document to its rows."""
 
 import json
-from collections import Counter
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Any
 
 from kg.annotations.document import Document
 from kg.dates import Dating
-from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, table_rows, timeline
+from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, table_rows, timeline, traits
 from kg.facts.claims import Claims
-from kg.facts.mentions import Analysis, Mention
+from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder, anchor
 from kg.facts.rows import ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
 from kg.facts.statements import Statements
 from kg.names.folding import fold, fold_person
 from kg.problems import Problem, counted
 from kg.settings import Settings
+
+_POSITIONAL = re.compile(r"person_id|column \d+")
 
 
 @dataclass
@@ -48,7 +53,7 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     rows.documents.append(_document_row(analysis, date))
     rows.mentions += _mention_rows(analysis)
     rows.links += _link_rows(analysis)
-    rows.records += _record_rows(analysis)
+    rows.records += _record_rows(analysis, statements.names.values())
     rows.problems += [one._replace(file=one.file or document.file, document=document.name) for one in analysis.problems]
     return analysis
 
@@ -152,13 +157,66 @@ def _link_rows(analysis: Analysis) -> list[LinkRow]:
     ]
 
 
-def _record_rows(analysis: Analysis) -> list[RecordRow]:
-    name, subject = analysis.document.name, analysis.subject and analysis.subject.record
+def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
+    """Of the records that need them, by id."""
+    document = analysis.document
+    local = {one.id: one for one in analysis.records.values() if traits.is_local(one.key)}
+    if not local:
+        return {}
+    starts, styles, further = (defaultdict[Any, list[Any]](list) for _ in range(3))
+    for mention in analysis.mentions:
+        if mention.record and mention.id:
+            starts[mention.record.id].append(mention.start)
+    for name in names:
+        if name.type in ("courtesy", "art"):
+            styles[name.entity_id].append(name.name_key)
+    for row in document.rows:
+        # Row numbers and a NameID say where a row stands, not what it is.
+        values = [value for header, value in row.attributes.items() if not _POSITIONAL.fullmatch(header)]
+        for span in row.cells.values() if values else ():
+            if (record := analysis.by_span[span].record) and record.id in local:
+                further[record.id] += values
+    # Where only the mentions of a document were given, its DocId is all that there is to know it by.
+    text = document.text[: document.placed_until] or document.name
+    source = traits.Source(document.name, text, is_table=bool(document.rows))
+    described = {
+        id_: traits.Described(
+            kind=one.kind,
+            name_key=_name_key(one),
+            merge_key=one.key,
+            links=traits.links(one.identifiers.wikidata, one.identifiers.mcbd, one.identifiers.nil),
+            starts=starts[id_],
+            styles=styles[id_],
+            born=one.birth_year,
+            further=further[id_],
+        )
+        for id_, one in local.items()
+    }
+    return {id_: str(source.traits(one)) for id_, one in described.items()}
+
+
+def _name_key(record: Record) -> str:
+    return fold_person(record.name) if record.kind == "person" else fold(record.name)
+
+
+def _record_rows(analysis: Analysis, names: Iterable[NameRow]) -> list[RecordRow]:
+    subject, described = analysis.subject and analysis.subject.record, _traits(analysis, names)
     return [
         RecordRow(
-            name, one.id, one.kind, one.name, one.concept, one.identifiers.wikidata, one.identifiers.mcbd,
-            one.identifiers.nil, one.birth_year, fold_person(one.name) if one.kind == "person" else fold(one.name),
-            one.key, anchor(one.kind, analysis.id if one is subject else one.key), one.id,
+            document=analysis.document.name,
+            entity_id=one.id,
+            kind=one.kind,
+            name=one.name,
+            concept=one.concept,
+            wikidata=one.identifiers.wikidata,
+            mcbd=one.identifiers.mcbd,
+            nil=one.identifiers.nil,
+            birth_year=one.birth_year,
+            name_key=_name_key(one),
+            merge_key=one.key,
+            anchor=anchor(one.kind, analysis.id if one is subject else one.key),
+            record_id=one.id,
+            traits=described.get(one.id),
         )
         for one in analysis.records.values()
-    ]  # fmt: skip
+    ]

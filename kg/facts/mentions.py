@@ -99,8 +99,9 @@ class Analysis:
 
     def __init__(self, document: Document, settings: Settings) -> None:
         self.document, self.settings, self.text = document, settings, document.text
-        self.digest = digest(document.name)
-        self.id = "d" + self.digest
+        self.id = "d" + digest(document.name)
+        # Part of the ids of mentions and claims, so that a name and an offset never come to mean another passage.
+        self.digest = digest(document.name + self.text)
         self.problems: list[Problem] = document.problems
         self.by_span = {span: Mention(span, self.text, span.meaning.kind) for span in document.spans}
         self.mentions = list(self.by_span.values())

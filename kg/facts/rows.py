@@ -65,6 +65,8 @@ class RecordRow(NamedTuple):
     merge_key: str
     anchor: str
     record_id: str
+    traits: str | None
+    key: str | None = None  # given by the id register
 
 
 class NameRow(NamedTuple):

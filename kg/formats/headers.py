@@ -71,7 +71,7 @@ def _claim_columns(keys: list[str], chosen: Mapping[str, str]) -> dict[str, list
 
 def layout(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
     keys = [header_key(header) if len(header) < 100 else "" for header in headers]
-    if "decision" in keys and ("othername" in keys or "setname" in keys):
+    if "decision" in keys and {"othername", "setname", "setwikidata", "setmcbd"} & set(keys):
         return Layout("decisions", {key: [n] for n, key in enumerate(keys)})
     pairs = {
         key[:-4]: [n, keys.index(key[:-4] + "strd")]

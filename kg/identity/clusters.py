@@ -64,6 +64,11 @@ class Clusters:
             claims = self._claims[record]
             self._claims[record] = claims._replace(sides=claims.sides | {side})
 
+    def kept_apart_by(self, one: str, other: str) -> list[int]:
+        """The numbers of the decisions that stand between two records."""
+        sides, other_sides = (self._claims[self.root(record)].sides for record in (one, other))
+        return sorted(abs(side) for side in sides if -side in other_sides)
+
     def root(self, record: str) -> str:
         parent = self._parent
         while parent.get(record, record) != record:

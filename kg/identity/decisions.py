@@ -1,32 +1,79 @@
 """What a historian decided, in the decisions file and in the sheets that feed it. Both have the same columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from kg.facts.mentions import digest
 from kg.formats import spreadsheets, tables
 from kg.formats.files import File
-from kg.identity.beside import Beside, load_json, save_json
+from kg.names.folding import fold_person
 from kg.problems import KgError, Unreadable
 from kg.saving import save
 
 MARKS = ["decision", "set_name", "set_wikidata", "set_mcbd", "year", "note"]
+HIDDEN = ["key", "other_key", "issued"]
 COLUMNS = [
     "decision", "kind", "name", "other_name", "score", "evidence", "passage", "other_passage", "document",
-    "other_document", *MARKS[1:], "key", "other_key",
+    "other_document", *MARKS[1:], *HIDDEN,
 ]  # fmt: skip
 # Passages may be licensed, and the decisions file is meant for git.
-_KEPT = [column for column in COLUMNS if column not in ("score", "passage", "other_passage")]
-_VERDICTS = {
+_ONLY_IN_SHEETS = ("score", "passage", "other_passage", "issued")
+# A key with this in front is an item of an authority, not a record.
+LINK = "link:"
+VERDICTS = {
     word: words.split()[0]
     for words in (
         "same s yes y 同 是 相同",
         "different d diff no n 不同 否 異",
         "unsure u ? ？ maybe 不確定 待定",
         "split",
+        "undo 撤銷 撤销",
     )
     for word in words.split()
 }
+Marks = tuple[str, ...]  # the cells of MARKS
+
+
+def _seal(text: str) -> str:
+    return digest(fold_person(text))[:4]
+
+
+class Side(NamedTuple):
+    """One of the two things in a row. Its key is sealed with the name and document shown, so that retyping shows."""
+
+    key: str
+    name: str
+    document: str
+
+    def sealed(self, key: str) -> "Side":
+        return self._replace(key=f"{key}/{_seal(self.name)}{_seal(self.document)}")
+
+    @property
+    def seal(self) -> str:
+        """Keys of format 1 have none."""
+        return "".join(self.key.split("/")[2:3]) if not self.link else ""
+
+    @property
+    def link(self) -> str | None:
+        return self.key.removeprefix(LINK) if self.key.startswith(LINK) else None
+
+    @property
+    def parts(self) -> list[str]:
+        """The record's permanent key and its fingerprint; nothing if the row has no key or a retyped name."""
+        return self.key.split("/")[:2] if self.key and self.seal[:4] in ("", _seal(self.name)) else []
+
+    @property
+    def document_retyped(self) -> bool:
+        return self.seal[4:] not in ("", _seal(self.document))
+
+    @property
+    def shown(self) -> str:
+        return f"{self.name}@{self.document}"
+
+    @property
+    def subject(self) -> str:
+        return self.key if self.link else self.parts[0] if self.parts and not self.document_retyped else self.shown
 
 
 class Decision(NamedTuple):
@@ -40,27 +87,45 @@ class Decision(NamedTuple):
 
     @property
     def verdict(self) -> str | None:
-        return _VERDICTS.get(self.decision.lower().rstrip("."))
+        return VERDICTS.get(self.decision.lower().rstrip("."))
 
     @property
-    def marks(self) -> list[str]:
-        return [self.cells.get(column, "") for column in MARKS]
+    def marks(self) -> Marks:
+        """In one spelling, however they were typed or saved."""
+        return self.verdict or self.decision, *(tables.whole(self.cells.get(column, "")) for column in MARKS[1:])
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return Side(self.key, self.name, self.document), Side(self.other_key, self.other_name, self.other_document)
 
     @property
     def about(self) -> str:
         """The same for every row about the same pair."""
-        one, other = (
-            self.key or f"{self.name}@{self.document}",
-            self.other_key or f"{self.other_name}@{self.other_document}",
-        )
-        return " ".join([*sorted((one, other)), self.year]).strip()
+        return " ".join(sorted(side.subject for side in self.sides))
+
+    @property
+    def about_as_shown(self) -> str:
+        """What `about` was before a row of the user's own was given its keys."""
+        return " ".join(sorted(side.key if side.link else side.shown for side in self.sides))
+
+    def covers(self, marks: Marks) -> bool:
+        """Whether it says all that those marks say."""
+        return all(other in ("", own) for own, other in zip(self.marks, marks, strict=True))
+
+    def __str__(self) -> str:
+        """As a message quotes it: “same” for 王甲 and 王乙."""
+        said = [
+            mark if column == "decision" else f"{column} {mark}"
+            for column, mark in zip(MARKS, self.marks, strict=True)
+            if mark
+        ]
+        return f"“{', '.join(said)}” for {' and '.join(filter(None, (self.name, self.other_name)))}"
 
 
 def read(path: Path, encoding: str | None) -> list[Decision]:
     """Every row, marked or not. A file that cannot be read stops the work, so that no decision is passed over."""
     if not path.exists():
         return []
-    known = {tables.header_key(column): column for column in COLUMNS}
     file = File(str(path), path.stat().st_size)
     try:
         found = tables.read(
@@ -69,71 +134,32 @@ def read(path: Path, encoding: str | None) -> list[Decision]:
             encoding,
             lambda cells: "decision" in map(tables.header_key, cells) and len(cells),
         )
-        table = next((one for one in found if isinstance(one, tables.Table)), None)
-        if table is None:
-            if file.read().strip():
-                raise Unreadable("it has no column called decision. Put the header back.")
-            return []
-        headers = [known.get(tables.header_key(header), header) for header in table.headers]
-        return [
-            Decision(
-                {
-                    header: spreadsheets.restored(cell.strip())
-                    for header, cell in zip(headers, cells, strict=False)
-                    if header
-                },
-                number,
-            )
-            for number, cells in table.rows
-        ]
+        sheets = [one for one in found if isinstance(one, tables.Table)]
+        if not sheets and file.read().strip():
+            raise Unreadable("it has no column called decision. Put the header back, or use another file.")
+        return [row for table in sheets for row in _rows(table)]
     except Unreadable as error:
         raise KgError(f"{error.problem(str(path))} No decision was changed.") from None
 
 
-def _save(path: Path, decisions: Iterable[Decision]) -> None:
-    decisions = list(decisions)
-    own = [column for one in decisions for column in one.cells if column not in COLUMNS]
-    headers = list(dict.fromkeys([*_KEPT, *own]))
+def _rows(table: tables.Table) -> list[Decision]:
+    known = {tables.header_key(column): column for column in COLUMNS}
+    headers = [known.get(tables.header_key(header), header) for header in table.headers]
+    return [
+        Decision(
+            {
+                header: spreadsheets.restored(cell.strip())
+                for header, cell in zip(headers, cells, strict=False)
+                if header
+            },
+            number,
+        )
+        for number, cells in table.rows
+    ]
+
+
+def write(path: Path, decisions: Sequence[Decision]) -> None:
+    """The columns stay in the order that the user gave them."""
+    columns = dict.fromkeys([*(column for one in decisions for column in one.cells), *COLUMNS])
+    headers = [column for column in columns if column not in _ONLY_IN_SHEETS]
     save(path, spreadsheets.as_csv(headers, ([one.cells.get(header) for header in headers] for one in decisions)))
-
-
-def _seen(beside: Beside) -> dict[str, dict[str, list[str]]]:
-    """Each sheet's marks when it was last read."""
-    return load_json(
-        beside.reviews, lambda content: {name: dict(own) for name, own in content.get("sheets", {}).items()}
-    )
-
-
-def gather(beside: Beside, sheets: Sequence[Path] = (), encoding: str | None = None) -> list[Decision]:
-    """The decisions, after taking in each mark that has changed in a sheet since it was last read.
-
-    A mark that was cleared takes its decision back. A sheet that is gone takes nothing with it.
-    """
-    decisions = [one for one in read(beside.decisions, encoding) if any(one.marks)]
-    seen = _seen(beside)
-    changed = False
-    for name in dict.fromkeys([*seen, *map(beside.relative, sheets)]):
-        if (path := beside.links.parent / name).exists() and not (
-            beside.decisions.exists() and path.samefile(beside.decisions)
-        ):
-            rows, before = read(path, encoding), seen.get(name, {})
-            news = {one.about: one for one in rows if one.marks != before.get(one.about, [""] * len(MARKS))}
-            if news:
-                decisions = [one for one in decisions if one.about not in news] + [
-                    one for one in news.values() if any(one.marks)
-                ]
-                seen[name], changed = {one.about: one.marks for one in rows if any(one.marks)}, True
-    if changed:
-        _save(beside.decisions, decisions)
-        save_json(beside.reviews, {"sheets": seen})
-        return [Decision(one.cells, number) for number, one in enumerate(decisions, 2)]
-    return decisions
-
-
-def hand_out(beside: Beside, sheet: Path, rows: Sequence[Decision]) -> None:
-    """Note a new sheet, so that builds look at it."""
-    seen = _seen(beside)
-    save_json(
-        beside.reviews,
-        {"sheets": seen | {beside.relative(sheet): {one.about: one.marks for one in rows if any(one.marks)}}},
-    )

@@ -4,6 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kg.facts.mentions import digest
+from kg.identity import describing
+from kg.identity.decisions import Decision
+from kg.identity.locating import Known
+from kg.identity.recognising import recognise
+from kg.identity.register import Register
+from kg.names.folding import fold
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -11,13 +17,40 @@ if TYPE_CHECKING:
 _NEW_RECORD = "$new AS record_id, $new AS entity_id, 'a' || $new[2:] AS anchor, $new || ':' AS merge_key"
 
 
+def document_meant(
+    connection: "DuckDBPyConnection", register: Register, record: Known, decision: Decision
+) -> str | None:
+    """For a decision that a name means something else in one document, that document, whatever it is called by now."""
+    side, other = decision.sides
+    if record.traits or fold(other.name) != fold(side.name):
+        return None
+    if other.parts and not other.document_retyped:
+        key = other.parts[0]
+        if key in register.records or (key not in register.history and not other.seal):
+            return None
+        uses = [
+            one._replace(record=name)
+            for name, one in describing.describe(connection, "record_id = ?", record.record_id)
+        ]
+        if key in register.history:
+            return recognise({key: register.history[key]}, uses).get(key)
+        return next((one.record for one in uses if one.fingerprint == other.parts[-1]), None)
+    used = connection.execute("FROM records WHERE record_id = ? AND document = ?", [record.record_id, other.document])
+    return other.document if used.fetchall() and other.document != side.document else None
+
+
 def by_document(
     connection: "DuckDBPyConnection", record: str, document: str, columns: Sequence[tuple[str, str]]
 ) -> str:
     """Give one document's use of a name a record of its own."""
     values = {"new": "e" + digest(f"{record} in {document}"), "old": record, "document": document}
+    described = describing.describe(connection, "record_id = ? AND document = ?", record, document)
+    traits = next((sighting.traits for _, sighting in described), None)
     own = "WHERE record_id = $old AND document = $document"
-    connection.execute(f"INSERT INTO records SELECT * REPLACE ({_NEW_RECORD}) FROM records {own}", values)
+    connection.execute(
+        f"INSERT INTO records SELECT * REPLACE ({_NEW_RECORD}, $traits AS traits) FROM records {own}",
+        values | {"traits": traits},
+    )
     connection.execute(f"DELETE FROM records {own}", {"old": record, "document": document})
     for table, column in columns:
         connection.execute(f"UPDATE {table} SET {column} = $new WHERE {column} = $old AND document = $document", values)
@@ -43,7 +76,7 @@ def by_period(connection: "DuckDBPyConnection", records: Sequence[str], anchor: 
     )
     ((added,),) = connection.execute(
         f"""INSERT INTO records
-            SELECT DISTINCT ON (document) * REPLACE ({_NEW_RECORD}, NULL AS wikidata, NULL AS mcbd)
+            SELECT DISTINCT ON (document) * REPLACE ({_NEW_RECORD}, NULL AS wikidata, NULL AS mcbd, NULL AS traits)
             FROM records WHERE record_id IN $old AND document IN (SELECT document FROM ({later}))
             ORDER BY document, name""",
         values,

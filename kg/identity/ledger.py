@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kg.identity.beside import load_json, save_json
+from kg.identity.side_files import load_json, save_json
 
 NIL = "NIL"
 
@@ -73,6 +73,9 @@ class Ledger:
             name: {key: list(map(list, found)) for key, found in own.items()} for name, own in self.proposals.items()
         }
         save_json(path, {"items": items, "proposals": proposals, "searches": self.searches})
+
+    def item(self, id_: str) -> Item | None:
+        return next((own[id_] for own in self.items.values() if id_ in own), None)
 
     def redirects(self) -> dict[str, str]:
         """Wikidata ids that now lead to another item."""

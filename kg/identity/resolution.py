@@ -1,26 +1,26 @@
 """Which records are one entity: by the historian's decisions first, and then by the evidence."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.annotations import identifiers
 from kg.facts.claims import role_id
+from kg.facts.traits import is_local
 from kg.formats import tables
 from kg.formats.corrections import Correction
-from kg.identity import dividing, merging
-from kg.identity.clusters import Claims, Clusters
+from kg.identity import dividing, locating, merging
+from kg.identity.clusters import DECIDED, Claims, Clusters
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
-from kg.names.folding import fold, fold_person
+from kg.identity.locating import Index, Known, Unfit
+from kg.identity.register import Register
+from kg.names.folding import fold
 from kg.problems import Problem
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
-
-# A key with this in front is an item of an authority, not a record.
-LINK = "link:"
 
 
 class Applied(NamedTuple):
@@ -34,141 +34,127 @@ class Applied(NamedTuple):
     applied: bool
 
 
-class Known(NamedTuple):
-    record_id: str
-    anchor: str
-    kind: str
-    merge_key: str
-    name_key: str
-    wikidata: str | None
-    mcbd: int | None
-    nil: bool
-    birth_year: int | None
-
-
-class _Unfit(Exception):
-    """A decision that cannot be applied to this build."""
-
-
 @dataclass
 class Resolved:
     clusters: Clusters = field(default_factory=Clusters)
     applied: list[Applied] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)  # by record or role
+    problems: list[Problem] = field(default_factory=list)
+    # The decisions again. Rows that named a person or a generic body now have keys, and so will follow it.
+    keyed: list[Decision] = field(default_factory=list)
 
 
-def _list_records(connection: "DuckDBPyConnection", redirects: dict[str, str]) -> None:
-    connection.execute(
-        """CREATE OR REPLACE TEMP TABLE distinct_records AS
-        SELECT record_id, kind, merge_key, mcbd, nil,
-               coalesce(map($old::TEXT[], $new::TEXT[])[wikidata], wikidata) AS wikidata,
-               min(anchor) AS anchor, min(name) AS name, min(name_key) AS name_key, min(document) AS document,
-               min(birth_year) AS birth_year
-        FROM records GROUP BY record_id, kind, merge_key, mcbd, nil, records.wikidata""",
-        {"old": list(redirects), "new": list(redirects.values())},
-    )
+@dataclass(eq=False)
+class _Case:
+    """A decision on its way through a build."""
 
+    decision: Decision
+    subjects: list[Known] = field(default_factory=list)
+    other: str | None = None  # the second record of a pair
+    link: str | None = None
+    unfit: str | None = None
+    opposed: list["_Case"] = field(default_factory=list)
 
-class _Index:
-    """The records of this build, for finding those that a decision or a correction means."""
+    @property
+    def holds(self) -> bool:
+        return not (self.unfit or self.opposed)
 
-    def __init__(self, connection: "DuckDBPyConnection") -> None:
-        self._connection = connection
-        rows = connection.execute(f"SELECT {', '.join(Known._fields)} FROM distinct_records ORDER BY ALL").fetchall()
-        self.by_id = {row[0]: Known(*row) for row in rows}
-        self.by_anchor, self.by_name = defaultdict[str, list[Known]](list), defaultdict[str, list[Known]](list)
-        for record in self.by_id.values():
-            self.by_anchor[record.anchor].append(record)
-            self.by_name[record.name_key].append(record)
-
-    def find(self, key: str, name: str, document: str, kind: str) -> list[Known]:
-        record, _, anchor = key.partition("/")
-        if found := [self.by_id[record]] if record in self.by_id else self.by_anchor.get(anchor):
-            return found
-        found = [
-            one for form in dict.fromkeys((fold(name), fold_person(name))) for one in self.by_name.get(form, ()) if name
-        ]
-        found = [one for one in found if kind in ("", one.kind)]
-        if document and found:
-            inside = self._connection.execute("SELECT record_id FROM records WHERE document = ?", [document]).fetchall()
-            found = [one for one in found if (one.record_id,) in inside]
-        if not found or (key and not document):
-            raise _Unfit(f"nothing is called “{name}”" + (f" in {document}" if document else ""))
-        return found
-
-    def one(self, key: str, name: str, document: str, kind: str) -> Known:
-        found = self.find(key, name, document, kind)
-        if len({(one.kind, one.merge_key) for one in found}) > 1:
-            raise _Unfit(f"several things are called “{name}”, so give its document and kind")
-        return found[0]
+    @property
+    def record(self) -> str:
+        return self.subjects[0].record_id
 
 
 class _Resolver:
-    def __init__(self, connection: "DuckDBPyConnection", ledger: Ledger, problems: list[Problem]) -> None:
-        self.connection, self.ledger, self.problems = connection, ledger, problems
+    def __init__(
+        self, connection: "DuckDBPyConnection", decisions: Sequence[Decision], ledger: Ledger, register: Register
+    ) -> None:
+        self.connection, self.ledger, self.register = connection, ledger, register
+        self.cases = [_Case(one) for one in decisions]
         self.result = Resolved()
-        self.unfit: dict[int, str] = {}
-        self.subjects: dict[int, list[Known]] = {}
-        self.pairs: dict[int, tuple[str, str]] = {}
-        self.links: dict[int, str] = {}
+        self.conflicts: list[Problem] = []
+        self.divided: set[str] = set()
 
-    def locate(self, decisions: Sequence[Decision], columns: Sequence[tuple[str, str]]) -> None:
+    def follow_register(self) -> None:
+        locating.list_records(self.connection, self.ledger.redirects())
+        self.register.follow(locating.sightings(self.connection))
+
+    def locate(self, columns: Sequence[tuple[str, str]]) -> None:
         """Find each decision's records, and divide those that a decision says are two."""
-        index = _Index(self.connection)
+        index = Index(self.connection, self.register)
         # The latest period is divided off first.
-        for decision in sorted(decisions, key=lambda one: one.year, reverse=True):
+        for case in sorted(self.cases, key=lambda one: one.decision.year, reverse=True):
             try:
-                self._locate(decision, index, columns)
-            except _Unfit as why:
-                self.unfit[decision.row] = str(why)
+                self._locate(case, index, columns)
+            except Unfit as why:
+                case.unfit = str(why)
+        if self.divided:
+            self.follow_register()
 
-    def _locate(self, decision: Decision, index: _Index, columns: Sequence[tuple[str, str]]) -> None:
-        own, verdict = (decision.key, decision.name, decision.document, decision.kind), decision.verdict
-        if decision.decision and verdict is None:
-            raise _Unfit(f"“{decision.decision}” is not same, different, unsure or split")
-        self.subjects[decision.row] = found = index.find(*own)
+    def _locate(self, case: _Case, index: Index, columns: Sequence[tuple[str, str]]) -> None:
+        decision = case.decision
+        (side, other_side), verdict = decision.sides, decision.verdict
+        if decision.decision and verdict in (None, "undo"):
+            raise Unfit(f"“{decision.decision}” is not same, different, unsure or split")
+        case.subjects = index.find(side, decision.kind)
         if verdict == "split":
-            year = tables.whole(decision.year)
-            if not (year.isascii() and year.isdecimal() and len(year) == 4):
-                raise _Unfit("a split needs the year in which the later body begins")
-            later = dividing.by_period(self.connection, [one.record_id for one in found], found[0].anchor, int(year))
-            if later is None:
-                raise _Unfit(f"“{decision.name}” has no post from {year} on")
-            self.pairs[decision.row] = found[0].record_id, later
-        elif verdict and not decision.other_key.startswith(LINK):
-            one = index.one(*own)
-            other = index.one(decision.other_key, decision.other_name, decision.other_document, decision.kind)
+            case.other = self._split(case)
+        elif other_side.link:
+            item = self.ledger.item(other_side.link)
+            names = [item.label, *item.names, *item.labels.values()] if item else []
+            if names and other_side.name and fold(other_side.name) not in map(fold, names):
+                raise Unfit(f"its key is that of “{names[0]}”, not “{other_side.name}”. Use set_wikidata or set_mcbd")
+        elif verdict:
+            one = index.one(side, decision.kind)
+            if verdict == "different" and (
+                document := dividing.document_meant(self.connection, self.register, one, decision)
+            ):
+                case.other = dividing.by_document(self.connection, one.record_id, document, columns)
+                self.divided.add(case.other)
+                return
+            other = index.one(other_side, decision.kind)
             if one.kind != other.kind:
-                raise _Unfit(f"one is a {one.kind} and the other a {other.kind}")
-            second = other.record_id
+                raise Unfit(f"one is a {one.kind} and the other a {other.kind}")
             if one is other and verdict == "different":
-                if decision.other_document in ("", decision.document) or decision.key:
-                    raise _Unfit("both are now one record, so give two documents and no keys to divide it")
-                second = dividing.by_document(self.connection, second, decision.other_document, columns)
-            self.pairs[decision.row] = one.record_id, second
+                raise Unfit("both are now one record, so give two documents and no keys to divide it")
+            case.other = other.record_id
 
-    def cluster(self, decisions: Sequence[Decision], corrections: Sequence[Correction]) -> list[Problem]:
-        _list_records(self.connection, self.ledger.redirects())
+    def _split(self, case: _Case) -> str:
+        year = tables.whole(case.decision.year)
+        if not (year.isascii() and year.isdecimal() and len(year) == 4):
+            raise Unfit("a split needs the year in which the later body begins")
+        records = [one.record_id for one in case.subjects]
+        later = dividing.by_period(self.connection, records, case.subjects[0].anchor, int(year))
+        if later is None:
+            raise Unfit(f"“{case.decision.name}” has no post from {year} on")
+        self.divided.add(later)
+        return later
+
+    def cluster(self, corrections: Sequence[Correction]) -> None:
         self.result.clusters = clusters = Clusters()
-        index = _Index(self.connection) if decisions or corrections else None
+        index = Index(self.connection, self.register) if self.cases or corrections else None
         for record in index.by_id.values() if index else ():
-            clusters.add(record.record_id, Claims(*record[5:], record.birth_year))
-        paired = [(one, self.pairs[one.row]) for one in decisions if one.row in self.pairs]
-        for decision, pair in paired:
-            if decision.verdict in ("different", "split"):
-                clusters.keep_apart(decision.row, *pair)
-        for decision, pair in paired:
-            if decision.verdict == "same":
-                self.unfit.pop(decision.row, None)
-                if conflict := clusters.merge(pair, "a decision that they are the same", by_name=False):
-                    self.unfit[decision.row] = f"they have {conflict}, which must be changed first"
+            born = record.birth_year
+            clusters.add(record.record_id, Claims(record.wikidata, record.mcbd, record.nil, born, born))
+        paired = {number: (case, case.other) for number, case in enumerate(self.cases, 1) if case.other}
+        for number, (case, other) in paired.items():
+            if case.decision.verdict in ("different", "split"):
+                case.opposed = []
+                clusters.keep_apart(number, case.record, other)
+        for case, other in paired.values():
+            if case.decision.verdict == "same":
+                conflict = clusters.merge((case.record, other), "a decision that they are the same", by_name=False)
+                case.unfit = (
+                    f"they have {conflict}, which must be changed first" if conflict and conflict != DECIDED else None
+                )
+                case.opposed = [paired[number][0] for number in clusters.kept_apart_by(case.record, other)]
+                for opponent in case.opposed:
+                    opponent.opposed.append(case)
         if index:
             self._correct(corrections, index)
-        conflicts: list[Problem] = []
-        merging.merge_on_evidence(self.connection, clusters, conflicts)
-        return conflicts
+        self.conflicts = []
+        merging.merge_on_evidence(self.connection, clusters, self.conflicts)
 
-    def _correct(self, corrections: Sequence[Correction], index: _Index) -> None:
+    def _correct(self, corrections: Sequence[Correction], index: Index) -> None:
         """Bodies and places with one standard name are one. People are only renamed."""
         groups: dict[tuple[str, str], list[str]] = defaultdict(list)
         for one in corrections:
@@ -176,10 +162,35 @@ class _Resolver:
             for record in (*index.by_name.get(fold(one.source), ()), *index.by_name.get(fold(one.standard), ())):
                 if record.kind in kinds:
                     self.result.labels[record.record_id] = one.standard
-                    if ":" not in record.merge_key:
+                    if not is_local(record.merge_key):
                         groups[record.kind, one.standard].append(record.record_id)
         for (_, standard), records in groups.items():
             self.result.clusters.merge(records, f"a correction list, as {standard}")
+
+    def refuse_misnamed(self) -> bool:
+        """A key with no seal may have come to stand beside another name. Whether that undid a pair."""
+        unsealed = [
+            (case, side, record)
+            for case in self.cases
+            if case.subjects and not case.unfit
+            for side, record in zip(case.decision.sides, (case.record, case.other), strict=True)
+            if record and side.name and side.parts and not side.seal
+        ]
+        root, names, undone = self.result.clusters.root, defaultdict[str, dict[str, str]](dict), False
+        every = "SELECT entity_id, name FROM records UNION SELECT entity_id, name FROM names ORDER BY ALL"
+        given = [
+            (case.record, case.decision.set_name) for case in self.cases if case.subjects and case.decision.set_name
+        ]
+        for record, name in (
+            [*self.connection.execute(every).fetchall(), *self.result.labels.items(), *given] if unsealed else ()
+        ):
+            names[root(record)][fold(name)] = name
+        for case, side, record in unsealed:
+            if fold(side.name) not in (own := names[root(record)]):
+                found = next(iter(own.values()))
+                case.unfit = f"its key now finds “{found}”, not “{side.name}”. Clear the row's keys to go by name"
+                case.other, undone = None, undone or bool(case.other)
+        return undone
 
     def standardise_titles(self, corrections: Sequence[Correction]) -> None:
         standards = {role_id(one.source): one.standard for one in corrections if one.subject in ("title", None)}
@@ -191,65 +202,111 @@ class _Resolver:
                 [list(standards), list(map(role_id, standards.values()))],
             )
 
-    def relink(self, decisions: Sequence[Decision]) -> bool:
+    def _entity_of(self, case: _Case) -> str | None:
+        roots = {self.result.clusters.root(one.record_id) for one in case.subjects}
+        if len(roots) > 1:
+            case.unfit = f"several things are called “{case.decision.name}”, so give its document"
+        return None if case.unfit else roots.pop()
+
+    def relink(self) -> bool:
         """Give an entity's records the links that were fixed or confirmed. Whether there were any."""
-        members, root = defaultdict[str, list[str]](list), self.result.clusters.root
-        wanted = [one for one in decisions if one.row not in self.unfit and self._wanted(one)]
+        wanted, choices = [], list[tuple[Hashable, object, _Case]]()
+        for case in self.cases:
+            link, verdict = case.decision.sides[1].link, case.decision.verdict
+            ids = {} if case.unfit else self._wanted(case)
+            if (ids or link) and (entity := self._entity_of(case)):
+                found = identifiers.read({name: value for name, value in ids.items() if name != "other"})
+                if found.faults:
+                    case.unfit = found.faults[0]
+                    continue
+                new = found.identifiers
+                chosen = {name: getattr(new, name) or NIL for name in ("wikidata", "mcbd") if name in ids}
+                choices += [((entity, name), value, case) for name, value in chosen.items()]
+                choices += [((entity, value), "same", case) for value in {*chosen.values(), *ids.values()}]
+                choices += [((entity, link), verdict, case)] * bool(link and verdict == "different")
+                wanted += [(case, entity, ids, new)] * bool(ids)
+        _oppose(choices)
+        members = defaultdict[str, list[str]](list)
         for (record,) in self.connection.execute("SELECT record_id FROM distinct_records").fetchall() if wanted else ():
-            members[root(record)].append(record)
-        for decision in wanted:
-            ids, roots = self._wanted(decision), {root(one.record_id) for one in self.subjects[decision.row]}
-            found = identifiers.read({name: value for name, value in ids.items() if name != "other"})
-            if found.faults or len(roots) > 1:
-                self.unfit[decision.row] = (
-                    found.faults[0] if found.faults else f"several things are called “{decision.name}”"
-                )
-                continue
-            records, new = members[roots.pop()], found.identifiers
-            if "wikidata" in ids:
-                self.connection.execute(
-                    "UPDATE records SET wikidata = ?, nil = ? WHERE record_id IN ?", [new.wikidata, new.nil, records]
-                )
-            if "mcbd" in ids:
-                self.connection.execute("UPDATE records SET mcbd = ? WHERE record_id IN ?", [new.mcbd, records])
-            self.links[decision.row] = new.wikidata or next(iter(ids.values()))
+            members[self.result.clusters.root(record)].append(record)
+        for case, entity, ids, new in wanted:
+            if not case.opposed:
+                if "wikidata" in ids:
+                    self.connection.execute(
+                        "UPDATE records SET wikidata = ?, nil = ? WHERE record_id IN ?",
+                        [new.wikidata, new.nil, members[entity]],
+                    )
+                if "mcbd" in ids:
+                    self.connection.execute(
+                        "UPDATE records SET mcbd = ? WHERE record_id IN ?", [new.mcbd, members[entity]]
+                    )
+                case.link = new.wikidata or next(iter(ids.values()))
         return bool(wanted)
 
-    def _wanted(self, decision: Decision) -> dict[str, str]:
-        ids: dict[str, str] = {}
-        if decision.verdict == "same" and decision.other_key.startswith(LINK):
-            target = decision.other_key.removeprefix(LINK)
-            item = next((own[target] for own in self.ledger.items.values() if target in own), None)
-            ids = {
-                "mcbd"
-                if target.startswith("mcbd:")
-                else "wikidata"
-                if target == NIL or (target[1:].isdecimal() and target[0] == "Q")
-                else "other": target
-            }
+    def _wanted(self, case: _Case) -> dict[str, str]:
+        decision, ids = case.decision, dict[str, str]()
+        if decision.verdict == "same" and (target := decision.sides[1].link):
+            is_wikidata = target == NIL or (target[:1] == "Q" and target[1:].isdecimal())
+            ids["mcbd" if target.startswith("mcbd:") else "wikidata" if is_wikidata else "other"] = target
             # An item's second id fills a gap, and never replaces what an annotator chose.
-            if item and item.mcbd and not any(one.mcbd for one in self.subjects[decision.row]):
+            item = self.ledger.item(target)
+            if item and item.mcbd and not any(one.mcbd for one in case.subjects):
                 ids.setdefault("mcbd", str(item.mcbd))
         fixes = {"wikidata": decision.set_wikidata, "mcbd": tables.whole(decision.set_mcbd)}
         return ids | {name: value for name, value in fixes.items() if value}
 
-    def account(self, decisions: Sequence[Decision]) -> None:
-        for decision in decisions:
-            row, found = decision.row, self.subjects.get(decision.row, [])
-            if decision.set_name and row not in self.unfit:
-                if len({self.result.clusters.root(one.record_id) for one in found}) > 1:
-                    self.unfit[row] = f"several things are called “{decision.name}”, so give its document"
-                else:
-                    self.result.labels[found[0].record_id] = decision.set_name
-            if row in self.unfit:
-                message = f"the decision about “{decision.name}” was not applied, and is kept: {self.unfit[row]}."
-                self.problems.append(Problem("warning", "decision not applied", message, f"row {row} of the decisions"))
-            one, other = self.pairs.get(row, (found[0].record_id if found else None, None))
-            link = self.links.get(row) or (
-                decision.other_key.removeprefix(LINK) if decision.other_key.startswith(LINK) else None
-            )
-            verdict = "same" if row in self.links and not other else decision.verdict or "fix"
-            self.result.applied.append(Applied(row, verdict, one, other, link, row not in self.unfit))
+    def rename(self) -> None:
+        named = [(entity, case) for case in self.cases if case.decision.set_name and (entity := self._entity_of(case))]
+        _oppose((entity, case.decision.set_name, case) for entity, case in named)
+        self.result.labels |= {case.record: case.decision.set_name for _, case in named if case.holds}
+
+    def account(self) -> None:
+        for case in self.cases:
+            decision = case.decision
+            if problem := _problem(case):
+                self.result.problems.append(problem)
+            verdict = "same" if case.link and not case.other else decision.verdict or "fix"
+            record, link = case.record if case.subjects else None, case.link or decision.sides[1].link
+            self.result.applied.append(Applied(decision.row, verdict, record, case.other, link, case.holds))
+            self.result.keyed.append(self._keyed(case))
+        self.result.problems += self.conflicts
+
+    def _keyed(self, case: _Case) -> Decision:
+        decision, keys = case.decision, {}
+        if not case.unfit:
+            for column, side, record in zip(
+                ("key", "other_key"), decision.sides, (case.record, case.other), strict=True
+            ):
+                by_name = side.name and (not side.parts or side.document_retyped)
+                if by_name and record and (side.document or self.register.needs_key(record)):
+                    keys[column] = side.sealed(self.register.key_of(record)).key
+        return Decision(decision.cells | keys, decision.row)
+
+
+def _oppose(choices: Iterable[tuple[Hashable, object, _Case]]) -> None:
+    """Decisions that give different answers to one question contradict each other."""
+    answers: dict[Hashable, list[tuple[object, _Case]]] = defaultdict(list)
+    for question, answer, case in choices:
+        for other_answer, other in answers[question]:
+            if other_answer != answer and other is not case and other not in case.opposed:
+                case.opposed.append(other)
+                other.opposed.append(case)
+        answers[question].append((answer, case))
+
+
+def _problem(case: _Case) -> Problem | None:
+    decision, place = case.decision, f"row {case.decision.row} of the decisions"
+    if case.unfit:
+        message = f"the decision about “{decision.name}” was not applied, and is kept: {case.unfit}."
+        return Problem("warning", "decision not applied", message, place)
+    if later := [one.decision for one in case.opposed if one.decision.row > decision.row]:
+        others = "; ".join(f"row {one.row} says {one}" for one in later)
+        message = (
+            f"decisions conflict: this row says {decision}, but {others}. All are kept, and nothing is merged, "
+            "linked or renamed on their word. Run kg review, where they come first, and clear the wrong one."
+        )
+        return Problem("warning", "conflicting decisions", message, place)
+    return None
 
 
 def resolve(
@@ -257,18 +314,21 @@ def resolve(
     decisions: Sequence[Decision],
     corrections: Sequence[Correction],
     ledger: Ledger,
+    register: Register,
     columns: Sequence[tuple[str, str]],
-    problems: list[Problem],
 ) -> Resolved:
     """`columns` are the tables and columns that hold record ids."""
-    resolver = _Resolver(connection, ledger, problems)
+    resolver = _Resolver(connection, decisions, ledger, register)
+    resolver.follow_register()
     if decisions:
-        _list_records(connection, {})
-        resolver.locate(decisions, columns)
-    conflicts = resolver.cluster(decisions, corrections)
-    if resolver.relink(decisions):
-        conflicts = resolver.cluster(decisions, corrections)
+        resolver.locate(columns)
+    resolver.cluster(corrections)
+    if resolver.refuse_misnamed():
+        resolver.cluster(corrections)
+    if resolver.relink():
+        locating.list_records(connection, ledger.redirects())
+        resolver.cluster(corrections)
+    resolver.rename()
     resolver.standardise_titles(corrections)
-    resolver.account(decisions)
-    problems += conflicts
+    resolver.account()
     return resolver.result

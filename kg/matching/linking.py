@@ -1,21 +1,20 @@
 """`kg link`: proposing an authority's items for the entities of a graph."""
 
 import os
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kg.identity.beside import Beside
 from kg.identity.ledger import NIL, Candidate, Item, Ledger
+from kg.identity.side_files import SideFiles
 from kg.matching import authority_files, profiles, suggesting, wikidata
 from kg.matching.comparing import Comparer
 from kg.matching.profiles import EXACT, ROMANISED, Profile
 from kg.problems import KgError, counted
 from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database, link_tables
+from kg.store import database, identifying, link_tables
 
 CANDIDATES_EACH = 5
 _COUNTS = """
@@ -136,8 +135,10 @@ def link(
     progress: Callable[[int, int], None] | None,
 ) -> Linked:
     with database.opened(graph) as connection:
+        files = SideFiles.noted_in(graph, database.info(connection))
+        identifying.refuse_if_parted(connection, graph, files)
         known = profiles.load(connection)
-    path, notes = Beside.of(graph, settings).links, list[str]()
+    path, notes = files.links, list[str]()
     ledger = Ledger.load(path)
     if str(authority).lower() == wikidata.AUTHORITY:
         name, client = wikidata.AUTHORITY, wikidata.Client(settings.wikidata, contact, ledger)
@@ -165,11 +166,8 @@ def link(
         }
     ledger.proposals[name] = proposals
     with replacing(graph) as copy:
-        shutil.copyfile(graph, copy)
-        with database.connect(copy.parent) as connection:
-            connection.execute(f"ATTACH {database.literal(copy)} AS graph (TYPE duckdb); USE graph")
+        with database.changed_copy(graph, copy) as connection:
             link_tables.fill(connection, ledger)
             ((proposed, nil, described),) = connection.execute(_COUNTS, [name]).fetchall()
-            connection.execute("CHECKPOINT graph")
         ledger.save(path)
     return Linked(name, matcher.count, proposed, nil, described, notes)

@@ -8,7 +8,7 @@ WITH named AS (
 ),
 recorded AS (
     SELECT entity_id, median(birth_year)::INTEGER AS born, bool_and(contains(merge_key, ':')) AS is_local,
-           arg_min(record_id || '/' || anchor, (document, record_id)) AS key, min(document) AS document
+           arg_min(key, (document, record_id)) AS key, min(document) AS document
     FROM records GROUP BY entity_id
 ),
 placed AS (

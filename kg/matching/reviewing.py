@@ -2,20 +2,19 @@
 
 import io
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.formats import spreadsheets
-from kg.identity import decisions
-from kg.identity.beside import Beside
-from kg.identity.decisions import COLUMNS, MARKS, Decision
-from kg.identity.resolution import LINK
+from kg.identity import decisions, pooling
+from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision
+from kg.identity.side_files import SideFiles
 from kg.matching import profiles, suggesting
 from kg.names.folding import clean
 from kg.problems import KgError, counted
 from kg.saving import save
-from kg.settings import Settings
-from kg.store import database
+from kg.store import database, identifying
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -44,7 +43,7 @@ ORDER BY max(score) OVER (PARTITION BY entity_id) DESC, entity_id, authority, ra
 _MERGES = """
 WITH one AS (
     SELECT record_id, min(kind) AS kind, min(name) AS name, min(document) AS document,
-           record_id || '/' || min(anchor) AS key
+           min(key) AS key
     FROM records GROUP BY record_id
 )
 SELECT entity_id, a.kind, reason, a.name, a.document, a.key, b.name, b.document, b.key
@@ -68,11 +67,6 @@ class Reviewed(NamedTuple):
             f"Wrote {self.path}: {', '.join(sorts)}.{more}\n"
             + "Mark same, different or unsure in its first column, save it, and build again."
         )
-
-
-def beside_graph(graph: Path, connection: "DuckDBPyConnection") -> Beside:
-    moved = database.info(connection).get("decisions")
-    return Beside.of(graph, Settings(decisions=graph.parent / moved if moved else None))
 
 
 def _rows(connection: "DuckDBPyConnection", limit: int) -> tuple[list[Decision], dict[str, tuple[int, int]]]:
@@ -111,6 +105,7 @@ def _rows(connection: "DuckDBPyConnection", limit: int) -> tuple[list[Decision],
     for kind, score, evidence, *pair in chosen:
         cells = {"kind": str(kind), "score": "" if score is None else f"{score:.3f}", "evidence": evidence}
         for prefix, (entity, name, document, key) in zip(("", "other_"), pair, strict=True):
+            key = decisions.Side("", name, document).sealed(key).key if entity else key
             said = {"name": name, "document": document, "key": key, "passage": passages.get((entity, document), "")}
             cells |= {prefix + column: value for column, value in said.items()}
         rows.append(Decision(cells, 0))
@@ -133,7 +128,7 @@ def _as_workbook(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> bytes
                 column,
                 _WIDTHS.get(header, 12),
                 marked if header in MARKS else read,
-                {"hidden": header.endswith("key")},
+                {"hidden": header in HIDDEN},
             )
             sheet.write_string(0, column, header, workbook.add_format({"bold": True}))
         for number, row in enumerate(rows, 1):
@@ -143,23 +138,39 @@ def _as_workbook(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> bytes
         sheet.freeze_panes(1, 4)
         sheet.autofilter(0, 0, len(rows), len(headers) - 1)
         sheet.data_validation(
-            1, 0, len(rows) + 1000, 0, {"validate": "list", "source": ["same", "different", "unsure", "split"]}
+            1, 0, len(rows) + 1000, 0, {"validate": "list", "source": ["same", "different", "unsure", "split", "undo"]}
         )
     return content.getvalue()
 
 
-def write(graph: Path, out: Path, limit: int) -> Reviewed:
+def _save(out: Path, rows: list[Decision]) -> None:
+    headers = list(dict.fromkeys([*COLUMNS, *(column for one in rows for column in one.cells)]))
+    cells = [[one.cells.get(header, "") for header in headers] for one in rows]
+    save(out, _as_workbook(headers, cells) if out.suffix.lower() == ".xlsx" else spreadsheets.as_csv(headers, cells))
+
+
+def write(graph: Path, out: Path, limit: int, encoding: str | None) -> Reviewed:
     if out.suffix.lower() not in (".xlsx", ".csv"):
         raise KgError(f"{out} must end in .xlsx or .csv.")
     with database.opened(graph) as connection:
-        beside = beside_graph(graph, connection)
+        info = database.info(connection)
+        files = SideFiles.noted_in(graph, info)
+        identifying.refuse_if_parted(connection, graph, files)
+        if out.resolve() in map(Path.resolve, files) or out.name.endswith((".decisions.csv", ".ids.csv")):
+            raise KgError(f"{out} is one of the files that are kept beside a graph. Give another name for the sheet.")
         # Marks that no build has seen yet are taken in before their sheet is replaced.
-        decided = decisions.gather(beside, [out] if out.exists() else [])
+        pooled = pooling.gather(files, [out] if out.exists() else [], encoding or info.get("encoding"))
+        if unstored := pooled.unstored.get(out.resolve()):
+            raise KgError(
+                f"{out}, row {unstored[0].row}: what is written there is not in {files.decisions.name}, so the "
+                "sheet was not replaced. Give another name for the new sheet, or delete this one."
+            )
         rows, counts = _rows(connection, limit)
+        troubled = {row for (row,) in connection.execute("SELECT row FROM decisions WHERE NOT applied").fetchall()}
+    decided = pooled.decisions
     taken = {one.about for one in decided}
-    rows = [*(one for one in rows if one.about not in taken), *decided]
-    headers = list(dict.fromkeys([*COLUMNS, *(column for one in decided for column in one.cells)]))
-    cells = [[one.cells.get(header, "") for header in headers] for one in rows]
-    save(out, _as_workbook(headers, cells) if out.suffix.lower() == ".xlsx" else spreadsheets.as_csv(headers, cells))
-    decisions.hand_out(beside, out, rows)
+    first, last = ([one for one in decided if (one.row in troubled) == wanted] for wanted in (True, False))
+    pooling.issue_sheet(
+        files, out, [*first, *(one for one in rows if one.about not in taken), *last], partial(_save, out)
+    )
     return Reviewed(out, counts | {"earlier decision": (len(decided), len(decided))})

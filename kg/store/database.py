@@ -1,9 +1,11 @@
-"""Opening a graph file, and replacing one safely."""
+"""Opening a graph file, of this format or an earlier one."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,7 +15,7 @@ from kg.problems import KgError
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MEMORY_LIMIT = "1GB"  # while a graph is built or dumped. Beyond it DuckDB spills to disk
 
 
@@ -57,7 +59,46 @@ def opened(path: Path) -> Iterator["DuckDBPyConnection"]:
             raise KgError(
                 f"{path} has format version {version}, and this histkg reads up to {FORMAT_VERSION}. Upgrade histkg."
             )
+        if version < FORMAT_VERSION:
+            copy = Path(_migrated(path.absolute(), stamp(path)).name, path.name)
+            connection.execute("USE memory; DETACH graph")
+            connection.execute(f"ATTACH {literal(copy)} AS graph (TYPE duckdb, READ_ONLY); USE graph")
         yield connection
+
+
+def stamp(path: Path) -> str:
+    """Changes whenever the file is replaced."""
+    status = path.stat()
+    return f"{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
+
+
+@contextmanager
+def changed_copy(source: Path, copy: Path) -> Iterator["DuckDBPyConnection"]:
+    """Copy a graph, bring the copy up to date, and open it for writing."""
+    from kg.store import migrations
+
+    shutil.copyfile(source, copy)
+    with connect(copy.parent) as connection:
+        connection.execute(f"ATTACH {literal(copy)} AS graph (TYPE duckdb); USE graph")
+        migrations.migrate(connection, int(info(connection)["format_version"]))
+        yield connection
+        connection.execute("CHECKPOINT graph")
+
+
+@lru_cache(maxsize=4)
+def _migrated(path: Path, stamp: str) -> "tempfile.TemporaryDirectory[str]":
+    """A folder with the graph in the current format. It is made once in a process, and goes with it."""
+    import duckdb
+
+    folder = tempfile.TemporaryDirectory(prefix="kg-", ignore_cleanup_errors=True)
+    try:
+        with changed_copy(path, Path(folder.name, path.name)):
+            return folder
+    except (OSError, duckdb.Error) as error:
+        raise KgError(
+            f"{path} is of an earlier format, and no updated copy of it could be made ({str(error).splitlines()[0]}). "
+            "Check the free space in the temporary folder."
+        ) from None
 
 
 def info(connection: "DuckDBPyConnection") -> dict[str, str]:

@@ -1,28 +1,37 @@
 """The step of a build that puts each record's entity id in its place, and keeps the reasons."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.formats.corrections import Correction
 from kg.formats.inputs import Inputs
-from kg.identity import decisions, register, resolution
-from kg.identity.beside import Beside
+from kg.identity import decisions, pooling, register, resolution, side_files
 from kg.identity.ledger import Ledger
-from kg.problems import Problem
+from kg.identity.recognising import Sighting
+from kg.identity.register import Entry, Redirect, Register
+from kg.identity.side_files import SideFiles
+from kg.problems import KgError, Problem, counted
 from kg.settings import Settings
-from kg.store import schema
+from kg.store import database, schema
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+_EARLIER_RECORDS = """
+SELECT entity_id, split_part(key, '/', 1), min(kind), min(name), min(anchor), coalesce(min(traits), '')
+FROM records GROUP BY entity_id, key ORDER BY entity_id <> split_part(key, '/', 1), 1, 2
+"""
 
-class _Moved(NamedTuple):
+
+class _Identity(NamedTuple):
     old_id: str
     new_id: str
+    new_key: str
 
 
 class _Merge(NamedTuple):
-    entity_id: str | None
+    entity_id: str
     record_id: str
     merged_with: str
     reason: str
@@ -43,32 +52,94 @@ class Identified(NamedTuple):
 
 def remembered(graph: Path, settings: Settings) -> dict[str, str | None]:
     """What the graph notes of the files beside it, for the commands that read no settings."""
-    return {"decisions": settings.decisions and Beside.of(graph, settings).relative(settings.decisions)}
+    files = SideFiles.of(graph, settings)
+    moved = {"decisions": settings.decisions, "ids": settings.ids}
+    return {name: files.relative(path) for name, path in moved.items() if path} | {"encoding": settings.encoding}
+
+
+def _named(files: SideFiles) -> str:
+    return ", ".join(path.name for path in files if path.exists())
+
+
+def refuse_if_parted(connection: "DuckDBPyConnection", graph: Path, files: SideFiles) -> None:
+    """A graph that was renamed or moved without its files must not go on as if nothing had been decided."""
+    if files.ids.exists():
+        return
+    ids = {id_ for (id_,) in connection.execute("SELECT entity_id FROM entities").fetchall()}
+    for orphan in side_files.orphans(graph):
+        if ids and ids <= {entry.id for entry in register.read(orphan.ids)}:
+            raise KgError(
+                f"{graph.name} seems to have been renamed: its decisions and ids are in {_named(orphan)}. Rename those "
+                f"to match it, as in {files.ids.name}, and run this again. Nothing was changed."
+            )
+    ((decided,),) = connection.execute("SELECT count(*) FROM decisions").fetchall()
+    if decided and not files.decisions.exists():
+        raise KgError(
+            f"{graph.name} was built with {counted(decided, 'decision')}, but {files.decisions.name} and "
+            f"{files.ids.name} are not there. Put them back under those names, or delete the graph to start afresh."
+        )
+
+
+def _open_register(graph: Path, files: SideFiles, problems: list[Problem]) -> Register:
+    """The graph that this build replaces makes up for a register that is missing, or of format 1."""
+    kept = Register(files.ids)
+    if kept.lacks_traits and graph.is_file() and graph.stat().st_size:
+        with database.opened(graph) as earlier:
+            refuse_if_parted(earlier, graph, files)
+            entries = (Entry(id_, Sighting(*rest)) for id_, *rest in earlier.execute(_EARLIER_RECORDS).fetchall())
+            kept.complete(entries, map(Redirect._make, earlier.execute("FROM redirects").fetchall()))
+    elif not files.ids.exists() and not files.decisions.exists():
+        for orphan in side_files.orphans(graph):
+            if orphan.decisions.exists():
+                message = (
+                    f"{_named(orphan)} belong to no graph, and were not used. To use them, name the graph after them."
+                )
+                problems.append(Problem("warning", "decisions not used", message))
+    return kept
 
 
 def identify(connection: "DuckDBPyConnection", found: Inputs, graph: Path, settings: Settings) -> Identified:
-    beside, problems = Beside.of(graph, settings), list[Problem]()
-    decided = decisions.gather(beside, found.sheets, settings.encoding)
-    ledger = Ledger.load(beside.links)
+    files, problems = SideFiles.of(graph, settings), list[Problem]()
+    kept = _open_register(graph, files, problems)
+    pooled, ledger = pooling.gather(files, found.sheets, settings.encoding), Ledger.load(files.links)
     columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
-    resolved = resolution.resolve(connection, decided, found.corrections, ledger, columns, problems)
-    issued = register.issue(connection, resolved.clusters, beside.ids)
-    entity = issued.entity_of
-    schema.replace_table(connection, "moved", _Moved, [_Moved(*pair) for pair in issued.moved.items()], temporary=True)
-    for table, column in columns if issued.moved else ():
-        connection.execute(f"UPDATE {table} SET {column} = new_id FROM moved WHERE {column} = old_id")
-    schema.replace_table(connection, "redirects", register.Redirect, issued.redirects)
-    schema.replace_table(
-        connection, "merges", _Merge, [_Merge(entity(one[0]), *one) for one in resolved.clusters.merges]
-    )
+    resolved = resolution.resolve(connection, pooled.decisions, found.corrections, ledger, kept, columns)
+    issued = kept.issue(resolved.clusters)
+    kept.save()
+    if resolved.keyed != pooled.decisions and files.decisions.suffix == ".csv":
+        with suppress(KgError):  # a file that is read-only goes on by name
+            decisions.write(files.decisions, resolved.keyed)
+    _store_ids(connection, kept, issued, columns)
+    _store_reasons(connection, resolved, issued.entities)
+    schema.replace_table(connection, "corrections", Correction, found.corrections)
+    counts = len(resolved.applied), sum(one.applied for one in resolved.applied)
+    return Identified([*problems, *pooled.problems, *resolved.problems], counts, ledger)
+
+
+def _store_ids(
+    connection: "DuckDBPyConnection", kept: Register, issued: register.Issued, columns: list[tuple[str, str]]
+) -> None:
+    identities = [_Identity(record, entity, kept.key_of(record)) for record, entity in issued.entities.items()]
+    schema.replace_table(connection, "identities", _Identity, identities, temporary=True)
+    connection.execute("UPDATE records SET key = new_key FROM identities WHERE record_id = old_id")
+    connection.execute("DELETE FROM identities WHERE old_id = new_id")
+    for table, column in columns:
+        connection.execute(f"UPDATE {table} SET {column} = new_id FROM identities WHERE {column} = old_id")
+    schema.replace_table(connection, "redirects", Redirect, issued.redirects)
+
+
+def _store_reasons(connection: "DuckDBPyConnection", resolved: resolution.Resolved, entities: dict[str, str]) -> None:
+    merges = [_Merge(entities[one.record_id], *one) for one in resolved.clusters.merges]
+    schema.replace_table(connection, "merges", _Merge, merges)
     connection.execute("""
         INSERT INTO merges
         SELECT entity_id, record_id, record_id, 'the same name, in ' || count(*) || ' documents'
         FROM records GROUP BY entity_id, record_id HAVING count(*) > 1 ORDER BY ALL
     """)
-    applied = [one._replace(entity_id=entity(one.entity_id), other_id=entity(one.other_id)) for one in resolved.applied]
+    applied = [
+        one._replace(entity_id=entities.get(one.entity_id or ""), other_id=entities.get(one.other_id or ""))
+        for one in resolved.applied
+    ]
     schema.replace_table(connection, "decisions", resolution.Applied, applied)
-    labels = {entity(record) or record: label for record, label in resolved.labels.items()}
+    labels = {entities.get(record, record): label for record, label in resolved.labels.items()}
     schema.replace_table(connection, "labels", _Label, [_Label(*pair) for pair in labels.items()], temporary=True)
-    schema.replace_table(connection, "corrections", Correction, found.corrections)
-    return Identified(problems, (len(applied), sum(one.applied for one in applied)), ledger)

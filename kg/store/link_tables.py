@@ -8,6 +8,9 @@ from kg.store import schema
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+# Proposals are filed under a record's key. Only a name that means one thing everywhere may be found by its anchor too.
+_BY_KEY = "SELECT unnest([split_part(key, '/', 1), if(traits ISNULL, anchor, NULL)]), entity_id FROM records"
+
 
 class Proposal(NamedTuple):
     entity_id: str
@@ -50,7 +53,7 @@ def fill(connection: "DuckDBPyConnection", ledger: Ledger) -> None:
             row[0]: row[1:]
             for row in connection.execute("SELECT entity_id, wikidata, mcbd, link_state FROM entities").fetchall()
         }
-        by_key = dict(connection.execute("SELECT unnest([record_id, anchor]), entity_id FROM records").fetchall())
+        by_key = dict(connection.execute(_BY_KEY).fetchall())
         decided = connection.execute(
             "SELECT entity_id, link, decision FROM decisions WHERE applied AND link NOTNULL"
         ).fetchall()

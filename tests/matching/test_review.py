@@ -11,11 +11,12 @@ from tests.making import DATA, column, command, needs_data, problem_kinds, rows,
 KUNG = [man("孔祥熙", "字[庸之|pers.ind =s]"), man("孔庸之", ""), "[H. H. Kung|pers.ind]", "[孔祥熙|pers.ind]"]
 
 
-def mark(sheet, name, other, **marks):
+def mark(sheet, name, other, having=None, **marks):
     """As a historian would, in Excel."""
     workbook = openpyxl.load_workbook(sheet)
     headers, *lines = workbook.active.iter_rows()
     place = {cell.value: n for n, cell in enumerate(headers)}
+    lines = [one for one in lines if having in (None, one[0].value)]
     line = next(one for one in lines if {one[place["name"]].value, one[place["other_name"]].value} == {name, other})
     for header, value in marks.items():
         line[place[header]].value = value
@@ -104,10 +105,9 @@ def test_a_new_review_keeps_marks_that_no_build_has_seen(graph_of, built, tmp_pa
     assert groups(built(), "person") == ["12"]
 
 
-@pytest.mark.parametrize("name", ["review.csv", "graph.decisions.csv"])
-def test_a_csv_sheet_saved_by_excel(graph_of, built, tmp_path, name):
+def test_a_csv_sheet_saved_by_excel(graph_of, built, tmp_path):
     graph = graph_of("[=孔祥熙|pers.ind]", "[=孔祥熙|pers.ind]")
-    assert command("review", graph.path, "-o", sheet := tmp_path / name).returncode == 0
+    assert command("review", graph.path, "-o", sheet := tmp_path / "review.csv").returncode == 0
     assert sheet.read_bytes().startswith(b"\xef\xbb\xbf")
     with open(sheet, encoding="utf-8-sig", newline="") as file:
         header, line = csv.reader(file)
