@@ -82,7 +82,8 @@ def likeness(earlier: Sighting, now: Sighting) -> tuple[float, ...] | None:
     old, new, same_place = Traits.parse(earlier.traits), Traits.parse(now.traits), earlier.anchor == now.anchor
     one, other = fold_person(earlier.name), fold_person(now.name)
     # An annotator may lengthen or shorten a span in a text that stays as it was.
-    respanned = old.text and old.text == new.text and (one in other or other in one) and _share(old.own, new.own)
+    same_span = old.text and old.text == new.text and (same_place or _share(old.own, new.own))
+    respanned = same_span and (one in other or other in one)
     if earlier.kind != now.kind or bool(old.text) != bool(new.text) or not (one == other or respanned):
         return None
     if not (_fits_in_text if old.text else _fits_in_table)(old, new, same_place):

@@ -13,8 +13,7 @@ from kg.identity.side_files import SideFiles
 from kg.matching import profiles, suggesting
 from kg.names.folding import clean
 from kg.problems import KgError, counted
-from kg.saving import save
-from kg.store import database, identifying
+from kg.store import database, identifying, overwriting
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -143,21 +142,21 @@ def _as_workbook(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> bytes
     return content.getvalue()
 
 
-def _save(out: Path, rows: list[Decision]) -> None:
+def _save(graph: Path, out: Path, rows: list[Decision]) -> None:
     headers = list(dict.fromkeys([*COLUMNS, *(column for one in rows for column in one.cells)]))
     cells = [[one.cells.get(header, "") for header in headers] for one in rows]
-    save(out, _as_workbook(headers, cells) if out.suffix.lower() == ".xlsx" else spreadsheets.as_csv(headers, cells))
+    data = _as_workbook(headers, cells) if out.suffix.lower() == ".xlsx" else spreadsheets.as_csv(headers, cells)
+    overwriting.save(out, data, graph, overwriting.is_review_sheet)
 
 
 def write(graph: Path, out: Path, limit: int, encoding: str | None) -> Reviewed:
     if out.suffix.lower() not in (".xlsx", ".csv"):
         raise KgError(f"{out} must end in .xlsx or .csv.")
+    overwriting.check(out, graph, overwriting.is_review_sheet)
     with database.opened(graph) as connection:
         info = database.info(connection)
         files = SideFiles.noted_in(graph, info)
         identifying.refuse_if_parted(connection, graph, files)
-        if out.resolve() in map(Path.resolve, files) or out.name.endswith((".decisions.csv", ".ids.csv")):
-            raise KgError(f"{out} is one of the files that are kept beside a graph. Give another name for the sheet.")
         # Marks that no build has seen yet are taken in before their sheet is replaced.
         pooled = pooling.gather(files, [out] if out.exists() else [], encoding or info.get("encoding"))
         if unstored := pooled.unstored.get(out.resolve()):
@@ -171,6 +170,6 @@ def write(graph: Path, out: Path, limit: int, encoding: str | None) -> Reviewed:
     taken = {one.about for one in decided}
     first, last = ([one for one in decided if (one.row in troubled) == wanted] for wanted in (True, False))
     pooling.issue_sheet(
-        files, out, [*first, *(one for one in rows if one.about not in taken), *last], partial(_save, out)
+        files, out, [*first, *(one for one in rows if one.about not in taken), *last], partial(_save, graph, out)
     )
     return Reviewed(out, counts | {"earlier decision": (len(decided), len(decided))})

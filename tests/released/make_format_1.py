@@ -46,7 +46,7 @@ def make():
     graph.review("review.xlsx")
     mark("review.xlsx", {"name": "財政廳", "document": "posts", "other_document": "posts"}, decision="same")
     mark("review.xlsx", {"name": "程硯農", "other_name": "程硯農"}, decision="same", note="the same 字")
-    mark("review.xlsx", {"name": "上海", "other_document": "authority.csv"}, decision="same")
+    mark("review.xlsx", {"kind": "person", "other_document": "authority.csv"}, decision="same")
     graph = kg.build("sources", "graph.duckdb")
     graph.review("review.xlsx")
     mark("review.xlsx", {"name": "祝頌堯", "other_name": "祝頌堯"}, decision="different")  # no build has seen this
