@@ -1,5 +1,6 @@
 """Building a graph file."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
@@ -141,6 +142,7 @@ class _Writer:
             "built": datetime.now(UTC).isoformat(timespec="seconds"),
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
+            "sources": json.dumps(settings.sources, ensure_ascii=False) if settings.sources else None,
             "open_end_years": settings.open_end_years,
             **overwriting.remembered(found, report.graph),
             **identifying.remembered(report.graph, settings),
