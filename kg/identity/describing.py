@@ -19,7 +19,7 @@ styled AS (
     SELECT document, entity_id, list(name_key) AS styles FROM names WHERE type IN ('courtesy', 'art') GROUP BY ALL
 ),
 described AS (
-    SELECT document, list(struct_pack(wanted := wanted, starts := starts, styles := styles) ORDER BY record_id) AS records
+    SELECT document, list({{wanted: wanted, starts: starts, styles: styles}} ORDER BY record_id) AS records
     FROM wanted LEFT JOIN placed USING (document, entity_id) LEFT JOIN styled USING (document, entity_id) GROUP BY ALL
 )
 SELECT document, coalesce(text, document), genre = 'table', records FROM described JOIN documents USING (document)

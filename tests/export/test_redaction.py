@@ -20,7 +20,7 @@ HIDDEN = {
     "mentions": "text attributes",
     "problems": "message",
     "proposals": "evidence",
-    "records": "merge_key",
+    "records": "merge_key traits key",
     "tenures": "passage attributes",
 }
 EXPORTS = [
