@@ -14,8 +14,8 @@ from kg.saving import PathLike, in_turn
 if TYPE_CHECKING:
     import pandas
 
-    from kg.checking.corpus import Checked
     from kg.conversion.converting import Converted
+    from kg.scoring.checking import Checked
     from kg.scoring.scores import Scores
     from kg.settings import Settings
     from kg.tagging.models import Trained
@@ -56,14 +56,14 @@ def build(
         KgError: nothing could be read, or `strict` met an error. An earlier graph is left as it was.
     """
     from kg import settings
-    from kg.store import building
-    from kg.store.report import Report
+    from kg.building import writing
+    from kg.building.report import Report
 
     paths = as_paths(inputs)
     report = Report(Path(output), Path(config) if config else settings.find(paths))
     chosen = settings.load(report.settings_file, columns, encoding)
     with in_turn(report.graph):
-        building.build(paths, chosen, report, strict=strict, progress=progress)
+        writing.build(paths, chosen, report, strict=strict, progress=progress)
     if report.unread:
         message = f"{counted(report.unread, 'file')} could not be read. The first error: {report.errors[0]}"
         warnings.warn(message, IncompleteGraph, stacklevel=2)
@@ -76,17 +76,17 @@ def findings(
     encoding: str | None,
     progress: Callable[[int, int], None] | None = None,
 ) -> "Checked":
-    from kg.checking import corpus
+    from kg.scoring import checking
 
     paths = as_paths(inputs)
-    return corpus.check(paths, _settings(paths, config, encoding), progress)
+    return checking.check(paths, _settings(paths, config, encoding), progress)
 
 
 def check(
     inputs: PathLike | Iterable[PathLike], *, config: PathLike | None = None, encoding: str | None = None
 ) -> "pandas.DataFrame":
     """Check annotations against the guidelines. Each row is a finding, with its document and passage."""
-    from kg.checking.corpus import Finding
+    from kg.scoring.checking import Finding
 
     return frame(Finding._fields, findings(inputs, config, encoding).findings)
 

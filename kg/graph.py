@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     import pandas
     import rdflib
 
+    from kg.authorities.linking import Linked
+    from kg.building.report import Report
     from kg.dates.years import PeriodLike
-    from kg.entities.people import Person
-    from kg.matching.linking import Linked
-    from kg.matching.reviewing import Reviewed
+    from kg.identity.reviewing import Reviewed
     from kg.networks.filters import Asked
     from kg.networks.results import Network
+    from kg.questions.people import Person
     from kg.sparql.triple_store import TripleStore
-    from kg.store.report import Report
 
 
 class Answer(NamedTuple):
@@ -142,7 +142,7 @@ class Graph(_Answering):
         organization_type: str | None = None,
     ) -> "pandas.DataFrame":
         """Entities with this in any of their names, in any characters or romanisation. The best come first."""
-        from kg.entities.search import Search
+        from kg.questions.search import Search
 
         with database.opened(self.path) as connection:
             return connection.execute(*Search(connection).statement(text, kind, period, place, organization_type)).df()
@@ -153,7 +153,7 @@ class Graph(_Answering):
         Raises:
             KgError: nobody has the name, or several have it.
         """
-        from kg.entities import lookup, people
+        from kg.questions import lookup, people
 
         with database.opened(self.path) as connection:
             return people.person(connection, lookup.identify(connection, name, ["person"]))
@@ -237,7 +237,7 @@ class Graph(_Answering):
 
     def suggestions(self) -> "pandas.DataFrame":
         """Pairs of entities that may be one, the likeliest first, each with its evidence."""
-        from kg.matching import suggesting
+        from kg.identity import suggesting
 
         with database.opened(self.path) as connection:
             return frame(suggesting.Suggestion._fields, suggesting.suggest(connection))
@@ -245,7 +245,7 @@ class Graph(_Answering):
     def review(self, out: PathLike, *, limit: int = 2000, encoding: str | None = None) -> "Reviewed":
         """Write suggestions, proposed links and merges to an xlsx or CSV sheet. The next build applies its marks."""
         from kg import settings
-        from kg.matching import reviewing
+        from kg.identity import reviewing
 
         encoding = settings.load(None, encoding=encoding).encoding
         with in_turn(self.path):
@@ -267,7 +267,7 @@ class Graph(_Answering):
             KgError: the authority cannot be read, or Wikidata was asked for with no `contact`.
         """
         from kg import settings
-        from kg.matching import linking
+        from kg.authorities import linking
 
         chosen = settings.load(Path(config) if config else settings.find([self.path.parent]), encoding=encoding)
         with in_turn(self.path):

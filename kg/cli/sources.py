@@ -54,9 +54,9 @@ def check(
 
     Example: kg check examples/whos-who --format csv > findings.csv
     """
-    from kg.checking.corpus import Finding
     from kg.corpus import findings
     from kg.formats.spreadsheets import inert
+    from kg.scoring.checking import Finding
 
     with progress_bar() as progress:
         checked = findings(inputs, config, encoding, progress)

@@ -1,22 +1,17 @@
 -- The typed property graph. A claim with no organisation leads to its place, or else to its title.
-CREATE OR REPLACE TEMP VIEW claims AS
-SELECT 'tenure' AS type, tenure_id AS id, * EXCLUDE (tenure_id) FROM tenures
-UNION ALL BY NAME
-SELECT 'degree' AS type, degree_id AS id, degree AS title, * EXCLUDE (degree_id, degree) FROM degrees;
-
 CREATE OR REPLACE TEMP VIEW nodes AS
 SELECT entity_id AS id, label, kind, concept, wikidata, mcbd, link_state, birth_year, death_year FROM entities
 UNION ALL BY NAME
 SELECT document_id AS id, document AS label, 'document' AS kind, date, source, genre FROM documents
 UNION ALL BY NAME
 SELECT role_id AS id, label, 'role' AS kind FROM roles
-WHERE role_id IN (SELECT role_id FROM claims WHERE organization_id ISNULL AND place_id ISNULL);
+WHERE role_id IN (SELECT role_id FROM affiliations WHERE organization_id ISNULL AND place_id ISNULL);
 
 CREATE OR REPLACE TEMP VIEW edges AS
 SELECT id, person_id AS source, coalesce(organization_id, place_id, role_id) AS target, type, title, place,
        first_year, last_year, certain_until, possible_from, possible_until, date_text, acting, concurrent, machine,
        document, row, passage
-FROM claims WHERE target NOTNULL
+FROM affiliations WHERE target NOTNULL
 UNION ALL BY NAME
 SELECT fact_id AS id, coalesce(subject_id, document_id) AS source, object_id AS target, property AS type, document
 FROM facts WHERE object_id NOTNULL

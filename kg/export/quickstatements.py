@@ -80,7 +80,7 @@ def _qualifier(name: str, days: Sequence[date | None]) -> list[str]:
 
 def _affiliations(connection: "DuckDBPyConnection") -> Iterator[_Statement]:
     """QuickStatements piles all spells in one body onto one statement, so it has only dates that fit every claim."""
-    rows = connection.execute("FROM affiliations ORDER BY kind DESC, item, body").fetchall()
+    rows = connection.execute("FROM proposed_affiliations ORDER BY kind DESC, item, body").fetchall()
     for item, kind, body, documents, dates_are_stated, start_days, end_days in rows:
         dates = _qualifier(_START_TIME, start_days) + _qualifier(_END_TIME, end_days) if dates_are_stated else []
         yield _Statement([item, _PROPERTIES[kind], body, *dates], documents)

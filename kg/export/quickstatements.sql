@@ -25,8 +25,7 @@ WHERE kind = 'person' GROUP BY ALL HAVING NOT bool_and(machine);
 CREATE TEMP VIEW stand_in_names AS
 SELECT subject_id AS entity_id, value AS name FROM graph.facts WHERE property = 'described_in'
 UNION SELECT subject_id, value ->> 'person_id' FROM graph.facts WHERE property = 'attributes'
-UNION SELECT person_id, attributes ->> 'person_id' FROM graph.tenures
-UNION SELECT person_id, attributes ->> 'person_id' FROM graph.degrees;
+UNION SELECT person_id, attributes ->> 'person_id' FROM graph.affiliations;
 
 CREATE TEMP VIEW attested_names AS
 SELECT item, name, type FROM (
@@ -47,18 +46,15 @@ JOIN mentions USING (mention_id)
 WHERE property IN ('birth_date', 'death_date') AND first_day NOTNULL AND NOT machine;
 
 -- An annotator links a body to its modern successor, so a body counts only if a review confirmed its link.
-CREATE TEMP VIEW affiliations AS
-WITH claims AS (
-    SELECT 'tenure' AS kind, * FROM tenures UNION ALL BY NAME SELECT 'degree' AS kind, * FROM degrees
-),
-doubtful AS (SELECT document, start_char, end_char, machine FROM mentions WHERE machine OR contains(date, '~')),
+CREATE TEMP VIEW proposed_affiliations AS
+WITH doubtful AS (SELECT document, start_char, end_char, machine FROM mentions WHERE machine OR contains(date, '~')),
 checked AS (
-    SELECT claims.*, item, body.wikidata AS body,
+    SELECT claims.*, type AS kind, item, body.wikidata AS body,
            -- NULL if the passage is sound, false if it has a rough date, and true if it has a machine-made span.
            (SELECT bool_or(doubtful.machine) FROM doubtful
             WHERE doubtful.document = claims.document
               AND doubtful.start_char < claims.end_char AND claims.start_char < doubtful.end_char) AS machine_in_passage
-    FROM claims
+    FROM affiliations AS claims
     JOIN attested ON attested.entity_id = person_id AND attested.document = claims.document
     JOIN entities AS body ON body.entity_id = organization_id
     WHERE NOT claims.machine AND (body.entity_id, body.wikidata) IN (FROM confirmed_links)

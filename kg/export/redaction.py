@@ -12,8 +12,10 @@ _CLAIM = (
 # The text columns that an export with no text keeps. They hold ids, names, titles, date wordings and our own words.
 # Every other text column is emptied, so a new column or table shows no text until it is listed here.
 KEPT = {
+    "affiliations": f"type id title {_CLAIM}",
     "authority_records": "entity_id authority item label labels other_ids",
     "careers": "person_id person title organization_id organization place documents tenure_ids",
+    "claims": f"kind claim_id subject_id subject title object_id object {_CLAIM}",
     "corrections": "subject source standard file",
     "decisions": "decision entity_id other_id link",
     "degrees": f"degree_id degree {_CLAIM}",

@@ -192,13 +192,34 @@ class Claims:
         verb = cue.verb if position.kind == "position" else None
         acting, concurrent = manner(verb, title)
         return ClaimRow(
-            analysis.document.name, holder.record.id, _written(holder), title,
-            employer and employer.id, body and _written(body), place and _written(place), *timing.bounds,
-            timing.text, timing.basis, where and where.id, role_id(title), verb, acting, concurrent,
-            holder_basis, number, None, position.span.machine, analysis.between(low, high), low, high,
-            None, [position.id],
-            f"t{analysis.digest}-{position.start}-{count}", analysis.id,
-        )  # fmt: skip
+            kind="degree" if position.kind == "degree" else "tenure",
+            claim_id=f"t{analysis.digest}-{position.start}-{count}",
+            document=analysis.document.name,
+            document_id=analysis.id,
+            subject_id=holder.record.id,
+            subject=_written(holder),
+            holder_basis=holder_basis,
+            title=title,
+            role_id=role_id(title),
+            object_id=employer and employer.id,
+            object=body and _written(body),
+            place_id=where and where.id,
+            place=place and _written(place),
+            **timing.bounds._asdict(),
+            date_text=timing.text,
+            date_basis=timing.basis,
+            verb=verb,
+            acting=acting,
+            concurrent=concurrent,
+            spell=number,
+            row=None,
+            machine=position.span.machine,
+            passage=analysis.between(low, high),
+            start_char=low,
+            end_char=high,
+            attributes=None,
+            mention_ids=[position.id],
+        )
 
 
 def _written(mention: Mention) -> str:

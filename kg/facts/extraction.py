@@ -32,8 +32,7 @@ class Rows:
     links: list[LinkRow] = field(default_factory=list)
     records: list[RecordRow] = field(default_factory=list)
     names: list[NameRow] = field(default_factory=list)
-    tenures: list[ClaimRow] = field(default_factory=list)
-    degrees: list[ClaimRow] = field(default_factory=list)
+    claims: list[ClaimRow] = field(default_factory=list)
     facts: list[FactRow] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -42,12 +41,10 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     analysis = Analysis(document, settings)
     statements = Statements(analysis)
     date = genre.date_document(analysis)
-    claims = table_rows.read(analysis, statements) if document.rows else _read_text(analysis, statements)
+    rows.claims += table_rows.read(analysis, statements) if document.rows else _read_text(analysis, statements)
     nesting.state_all(analysis, statements)
     _report_tags(analysis)
 
-    for is_degree, row in claims:
-        (rows.degrees if is_degree else rows.tenures).append(row)
     rows.facts += statements.facts.values()
     rows.names += statements.names.values()
     rows.documents.append(_document_row(analysis, date))
@@ -58,8 +55,8 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     return analysis
 
 
-def _read_text(analysis: Analysis, statements: Statements) -> list[tuple[bool, ClaimRow]]:
-    """The claims of an annotated text, each with whether it is a degree."""
+def _read_text(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
+    """The claims of an annotated text."""
     for mention in analysis.mentions:
         if mention.children and mention.kind == "person":
             naming.name_person(mention, analysis)
@@ -80,7 +77,7 @@ def _read_text(analysis: Analysis, statements: Statements) -> list[tuple[bool, C
     wordings = timeline.date_all(analysis, births, subject.birth_year if subject else None)
     lives.state_all(analysis, events, recorder, statements)
     claims = repeats.fold_together(Claims(analysis, wordings).rows(held), analysis) if held else []
-    return [(spell.position.kind == "degree", row) for spell, row in claims]
+    return [row for _, row in claims]
 
 
 def _report_tags(analysis: Analysis) -> None:

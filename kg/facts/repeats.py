@@ -63,12 +63,12 @@ def _repeats(short: Claim, full: Claim) -> bool:
 
 def _fullness(claim: Claim) -> tuple[int, ...]:
     row = claim[1]
-    parts = (row.organization, row.place, row.title)
-    return -sum(map(bool, parts)), -len(row.person), -sum(len(part or "") for part in parts)
+    parts = (row.object, row.place, row.title)
+    return -sum(map(bool, parts)), -len(row.subject), -sum(len(part or "") for part in parts)
 
 
 def _surname(row: ClaimRow) -> str:
-    return fold(row.person[:1] if HAN.search(row.person) else row.person.rpartition(" ")[2])
+    return fold(row.subject[:1] if HAN.search(row.subject) else row.subject.rpartition(" ")[2])
 
 
 def fold_together(claims: list[Claim], analysis: Analysis) -> list[Claim]:

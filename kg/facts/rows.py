@@ -79,14 +79,15 @@ class NameRow(NamedTuple):
 
 
 class ClaimRow(NamedTuple):
-    """A tenure or a degree."""
+    """One source's word that two entities are tied. `kg.store.kinds` says what its ends are for each kind."""
 
+    kind: str
     document: str
-    person_id: EntityId
-    person: str
+    subject_id: EntityId
+    subject: str
     title: str | None
-    organization_id: EntityId
-    organization: str | None
+    object_id: EntityId
+    object: str | None
     place: str | None
     first_year: int | None
     last_year: int | None

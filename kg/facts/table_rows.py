@@ -105,17 +105,40 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     body, place, timing = cells.get("organization"), cells.get("place"), _timing(cells, row, analysis)
     assert person.record
     employer, where, words = body and body.record, place and place.record, title and title.name
+    acting, concurrent = claims.manner(None, words)
     return ClaimRow(
-        analysis.document.name, person.record.id, person.name if row.named else person.record.name, words,
-        employer and employer.id, body and body.name, place and place.name, *timing.bounds, timing.text, timing.basis,
-        where and where.id, claims.role_id(words) if words else None, None, *claims.manner(None, words), "row", None,
-        row.number, False, analysis.text[row.start : row.end].replace("\t", " | "), row.start, row.end,
-        _attributes(row), [str((title or body or person).id)], f"t{analysis.digest}-row-{row.number}", analysis.id,
-    )  # fmt: skip
+        kind=str(row.claim),
+        claim_id=f"t{analysis.digest}-row-{row.number}",
+        document=analysis.document.name,
+        document_id=analysis.id,
+        subject_id=person.record.id,
+        subject=person.name if row.named else person.record.name,
+        holder_basis="row",
+        title=words,
+        role_id=claims.role_id(words) if words else None,
+        object_id=employer and employer.id,
+        object=body and body.name,
+        place_id=where and where.id,
+        place=place and place.name,
+        **timing.bounds._asdict(),
+        date_text=timing.text,
+        date_basis=timing.basis,
+        verb=None,
+        acting=acting,
+        concurrent=concurrent,
+        spell=None,
+        row=row.number,
+        machine=False,
+        passage=analysis.text[row.start : row.end].replace("\t", " | "),
+        start_char=row.start,
+        end_char=row.end,
+        attributes=_attributes(row),
+        mention_ids=[str((title or body or person).id)],
+    )
 
 
-def read(analysis: Analysis, statements: Statements) -> list[tuple[bool, ClaimRow]]:
-    """The claims of a table, each with whether it is a degree."""
+def read(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
+    """The claims of a table."""
     analysis.genre, by_span = "table", analysis.by_span
     rows = [(row, {field: by_span[span] for field, span in row.cells.items()}) for row in analysis.document.rows]
     recorder = Recorder(analysis, statements, ((cells.get("organization"), cells.get("place")) for _, cells in rows))
@@ -126,5 +149,5 @@ def read(analysis: Analysis, statements: Statements) -> list[tuple[bool, ClaimRo
         _date_cells(cells, analysis)
         _state(row, cells, statements)
         if row.claim:
-            found.append((row.claim == "degree", _claim(row, cells, analysis)))
+            found.append(_claim(row, cells, analysis))
     return found

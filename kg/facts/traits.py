@@ -50,6 +50,25 @@ class Traits(NamedTuple):
         return cls(*written.split("."))
 
 
+class Sighting(NamedTuple):
+    """A record as one build saw it. One whose name means the same everywhere (交通部) needs no traits."""
+
+    record: str
+    kind: str
+    name: str
+    anchor: str  # a digest of its name, or for a local record of where it stands
+    traits: str
+
+    @property
+    def fingerprint(self) -> str:
+        return "e" + self.traits.partition(".")[0] if self.traits else self.record
+
+    @property
+    def version(self) -> list[str]:
+        """Changes when the record's content or its document's name does."""
+        return self.traits.split(".", 2)[:2]
+
+
 class Described(NamedTuple):
     """What a document says of one record."""
 

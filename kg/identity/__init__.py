@@ -1,1 +1,1 @@
-"""Which records, across documents, are one entity."""
+"""Which records are one entity: merging, decisions and their review, and permanent ids."""

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from kg.facts.mentions import digest
-from kg.identity import describing
 from kg.identity.decisions import Decision
 from kg.identity.locating import Known
 from kg.identity.recognising import recognise
 from kg.identity.register import Register
 from kg.names.folding import fold
+from kg.store import describing
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -60,14 +60,8 @@ def by_document(
 def by_period(connection: "DuckDBPyConnection", records: Sequence[str], anchor: str, year: int) -> str | None:
     """Posts that begin in or after a year go to a new, unlinked body, with the mentions that they rest on."""
     values = {"new": (new := "e" + digest(f"{anchor} from {year}")), "old": records}
-    for table in ("tenures", "degrees"):
-        connection.execute(
-            f"UPDATE {table} SET organization_id = $new WHERE organization_id IN $old AND first_year >= {year}", values
-        )
-    later = " UNION ALL ".join(
-        f"SELECT document, start_char, end_char FROM {table} WHERE organization_id = $new"
-        for table in ("tenures", "degrees")
-    )
+    connection.execute(f"UPDATE claims SET object_id = $new WHERE object_id IN $old AND first_year >= {year}", values)
+    later = "SELECT document, start_char, end_char FROM claims WHERE object_id = $new"
     connection.execute(
         f"""UPDATE mentions SET entity_id = $new WHERE entity_id IN $old AND EXISTS (
             FROM ({later}) AS claim WHERE claim.document = mentions.document

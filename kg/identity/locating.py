@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg.facts.traits import Sighting
 from kg.identity.decisions import Side
-from kg.identity.recognising import Sighting
 from kg.identity.register import Register
 from kg.names.folding import fold, fold_person
 

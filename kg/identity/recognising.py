@@ -6,34 +6,14 @@ Where the evidence points two ways it is not recognised at all, since a lost id 
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
-from kg.facts.traits import Traits, members
+from kg.facts.traits import Sighting, Traits, members
 from kg.identity.clusters import MAX_BIRTH_GAP
 from kg.names.folding import fold_person
 
 # How much of a document must be left for it to count as corrected: under its old name, and under another.
 _SAME_FILE, _RENAMED_FILE = 0.4, 0.7
 _MOST_CANDIDATES = 50  # a trait that more namesakes share does not lead to any of them
-
-
-class Sighting(NamedTuple):
-    """A record as one build saw it. One whose name means the same everywhere (交通部) needs no traits."""
-
-    record: str
-    kind: str
-    name: str
-    anchor: str  # a digest of its name, or for a local record of where it stands
-    traits: str
-
-    @property
-    def fingerprint(self) -> str:
-        return "e" + self.traits.partition(".")[0] if self.traits else self.record
-
-    @property
-    def version(self) -> list[str]:
-        """Changes when the record's content or its document's name does."""
-        return self.traits.split(".", 2)[:2]
 
 
 def _share(one: str, other: str) -> float:

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg.facts.mentions import digest
+from kg.facts.traits import Sighting
 from kg.formats import spreadsheets
 from kg.identity.clusters import Clusters
-from kg.identity.recognising import Sighting, recognise
+from kg.identity.recognising import recognise
 from kg.problems import KgError
 from kg.saving import save
 

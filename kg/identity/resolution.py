@@ -195,10 +195,9 @@ class _Resolver:
     def standardise_titles(self, corrections: Sequence[Correction]) -> None:
         standards = {role_id(one.source): one.standard for one in corrections if one.subject in ("title", None)}
         self.result.labels |= {role_id(standard): standard for standard in standards.values()}
-        for table in ("tenures", "degrees") if standards else ():
+        if standards:
             self.connection.execute(
-                f"UPDATE {table} SET role_id = new FROM (SELECT unnest(?) AS old, unnest(?) AS new) "
-                "WHERE role_id = old",
+                "UPDATE claims SET role_id = new FROM (SELECT unnest(?) AS old, unnest(?) AS new) WHERE role_id = old",
                 [list(standards), list(map(role_id, standards.values()))],
             )
 

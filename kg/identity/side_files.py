@@ -3,13 +3,17 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import orjson
 
-from kg.problems import KgError
+from kg.identity import register
+from kg.problems import KgError, counted
 from kg.saving import save
 from kg.settings import Settings
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 FORMAT_VERSION = 2
 _ENDINGS = (".decisions.csv", ".ids.csv", ".links.json", ".reviews.json")
@@ -33,6 +37,9 @@ class SideFiles(NamedTuple):
         decisions, ids = (graph.parent / info[name] if name in info else None for name in ("decisions", "ids"))
         return cls.of(graph, Settings(decisions=decisions, ids=ids))
 
+    def __str__(self) -> str:
+        return ", ".join(path.name for path in self if path.exists())
+
     def relative(self, path: Path) -> str:
         """As seen from the graph's folder, so that the two can move together."""
         try:
@@ -46,6 +53,25 @@ def orphans(graph: Path) -> list[SideFiles]:
     names = sorted({path.name.removesuffix(ending) for ending in _ENDINGS for path in graph.parent.glob(f"*{ending}")})
     gone = (graph.with_name(name + graph.suffix) for name in names if name != graph.stem)
     return [SideFiles.of(one, Settings()) for one in gone if not one.exists()]
+
+
+def refuse_if_parted(connection: "DuckDBPyConnection", graph: Path, files: SideFiles) -> None:
+    """A graph that was renamed or moved without its files must not go on as if nothing had been decided."""
+    if files.ids.exists():
+        return
+    ids = {id_ for (id_,) in connection.execute("SELECT entity_id FROM entities").fetchall()}
+    for orphan in orphans(graph):
+        if ids and ids <= {entry.id for entry in register.read(orphan.ids)}:
+            raise KgError(
+                f"{graph.name} seems to have been renamed: its decisions and ids are in {orphan}. Rename those "
+                f"to match it, as in {files.ids.name}, and run this again. Nothing was changed."
+            )
+    ((decided,),) = connection.execute("SELECT count(*) FROM decisions").fetchall()
+    if decided and not files.decisions.exists():
+        raise KgError(
+            f"{graph.name} was built with {counted(decided, 'decision')}, but {files.decisions.name} and "
+            f"{files.ids.name} are not there. Put them back under those names, or delete the graph to start afresh."
+        )
 
 
 def load_json(path: Path, parse: Callable[[dict[str, Any]], T]) -> T:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import networkx
 import pyarrow
 
-from kg.entities.lookup import KINDS as ENTITY_KINDS
 from kg.networks import filters, handover
 from kg.networks.results import DirectedNetwork, Network, PropertyNetwork
 from kg.networks.selection import Selection
 from kg.problems import KgError, one_of
+from kg.questions.lookup import KINDS as ENTITY_KINDS
 from kg.store import database
 
 _FEWER_PEOPLE = (

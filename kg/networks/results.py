@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _EVIDENCE = """
 SELECT type, person, title, organization, first_year, last_year, date_text, document, passage, id
-FROM claims WHERE id IN ? ORDER BY organization, person, first_year, id
+FROM affiliations WHERE id IN ? ORDER BY organization, person, first_year, id
 """
 
 

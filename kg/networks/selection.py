@@ -4,10 +4,10 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from kg import resources
-from kg.entities.lookup import identify, organization_types
 from kg.export.property_graph import define_views
 from kg.networks.filters import CLAIMS, GRADES, Filters
 from kg.problems import KgError
+from kg.questions.lookup import identify, organization_types
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -37,7 +37,7 @@ class Selection:
         for name, (type_, value) in variables.items():
             connection.execute(f'SET VARIABLE "{name}" = ?::{type_}', [value])
         define_views(connection)
-        connection.execute(resources.text("entities/grades.sql"))
+        connection.execute(resources.text("questions/grades.sql"))
         self.run("selection")
 
     def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:

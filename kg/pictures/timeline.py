@@ -9,7 +9,7 @@ from kg.pictures.canvas import COLOURS, MUTED, Picture, picture, short
 from kg.problems import KgError
 
 if TYPE_CHECKING:
-    from kg.entities.people import Person
+    from kg.questions.people import Person
 
 _MOST_POSTS = 300
 _UNDATED: dict[str, Any] = {"facecolor": "none", "edgecolor": MUTED, "hatch": "////", "linewidth": 0, "alpha": 0.5}

@@ -9,8 +9,9 @@ from kg.facts.extraction import Rows, extract
 from kg.names.folding import fold
 from kg.scoring.counting import ALL, Row, row
 from kg.settings import Settings
+from kg.store.kinds import KINDS
 
-TABLES = ("tenures", "degrees")
+TABLES = {kind.view: kind for kind in KINDS.values()}
 _VIEWS = {"person, title": 2, "person, title, organization": 3, ALL: 6}
 
 
@@ -28,9 +29,11 @@ def stated(documents: Sequence[Document], table: str, settings: Settings) -> Ite
     for document in documents:
         extract(document, settings, rows := Rows())
         cited = {one.number: one.cited for one in document.rows}
-        for claim in getattr(rows, table):
-            said = (claim.person, claim.title, claim.organization, claim.place, claim.first_year, claim.last_year)
-            yield Claim(cited.get(claim.row) or document.name, tuple(str(value or "") for value in said), claim.passage)
+        for claim in (one for one in rows.claims if one.kind == TABLES[table].name):
+            said = (getattr(claim, column) for column in TABLES[table].scored)
+            yield Claim(
+                cited.get(claim.row or 0) or document.name, tuple(str(value or "") for value in said), claim.passage
+            )
 
 
 def count(

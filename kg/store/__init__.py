@@ -1,1 +1,1 @@
-"""The DuckDB file: its tables, how it is built, and how it is opened."""
+"""The DuckDB file: its tables and kinds of claim, how it is opened, and how earlier formats are migrated."""

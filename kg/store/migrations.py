@@ -6,8 +6,7 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.identity import describing
-from kg.store import schema
+from kg.store import describing, schema
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -49,9 +48,23 @@ def _forget_folders(connection: "DuckDBPyConnection") -> None:
             connection.execute(f"UPDATE {table} SET {column} = replace({column}, ?, '')", [above])
 
 
+def _join_claims(connection: "DuckDBPyConnection") -> None:
+    """Format 1 had a table for tenures and another for degrees."""
+    connection.execute(schema.create_table("claims"))
+    for kind, title in (("tenure", "title"), ("degree", "degree")):
+        connection.execute(f"""
+            INSERT INTO claims BY NAME
+            SELECT '{kind}' AS kind, * RENAME ({kind}_id AS claim_id, {title} AS title, person_id AS subject_id,
+                person AS subject, organization_id AS object_id, organization AS object)
+            FROM {kind}s;
+            DROP TABLE {kind}s;
+        """)
+
+
 def _from_format_1(connection: "DuckDBPyConnection") -> None:
     _add_traits(connection)
     _forget_folders(connection)
+    _join_claims(connection)
 
 
 # Each step takes a graph from that format to the next.
@@ -62,4 +75,5 @@ def migrate(connection: "DuckDBPyConnection", version: int) -> None:
     while step := _STEPS.get(version):
         step(connection)
         version += 1
+    schema.define_views(connection)
     connection.execute("UPDATE graph_info SET value = ? WHERE key = 'format_version'", [str(version)])

@@ -1,20 +1,21 @@
 """Tables and Arrow batches, both derived from the row types."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import pyarrow
 
+from kg import resources
 from kg.facts.extraction import Rows
 from kg.facts.rows import EntityId
+from kg.store import kinds
 
 ROW_TYPES: dict[str, Any] = {table: get_args(rows)[0] for table, rows in get_type_hints(Rows).items()}
-_RENAMED = {("tenures", "claim_id"): "tenure_id", ("degrees", "claim_id"): "degree_id", ("degrees", "title"): "degree"}
 # These hardly ever repeat, so trying a dictionary on them is wasted time.
 _UNIQUE = {("mentions", "mention_id"), ("links", "source_id"), ("links", "target_id"), ("documents", "text")}
-_UNIQUE |= {("tenures", "claim_id"), ("tenures", "passage"), ("tenures", "mention_ids")}
+_UNIQUE |= {("claims", "claim_id"), ("claims", "passage"), ("claims", "mention_ids")}
 _TYPES = {
     str: ("VARCHAR", pyarrow.string()),
     int: ("INTEGER", pyarrow.int32()),
@@ -42,20 +43,35 @@ def create_table(table: str) -> str:
     types = _types(ROW_TYPES[table])
     first = ["file", "document", "location"] if table == "problems" else []
     columns = (
-        f'"{_RENAMED.get((table, name), name)}" {types[name][0]}'
-        + " USING COMPRESSION uncompressed" * ((table, name) in _UNIQUE)
+        f'"{name}" {types[name][0]}' + " USING COMPRESSION uncompressed" * ((table, name) in _UNIQUE)
         for name in dict.fromkeys([*first, *types])
     )
     return f"CREATE TABLE {table} ({', '.join(columns)})"
+
+
+def _claim_view(names: Mapping[str, str], *chosen: str) -> str:
+    """A query for the claims of some kinds, with columns renamed. One kind alone needs no column `kind`."""
+    columns = [
+        f'"{name}" AS "{names.get(name, name)}"' for name in _types(ROW_TYPES["claims"]) if name != "kind" or chosen[1:]
+    ]
+    return f"SELECT {', '.join(columns)} FROM claims WHERE kind IN ({', '.join(map(repr, chosen))})"
+
+
+def define_views(connection: Any) -> None:
+    views = {kind.view: _claim_view(kind.names, kind.name) for kind in kinds.KINDS.values()}
+    views["affiliations"] = _claim_view(kinds.TENURE.names | {"kind": "type", "claim_id": "id"}, *kinds.AFFILIATIONS)
+    for name, query in views.items():
+        connection.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
+    connection.execute(resources.text("store/views.sql"))
 
 
 def entity_columns(table: str) -> list[str]:
     return [name for name, hint in get_type_hints(ROW_TYPES[table], include_extras=True).items() if hint == EntityId]
 
 
-def to_arrow(rows: Sequence[tuple[Any, ...]], table: str = "") -> Any:
+def to_arrow(rows: Sequence[tuple[Any, ...]]) -> Any:
     """Rows of one named tuple type, of which there must be some, as an Arrow table."""
-    fields = [(_RENAMED.get((table, name), name), kind) for name, (_, kind) in _types(type(rows[0])).items()]
+    fields = [(name, kind) for name, (_, kind) in _types(type(rows[0])).items()]
     return pyarrow.Table.from_struct_array(pyarrow.array(rows, pyarrow.struct(fields)))
 
 

@@ -14,10 +14,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from kg import resources
-from kg.entities.search import Search
 from kg.export.property_graph import define_views
 from kg.formats.spreadsheets import as_csv
 from kg.problems import KgError, counted
+from kg.questions.search import Search
 from kg.sparql.triple_store import version_of
 from kg.store import database
 from kg.web.messages import without_folder
@@ -82,7 +82,7 @@ class Opened:
         self.connection = self.closing.enter_context(database.opened(path))
         self.version, self.info = version_of(path), database.info(self.connection)
         define_views(self.connection)
-        for script in ("entities/grades.sql", "web/macros.sql"):
+        for script in ("questions/grades.sql", "web/macros.sql"):
             self.connection.execute(resources.text(script))
 
     @cached_property

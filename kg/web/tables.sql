@@ -83,7 +83,7 @@ SELECT years(first_year, last_year) AS years, concat(title, if(acting, ' (acting
        organization AS organisation, entity(organization_id) AS "organisation>", place, entity(place_id) AS "place>",
        coalesce(passage, 'row ' || row, document) AS "passage", passage(id) AS "passage>", document AS source,
        concat_ws(', ', 'holder: ' || holder_basis, 'date: ' || date_basis, if(machine, 'machine-made', NULL)) AS basis
-FROM claims WHERE person_id = $id ORDER BY coalesce(first_year, last_year), last_year, document, start_char, id;
+FROM affiliations WHERE person_id = $id ORDER BY coalesce(first_year, last_year), last_year, document, start_char, id;
 
 -- find_colleagues
 CREATE OR REPLACE TEMP TABLE fellows AS
@@ -110,7 +110,7 @@ WITH RECURSIVE below AS (
 CREATE OR REPLACE TEMP TABLE held AS
 SELECT type, id, person_id, person, title, role_id, organization_id, organization, first_year, last_year, certain_until,
        possible_from, possible_until, document, machine
-FROM claims WHERE organization_id IN $family;
+FROM affiliations WHERE organization_id IN $family;
 
 -- staff
 SELECT if($year::INTEGER ISNULL, NULL, grade_name(grade)) AS "in that year",
@@ -150,7 +150,7 @@ JOIN entities USING (entity_id) ORDER BY 1, 2;
 -- posts_here
 SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title, organization AS organisation,
        entity(organization_id) AS "organisation>", document AS source, passage(id) AS "source>"
-FROM claims WHERE place_id IN $family ORDER BY first_year, id;
+FROM affiliations WHERE place_id IN $family ORDER BY first_year, id;
 
 -- located
 SELECT entities.label AS place, entity(entity_id) AS "place>", latitude, longitude, coalesce(posts, 0) AS posts,
@@ -167,7 +167,7 @@ SELECT count(*) AS number FROM entities
 WHERE kind = 'place' AND entity_id NOT IN (SELECT entity_id FROM authority_records WHERE latitude NOTNULL AND longitude NOTNULL);
 
 -- claim_passage
-SELECT document_id, start_char, end_char, mention_ids FROM claims WHERE id = $id;
+SELECT document_id, start_char, end_char, mention_ids FROM affiliations WHERE id = $id;
 
 -- fact_passage
 SELECT document_id, mention_id FROM facts WHERE fact_id = $id;
@@ -176,12 +176,12 @@ SELECT document_id, mention_id FROM facts WHERE fact_id = $id;
 SELECT document_id, start_char, end_char FROM mentions WHERE mention_id = $id;
 
 -- quoted_passage
-SELECT start_char, end_char FROM claims WHERE document = $document AND passage = $quoted ORDER BY 1 LIMIT 1;
+SELECT start_char, end_char FROM affiliations WHERE document = $document AND passage = $quoted ORDER BY 1 LIMIT 1;
 
 -- evidence
 SELECT person, entity(person_id) AS "person>", title, organization AS organisation, entity(organization_id) AS "organisation>",
        years(first_year, last_year) AS years, coalesce(passage, document) AS "passage", passage(id) AS "passage>", document AS source
-FROM claims WHERE id IN $ids ORDER BY organization, person, first_year, id;
+FROM affiliations WHERE id IN $ids ORDER BY organization, person, first_year, id;
 
 -- document
 FROM documents WHERE rowid = (SELECT min(rowid) FROM documents WHERE document_id = $id OR document = $id);
@@ -202,7 +202,7 @@ WHERE document = $document ORDER BY one.start_char, other.start_char, role;
 -- claims
 SELECT person, entity(person_id) AS "person>", title AS "post or degree", passage(id) AS "post or degree>", organization AS organisation,
        entity(organization_id) AS "organisation>", years(first_year, last_year) AS years
-FROM claims WHERE document = $document ORDER BY start_char, id;
+FROM affiliations WHERE document = $document ORDER BY start_char, id;
 
 -- annotations
 SELECT text, passage(mention_id) AS "text>", tag, coalesce(date, wikidata, if(entity_id NOTNULL, 'entity', NULL)) AS "read as",
@@ -210,4 +210,4 @@ SELECT text, passage(mention_id) AS "text>", tag, coalesce(date, wikidata, if(en
 FROM mentions WHERE document_id = $document_id ORDER BY start_char, end_char DESC, rowid;
 
 -- extent
-SELECT min(first_year) AS first, max(certain_until) AS last FROM claims;
+SELECT min(first_year) AS first, max(certain_until) AS last FROM affiliations;

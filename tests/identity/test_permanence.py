@@ -8,8 +8,8 @@ import pytest
 
 import kg
 from tests.identity.test_merging import groups, man
+from tests.identity.test_review import decide, mark
 from tests.making import column, problem_kinds, rows, xmi
-from tests.matching.test_review import decide, mark
 
 POSTS = ["1,方靜之,科長,財政廳,1920", "2,陸文淵,科員,教育廳,1925", "3,程子和,科員,財政廳,1921"]
 

@@ -7,8 +7,8 @@ import pytest
 
 import kg
 from tests.identity.test_merging import groups, man
+from tests.identity.test_review import decide, mark
 from tests.making import column, command, problem_kinds, rows
-from tests.matching.test_review import decide, mark
 
 WANG, LI = ("王大吉", "王大吉"), ("李小利", "李小利")
 

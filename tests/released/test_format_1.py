@@ -8,8 +8,8 @@ import pandas
 import pytest
 
 import kg
+from tests.identity.test_review import mark
 from tests.making import column, problem_kinds, rows
-from tests.matching.test_review import mark
 
 WHO = "SELECT document, name, entity_id FROM records"
 

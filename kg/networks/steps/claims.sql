@@ -16,7 +16,7 @@ WITH graded AS (
     SELECT type, id, document, person_id, title, place, coalesce(top, organization_id) AS body, organization_id,
            first_year, certain_until, possible_from, possible_until, start_earliest, end_latest,
            claim_grade(first_year, certain_until, possible_from, possible_until, since(), till()) AS grade
-    FROM claims LEFT JOIN ancestors ON unit = organization_id WHERE type IN getvariable('claims')
+    FROM affiliations LEFT JOIN ancestors ON unit = organization_id WHERE type IN getvariable('claims')
 )
 SELECT graded.*,
        CASE WHEN document NOT IN (FROM chosen_documents) THEN 'from other sources'

@@ -7,7 +7,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from kg.entities import comparison, people
+from kg.questions import comparison, people
 from kg.web.charts import bars
 from kg.web.endpoint import RDF_TYPES, Endpoint, negotiate, respond
 from kg.web.site import Page, Site

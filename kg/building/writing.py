@@ -11,15 +11,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyarrow
 
 from kg import resources, workers
+from kg.building import identifying
+from kg.building.batches import Extracted, extract_batch
+from kg.building.report import Report
 from kg.formats import inputs, reading
 from kg.formats.files import File
+from kg.identity import link_tables
 from kg.identity.ledger import Ledger
 from kg.names.folding import fold
 from kg.problems import KgError, Problem
 from kg.settings import Settings
-from kg.store import database, identifying, link_tables, overwriting, schema
-from kg.store.batches import Extracted, extract_batch
-from kg.store.report import Report
+from kg.store import database, overwriting, schema
+from kg.store.kinds import KINDS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -131,7 +134,8 @@ class _Writer:
 
     def finish(self, found: inputs.Inputs, settings: Settings) -> None:
         connection, report = self._connection, self._report
-        connection.execute(resources.text("store/finish.sql"))
+        connection.execute(resources.text("building/finish.sql"))
+        schema.define_views(connection)
         labels = [label for (label,) in connection.execute("SELECT DISTINCT label FROM roles").fetchall()]
         schema.replace_table(connection, "folded", _Folded, [_Folded(one, fold(one)) for one in labels], temporary=True)
         connection.execute("UPDATE roles SET name_key = folded.name_key FROM folded WHERE folded.label = roles.label")
@@ -158,5 +162,6 @@ class _Writer:
             )
 
         report.genres, report.entities = counts("genre", "documents"), counts("kind", "entities")
+        report.rows.update({KINDS[kind].view: number for kind, number in counts("kind", "claims").items()})
         report.annotators = counts("annotator", "documents WHERE annotator IS NOT NULL")
         connection.execute("COMMIT; CHECKPOINT graph")

@@ -11,8 +11,8 @@ import kg
 from kg.sparql import remote
 from tests.export.test_rdf import conforms
 from tests.identity.test_merging import groups, man
+from tests.identity.test_review import mark
 from tests.making import DATA, column, needs_data, rows, write_corpus
-from tests.matching.test_review import mark
 
 HEURIST = """"Person H-ID"\t"Full name"\t"Surname (vernacular)"\t"Given name (vernacular)"\t"Alternative names"\t"Zi 字"\t"Birth date"
 1\t""\t王\t大吉\t"Wang Daji|T. C. Wang"\t吉人\t1880-01-01

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.matching import profiles
-from kg.matching.comparing import Comparer
-from kg.matching.profiles import EXACT, ROMANISED, Profile
+from kg.identity import profiles
+from kg.identity.comparing import Comparer
+from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.store import database, schema
 
 if TYPE_CHECKING:

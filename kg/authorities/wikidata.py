@@ -9,9 +9,9 @@ import orjson
 from pyoxigraph import Literal
 
 from kg import resources
+from kg.authorities import wikidata_json
 from kg.identity.ledger import Item, Ledger
-from kg.matching import wikidata_json
-from kg.matching.profiles import Profile
+from kg.identity.profiles import Profile
 from kg.names.folding import HAN, fold
 from kg.problems import KgError
 from kg.settings import WikidataSettings

@@ -41,42 +41,17 @@ SELECT merged.* REPLACE (coalesce(chosen, label) AS label),
 FROM merged LEFT JOIN lives USING (entity_id) LEFT JOIN labels ON id = entity_id
 ORDER BY entity_id;
 
-UPDATE tenures SET person = label FROM entities WHERE person_id = entity_id AND person IN (FROM stand_ins);
-UPDATE degrees SET person = label FROM entities WHERE person_id = entity_id AND person IN (FROM stand_ins);
+UPDATE claims SET subject = label FROM entities WHERE subject_id = entity_id AND subject IN (FROM stand_ins);
 
 -- Nobody holds a post outside a known life, though what a source attests is never cut back.
-UPDATE tenures
+UPDATE claims
 SET possible_from = least(greatest(possible_from, born_from), first_year),
     possible_until = greatest(least(possible_until, died_until), certain_until)
-FROM lives WHERE person_id = entity_id;
-
-UPDATE degrees
-SET possible_from = least(greatest(possible_from, born_from), first_year),
-    possible_until = greatest(least(possible_until, died_until), certain_until)
-FROM lives WHERE person_id = entity_id;
+FROM lives WHERE subject_id = entity_id;
 
 CREATE TABLE roles AS
-SELECT role_id, coalesce(any_value(chosen), arg_min(title, (-claims, title))) AS label,
-       NULL::VARCHAR AS name_key
-FROM (
-    SELECT role_id, title, count(*) AS claims
-    FROM (SELECT role_id, title FROM tenures UNION ALL SELECT role_id, degree FROM degrees)
-    WHERE role_id IS NOT NULL
-    GROUP BY ALL
-) LEFT JOIN labels ON id = role_id
+SELECT role_id, coalesce(any_value(chosen), arg_min(title, (-uses, title))) AS label, NULL::VARCHAR AS name_key
+FROM (SELECT role_id, title, count(*) AS uses FROM claims WHERE role_id NOTNULL GROUP BY ALL)
+LEFT JOIN labels ON id = role_id
 GROUP BY role_id
 ORDER BY role_id;
-
-CREATE VIEW careers AS
-SELECT person_id, any_value(person.label) AS person, any_value(role.label) AS title,
-       organization_id, any_value(body.label) AS organization, any_value(location.label) AS place,
-       first_year, last_year,
-       list_sort(list(DISTINCT document)) AS documents,
-       list_sort(list(tenure_id)) AS tenure_ids
-FROM tenures
-JOIN entities AS person ON person.entity_id = person_id
-LEFT JOIN roles AS role USING (role_id)
-LEFT JOIN entities AS body ON body.entity_id = organization_id
-LEFT JOIN entities AS location ON location.entity_id = place_id
-GROUP BY person_id, role_id, organization_id, place_id, first_year, last_year
-ORDER BY person, person_id, first_year, last_year, min(tenure_id);

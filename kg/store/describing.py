@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from kg.facts import traits
-from kg.identity.recognising import Sighting
+from kg.facts.traits import Sighting
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

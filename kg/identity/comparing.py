@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from kg.identity.clusters import MAX_BIRTH_GAP
-from kg.matching.profiles import Profile
+from kg.identity.profiles import Profile
 from kg.names import bodies, romanisation
 from kg.names.folding import HAN, fold, fold_person
 

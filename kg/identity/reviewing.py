@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.formats import spreadsheets
-from kg.identity import decisions, pooling
+from kg.identity import decisions, pooling, profiles, side_files, suggesting
 from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision
 from kg.identity.side_files import SideFiles
-from kg.matching import profiles, suggesting
 from kg.names.folding import clean
 from kg.problems import KgError, counted
-from kg.store import database, identifying, overwriting
+from kg.store import database, overwriting
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -156,7 +155,7 @@ def write(graph: Path, out: Path, limit: int, encoding: str | None) -> Reviewed:
     with database.opened(graph) as connection:
         info = database.info(connection)
         files = SideFiles.noted_in(graph, info)
-        identifying.refuse_if_parted(connection, graph, files)
+        side_files.refuse_if_parted(connection, graph, files)
         # Marks that no build has seen yet are taken in before their sheet is replaced.
         pooled = pooling.gather(files, [out] if out.exists() else [], encoding or info.get("encoding"))
         if unstored := pooled.unstored.get(out.resolve()):

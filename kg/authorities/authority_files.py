@@ -8,15 +8,17 @@ from functools import partial
 from pathlib import Path
 
 from kg.annotations import identifiers
+from kg.authorities import wikidata_json
+from kg.building import writing
+from kg.building.report import Report
 from kg.formats import headers, sniffing, tables
 from kg.formats.files import File
+from kg.identity import profiles
 from kg.identity.ledger import Item
-from kg.matching import profiles, wikidata_json
 from kg.names.folding import HAN, join
 from kg.problems import KgError, Unreadable
 from kg.settings import Settings
-from kg.store import building, database
-from kg.store.report import Report
+from kg.store import database
 
 # Tried in this order on a header that is not one of a table of posts.
 _FIELDS = {
@@ -181,6 +183,6 @@ def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[
             raise KgError(str(error.problem(str(path)))) from None
     with tempfile.TemporaryDirectory() as folder:
         report = Report(Path(folder) / "authority.duckdb")
-        building.build([path], Settings(encoding=settings.encoding), report, strict=False, progress=None)
+        writing.build([path], Settings(encoding=settings.encoding), report, strict=False, progress=None)
         notes += map(str, report.errors)
         yield from _graph_items(report.graph)

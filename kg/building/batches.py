@@ -30,5 +30,5 @@ def _extract(settings: Settings, sources: Sequence[Source]) -> Extracted:
     for document in reading.read(sources, settings, rows.problems):
         extract(document, settings, rows)
         layers.update(document.layers)
-    tables = {name: schema.to_arrow(table, name) for name, table in vars(rows).items() if table and name != "problems"}
+    tables = {name: schema.to_arrow(table) for name, table in vars(rows).items() if table and name != "problems"}
     return Extracted(len(sources), tables, rows.problems, layers)

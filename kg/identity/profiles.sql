@@ -18,8 +18,7 @@ placed AS (
 employed AS (
     SELECT person_id AS entity_id, list_sort(list(DISTINCT organization_id) FILTER (organization_id NOTNULL)) AS employers,
            min(first_year) AS first_year, max(last_year) AS last_year
-    FROM (SELECT person_id, organization_id, first_year, last_year FROM tenures
-          UNION ALL SELECT person_id, organization_id, first_year, last_year FROM degrees)
+    FROM affiliations
     GROUP BY ALL
 )
 SELECT entity_id, kind, label, list_prepend(label, list_filter(names, lambda name: name <> label)),

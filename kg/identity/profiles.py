@@ -77,4 +77,4 @@ def of_item(item: Item) -> Profile:
 
 
 def load(connection: "DuckDBPyConnection") -> list[Profile]:
-    return [Profile(*row) for row in connection.execute(resources.text("matching/profiles.sql")).fetchall()]
+    return [Profile(*row) for row in connection.execute(resources.text("identity/profiles.sql")).fetchall()]

@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from kg.authorities import authority_files, wikidata
+from kg.identity import link_tables, profiles, side_files, suggesting
+from kg.identity.comparing import Comparer
 from kg.identity.ledger import NIL, Candidate, Item, Ledger
+from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.identity.side_files import SideFiles
-from kg.matching import authority_files, profiles, suggesting, wikidata
-from kg.matching.comparing import Comparer
-from kg.matching.profiles import EXACT, ROMANISED, Profile
 from kg.problems import KgError, counted
 from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database, identifying, link_tables
+from kg.store import database
 
 CANDIDATES_EACH = 5
 _COUNTS = """
@@ -136,7 +137,7 @@ def link(
 ) -> Linked:
     with database.opened(graph) as connection:
         files = SideFiles.noted_in(graph, database.info(connection))
-        identifying.refuse_if_parted(connection, graph, files)
+        side_files.refuse_if_parted(connection, graph, files)
         known = profiles.load(connection)
     path, notes = files.links, list[str]()
     ledger = Ledger.load(path)

@@ -21,7 +21,7 @@ WHERE facts.subject_id = $id
 UNION ALL
 SELECT min(concat_ws(' · ', organization, title)) OVER (PARTITION BY organization_id, role_id), document, date_text,
        id, NULL, start_earliest, start_latest, 1
-FROM claims WHERE person_id = $id AND date_text NOTNULL AND start_earliest NOTNULL
+FROM affiliations WHERE person_id = $id AND date_text NOTNULL AND start_earliest NOTNULL
 ORDER BY part, topic, document, 4
 """
 

@@ -2,7 +2,7 @@
 CREATE TEMP TABLE listed AS
 WITH attested AS (
     SELECT unnest([person_id, organization_id, place_id]) AS entity_id, first_year, coalesce(certain_until, last_year) AS last_year
-    FROM claims
+    FROM affiliations
     UNION ALL
     SELECT entity_id, year(first_day), year(last_day) FROM records JOIN documents USING (document) WHERE genre IS DISTINCT FROM 'biography'
 )
@@ -24,11 +24,11 @@ JOIN listed USING (entity_id) GROUP BY ALL;
 -- The places and the types of organisation that an entity has to do with.
 CREATE TEMP TABLE placed AS
 SELECT DISTINCT one.n, place.n AS place
-FROM (SELECT unnest([person_id, organization_id]) AS id, place_id FROM claims
+FROM (SELECT unnest([person_id, organization_id]) AS id, place_id FROM affiliations
       UNION ALL SELECT subject_id, object_id FROM facts UNION ALL SELECT entity_id, entity_id FROM entities)
 JOIN listed one ON one.entity_id = id JOIN listed place ON place.entity_id = place_id AND place.kind = 'place';
 
 CREATE TEMP TABLE typed AS
 SELECT DISTINCT one.n, body.concept
-FROM (SELECT person_id AS id, organization_id FROM claims UNION ALL SELECT entity_id, entity_id FROM entities)
+FROM (SELECT person_id AS id, organization_id FROM affiliations UNION ALL SELECT entity_id, entity_id FROM entities)
 JOIN listed one ON one.entity_id = id JOIN listed body ON body.entity_id = organization_id AND body.kind = 'organization';

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from kg import resources
 from kg.dates.years import PeriodLike, period_of
-from kg.entities.lookup import KINDS, organization_types
 from kg.export.property_graph import define_views
 from kg.names.folding import fold, fold_person
 from kg.names.syllables import Syllabary
 from kg.problems import one_of
+from kg.questions.lookup import KINDS, organization_types
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -46,7 +46,7 @@ class Search:
     def __init__(self, connection: "DuckDBPyConnection") -> None:
         self._connection = connection
         define_views(connection)
-        connection.execute(resources.text("entities/search.sql"))
+        connection.execute(resources.text("questions/search.sql"))
         [(self._characters,)] = connection.execute(
             "SELECT list(DISTINCT c ORDER BY c) FROM (SELECT unnest(string_split(name_key, '')) AS c FROM findable)"
         ).fetchall()

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from kg.formats.files import File
 from kg.problems import UNREADABLE, Problem, counted
+from kg.store.kinds import KINDS
 
 _ERRORS_SHOWN = 20
 _KINDS = {"person": "persons", "organization": "organisations", "place": "places", "event": "events", "work": "works"}
+_COUNTED = {"mention": "mentions", **{name: kind.view for name, kind in KINDS.items()}, "fact": "facts"}
 
 
 @dataclass
@@ -76,9 +78,7 @@ class Report:
         if self.decisions[0]:
             lines.append(f"  decisions: {self.decisions[1]:,} of {self.decisions[0]:,} applied")
         lines.append(f"Wrote {self.graph}")
-        lines.append(
-            "  " + ", ".join(counted(self.rows[f"{row}s"], row) for row in ("mention", "tenure", "degree", "fact"))
-        )
+        lines.append("  " + ", ".join(counted(self.rows[table], noun) for noun, table in _COUNTED.items()))
         kinds = [counted(self.entities[kind], name[:-1]) for kind, name in _KINDS.items() if kind in self.entities]
         lines.append(f"  {counted(sum(self.entities.values()), 'entity')}{': ' * bool(kinds)}{', '.join(kinds)}")
         if total := self.problems.total():

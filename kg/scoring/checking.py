@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from kg import workers
 from kg.annotations.tags import ENTITY_KINDS
-from kg.checking import guidelines
 from kg.facts import coreference
 from kg.facts.extraction import Rows, extract
 from kg.facts.mentions import Analysis
@@ -16,6 +15,7 @@ from kg.formats import inputs, reading
 from kg.formats.sources import Source
 from kg.names.folding import clean, fold
 from kg.problems import UNREADABLE, KgError, Problem, at, counted
+from kg.scoring import guidelines
 from kg.settings import Settings
 
 _CONTEXT = 20

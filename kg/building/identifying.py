@@ -4,14 +4,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg.facts.traits import Sighting
 from kg.formats.corrections import Correction
 from kg.formats.inputs import Inputs
 from kg.identity import decisions, pooling, register, resolution, side_files
 from kg.identity.ledger import Ledger
-from kg.identity.recognising import Sighting
 from kg.identity.register import Entry, Redirect, Register
 from kg.identity.side_files import SideFiles
-from kg.problems import KgError, Problem, counted
+from kg.problems import KgError, Problem
 from kg.settings import Settings
 from kg.store import database, schema
 
@@ -57,43 +57,18 @@ def remembered(graph: Path, settings: Settings) -> dict[str, str | None]:
     return {name: files.relative(path) for name, path in moved.items() if path} | {"encoding": settings.encoding}
 
 
-def _named(files: SideFiles) -> str:
-    return ", ".join(path.name for path in files if path.exists())
-
-
-def refuse_if_parted(connection: "DuckDBPyConnection", graph: Path, files: SideFiles) -> None:
-    """A graph that was renamed or moved without its files must not go on as if nothing had been decided."""
-    if files.ids.exists():
-        return
-    ids = {id_ for (id_,) in connection.execute("SELECT entity_id FROM entities").fetchall()}
-    for orphan in side_files.orphans(graph):
-        if ids and ids <= {entry.id for entry in register.read(orphan.ids)}:
-            raise KgError(
-                f"{graph.name} seems to have been renamed: its decisions and ids are in {_named(orphan)}. Rename those "
-                f"to match it, as in {files.ids.name}, and run this again. Nothing was changed."
-            )
-    ((decided,),) = connection.execute("SELECT count(*) FROM decisions").fetchall()
-    if decided and not files.decisions.exists():
-        raise KgError(
-            f"{graph.name} was built with {counted(decided, 'decision')}, but {files.decisions.name} and "
-            f"{files.ids.name} are not there. Put them back under those names, or delete the graph to start afresh."
-        )
-
-
 def _open_register(graph: Path, files: SideFiles, problems: list[Problem]) -> Register:
     """The graph that this build replaces makes up for a register that is missing, or of format 1."""
     kept = Register(files.ids)
     if kept.lacks_traits and graph.is_file() and graph.stat().st_size:
         with database.opened(graph) as earlier:
-            refuse_if_parted(earlier, graph, files)
+            side_files.refuse_if_parted(earlier, graph, files)
             entries = (Entry(id_, Sighting(*rest)) for id_, *rest in earlier.execute(_EARLIER_RECORDS).fetchall())
             kept.complete(entries, map(Redirect._make, earlier.execute("FROM redirects").fetchall()))
     elif not files.ids.exists() and not files.decisions.exists():
         for orphan in side_files.orphans(graph):
             if orphan.decisions.exists():
-                message = (
-                    f"{_named(orphan)} belong to no graph, and were not used. To use them, name the graph after them."
-                )
+                message = f"{orphan} belong to no graph, and were not used. To use them, name the graph after them."
                 problems.append(Problem("warning", "decisions not used", message))
     return kept
 

@@ -1,0 +1,1 @@
+"""From sources to a graph file: the workers, the steps across documents, and the report."""

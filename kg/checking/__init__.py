@@ -1,1 +1,0 @@
-"""Checking annotations against the guidelines, for the people who run a campaign."""

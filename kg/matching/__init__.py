@@ -1,1 +1,0 @@
-"""Who may be who: suggestions within a graph, and links to authorities."""
