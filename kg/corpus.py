@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from kg.display import frame
 from kg.graph import Graph
 from kg.problems import counted
-from kg.saving import PathLike, in_turn
+from kg.saving import PathLike, graph_lock
 
 if TYPE_CHECKING:
     import pandas
 
-    from kg.conversion.converting import Converted
+    from kg.converting import Converted
     from kg.scoring.checking import Checked
     from kg.scoring.scores import Scores
     from kg.settings import Settings
@@ -62,7 +62,7 @@ def build(
     paths = as_paths(inputs)
     report = Report(Path(output), Path(config) if config else settings.find(paths))
     chosen = settings.load(report.settings_file, columns, encoding)
-    with in_turn(report.graph):
+    with graph_lock(report.graph):
         writing.build(paths, chosen, report, strict=strict, progress=progress)
     if report.unread:
         message = f"{counted(report.unread, 'file')} could not be read. The first error: {report.errors[0]}"
@@ -101,7 +101,7 @@ def convert(
     progress: Callable[[int, int], None] | None = None,
 ) -> "Converted":
     """Write documents into a folder as xmi, json, tsv, hipe, conll or enamex. The result says what that format lost."""
-    from kg.conversion import converting
+    from kg import converting
 
     paths = as_paths(inputs)
     return converting.convert(paths, Path(output), to, _settings(paths, config, encoding), progress)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from kg.display import card, frame
 from kg.problems import KgError
-from kg.saving import PathLike, in_turn
+from kg.saving import PathLike, graph_lock
 from kg.store import database
 
 if TYPE_CHECKING:
@@ -248,7 +248,7 @@ class Graph(_Answering):
         from kg.identity import reviewing
 
         encoding = settings.load(None, encoding=encoding).encoding
-        with in_turn(self.path):
+        with graph_lock(self.path):
             return reviewing.write(self.path, Path(out), limit, encoding)
 
     def link(
@@ -270,7 +270,7 @@ class Graph(_Answering):
         from kg.authorities import linking
 
         chosen = settings.load(Path(config) if config else settings.find([self.path.parent]), encoding=encoding)
-        with in_turn(self.path):
+        with graph_lock(self.path):
             return linking.link(self.path, authority, chosen, contact, columns or {}, progress)
 
     def rdflib(self) -> "rdflib.Graph":

@@ -36,7 +36,7 @@ def _lock(path: Path) -> sqlite3.Connection | None:
 
 
 @contextmanager
-def in_turn(graph: Path) -> Iterator[None]:
+def graph_lock(graph: Path) -> Iterator[None]:
     """Runs that change a graph or the files beside it wait for each other."""
     name = blake2b(os.fsencode(f"{Path.home()} {os.path.realpath(graph)}"), digest_size=12).hexdigest()
     try:

@@ -25,7 +25,7 @@ _MOST_FORKED = 400
 
 
 @contextmanager
-def uncollected() -> Iterator[None]:
+def garbage_collection_paused() -> Iterator[None]:
     """For making many small objects that all stay: the collector would walk them over and over, and free none."""
     was_on = gc.isenabled()
     gc.disable()

@@ -11,8 +11,9 @@ from kg.annotations import identifiers
 from kg.authorities import wikidata_json
 from kg.building import writing
 from kg.building.report import Report
-from kg.formats import headers, sniffing, tables
+from kg.formats import sniffing
 from kg.formats.files import File
+from kg.formats.tabular import headers, tables
 from kg.identity import profiles
 from kg.identity.ledger import Item
 from kg.names.folding import HAN, join

@@ -10,7 +10,7 @@ from kg.formats.sources import Source
 from kg.problems import Problem
 from kg.settings import Settings
 from kg.store import schema
-from kg.workers import uncollected
+from kg.workers import garbage_collection_paused
 
 
 class Extracted(NamedTuple):
@@ -21,7 +21,7 @@ class Extracted(NamedTuple):
 
 
 def extract_batch(settings: Settings, sources: Sequence[Source]) -> Extracted:
-    with uncollected():
+    with garbage_collection_paused():
         return _extract(settings, sources)
 
 

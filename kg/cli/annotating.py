@@ -22,7 +22,7 @@ Differences = Annotated[Path | None, Option(metavar="FILE.csv", help="Write the 
 
 
 def _report(scores: "Scores", format: Output, differences: Path | None) -> None:
-    from kg.formats.spreadsheets import as_csv, inert
+    from kg.formats.tabular.spreadsheets import as_csv, inert
     from kg.store.overwriting import save
 
     show(scores.columns, ([*map(inert, row)] if format is Output.csv else row for row in scores.rows), format)

@@ -54,7 +54,7 @@ def network(
 
     Example: kg network graph.duckdb colleagues colleagues.gexf --period 1912-1927
     """
-    from kg.formats.spreadsheets import as_csv
+    from kg.formats.tabular.spreadsheets import as_csv
     from kg.networks import files
     from kg.networks.metrics import COLUMNS, measure
     from kg.store import overwriting
@@ -99,7 +99,7 @@ def sequences(
 
     Example: kg sequences graph.duckdb sequences.csv --state type
     """
-    from kg.formats.spreadsheets import as_csv
+    from kg.formats.tabular.spreadsheets import as_csv
     from kg.store import overwriting
 
     asked: Asked = {"period": period, "grade": grade, "organization_type": organization_type, "source": source}

@@ -55,7 +55,7 @@ def check(
     Example: kg check examples/whos-who --format csv > findings.csv
     """
     from kg.corpus import findings
-    from kg.formats.spreadsheets import inert
+    from kg.formats.tabular.spreadsheets import inert
     from kg.scoring.checking import Finding
 
     with progress_bar() as progress:

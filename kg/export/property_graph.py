@@ -11,7 +11,7 @@ from xml.sax.saxutils import escape, quoteattr
 from kg import resources
 from kg.export import rdf, sheets
 from kg.export.options import Options
-from kg.formats.spreadsheets import inert
+from kg.formats.tabular.spreadsheets import inert
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from kg.export import rdf
 from kg.export.options import Options
 from kg.export.redaction import without_folders
-from kg.formats.spreadsheets import inert
+from kg.formats.tabular.spreadsheets import inert
 from kg.problems import KgError
 from kg.store import database
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
-from kg.formats import files
+from kg.formats import files, tokens
 from kg.formats.files import File
 from kg.formats.sources import Part
-from kg.formats.tag_columns import chunks
+from kg.formats.tag_columns import chunks, label
 from kg.names.folding import HAN
 from kg.problems import Problem
 from kg.settings import Settings
@@ -19,6 +19,7 @@ _STARTS = re.compile(rf"^{DOCUMENT_START}.*\n?", re.M)
 _TAG = re.compile(r"[Oo_]|[BIESMLUbiesmlu][-_]\S+")
 _PHRASES = frozenset({"NP", "VP", "PP", "AP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "QP", "RP"})
 _SAMPLE = 2000
+SEPARATOR = f"{DOCUMENT_START}\tO\n\n"
 
 
 def parts(text: str) -> Iterator[Part]:
@@ -111,3 +112,12 @@ def _end_sentence(document: Document, extents: list[tuple[int, int]], labels: li
         document.spans += [
             Span(extents[first][0], extents[after - 1][1], {}, tag) for first, after, tag in chunks(column)
         ]
+
+
+def write(document: Document) -> bytes:
+    """One column of tags for each level of nesting."""
+    sentences = tokens.sentences(document)
+    index = tokens.TokenIndex(sentences)
+    columns = [index.tags(row, (label(span.tag) for span in row)) for row in index.stacked(document.spans) or [[]]]
+    rows = map("\t".join, zip((document.text[start:end] for start, end in index.tokens), *columns, strict=True))
+    return "".join("".join(next(rows) + "\n" for _ in sentence) + "\n" for sentence in sentences).encode()

@@ -7,10 +7,10 @@ from itertools import accumulate
 from kg.annotations import identifiers
 from kg.annotations.document import MACHINE, Document, Metadata, Span
 from kg.annotations.tags import Tags
-from kg.formats import files
+from kg.formats import files, tokens
 from kg.formats.files import File
 from kg.formats.sources import Part
-from kg.formats.tag_columns import OUTSIDE, chunks
+from kg.formats.tag_columns import OUTSIDE, chunks, label
 from kg.problems import Problem, Unreadable, at
 from kg.settings import Settings
 
@@ -19,6 +19,7 @@ _COMMENT = re.compile(r"# ?(?:\w+:)?([\w.]+) *= *(.*?)\s*$")
 _DOCUMENT_ID = re.compile(r"^# ?(?:\w+:)?document(?:_id)? *= *(.*?)\s*$", re.M)
 _FIELDS = {"date": "date", "language": "language", "document_type": "genre", "title": "title"}
 _FIELDS |= {"publication_title": "source", "newspaper": "source"}
+COLUMNS = "TOKEN NE-COARSE-LIT NE-COARSE-METO NE-FINE-LIT NE-FINE-METO NE-FINE-COMP NE-NESTED NEL-LIT NEL-METO MISC"
 
 
 def parts(text: str) -> Iterator[Part]:
@@ -127,3 +128,61 @@ def read_text(text: str, part: Part, tags: Tags) -> Document:
     for span in document.spans:
         span.meaning, span.machine = meanings[span.tag], machine
     return document
+
+
+def _links(index: tokens.TokenIndex, spans: list[Span], links: list[str | None]) -> list[str]:
+    return ["_" if tag == "O" else tag[2:] for tag in index.tags(spans, (link or "_" for link in links))]
+
+
+def levels(document: Document, index: tokens.TokenIndex) -> tuple[list[Span], list[Span], list[Span]]:
+    """HIPE has room for outermost entities, one level inside them, and one level of components."""
+    is_component = {
+        span: (span.meaning.concept or "").startswith("comp") and not span.meaning.foreign for span in document.spans
+    }
+    none: list[Span] = []
+    outer, nested, *_ = *index.stacked(span for span in document.spans if not is_component[span]), none, none
+    components, *_ = *index.stacked(span for span in document.spans if is_component[span]), none
+    return outer, nested, components
+
+
+def write(document: Document) -> bytes:
+    sentences, text, about = tokens.sentences(document), document.text, document.metadata
+    index = tokens.TokenIndex(sentences)
+    outer, nested, components = levels(document, index)
+    metonyms = [span for span in outer if "metonymic_tag" in span.features]
+    fine, metonymic = (
+        [label(span.tag) for span in outer],
+        [label(span.features["metonymic_tag"]) for span in metonyms],
+    )
+    lasts = {sentence[-1] for sentence in sentences}
+    misc = []
+    for (start, end), following in zip(
+        index.tokens, [*(start for start, _ in index.tokens[1:]), len(text)], strict=False
+    ):
+        gap = "EndOfLine" if "\n" in text[end:following] else "NoSpaceAfter" if end == following else None
+        misc.append("|".join(filter(None, (gap, (start, end) in lasts and "EndOfSentence"))) or "_")  # type: ignore[arg-type]
+    columns = [
+        [text[start:end] for start, end in index.tokens],
+        index.tags(outer, (tag.partition(".")[0] for tag in fine)),
+        index.tags(metonyms, (tag.partition(".")[0] for tag in metonymic)),
+        index.tags(outer, fine),
+        index.tags(metonyms, metonymic),
+        index.tags(components, (label(span.tag) for span in components)),
+        index.tags(nested, (label(span.tag) for span in nested)),
+        _links(
+            index, outer, [span.identifiers.wikidata or ("NIL" if span.identifiers.nil else None) for span in outer]
+        ),
+        _links(index, metonyms, [span.features.get("metonymic_link") for span in metonyms]),
+        misc,
+    ]
+    said = {
+        "hipe2022:document_id": document.name,
+        "hipe2022:date": about.date,
+        "hipe2022:language": about.language,
+        "hipe2022:document_type": about.genre,
+        "title": about.title,
+        "publication_title": about.source,
+        MACHINE: "true" if any(span.machine for span in document.spans) else None,
+    }
+    comments = [f"# {name} = {' '.join(value.split())}" for name, value in said.items() if value]
+    return "\n".join([*comments, *map("\t".join, zip(*columns, strict=True)), "\n"]).encode()

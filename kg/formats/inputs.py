@@ -10,26 +10,15 @@ from pathlib import Path
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import (
-    claim_table,
-    conll,
-    corrections,
-    exports,
-    files,
-    headers,
-    hipe,
-    inception_project,
-    plain_text,
-    sniffing,
-    tables,
-    xmi,
-)
-from kg.formats.corrections import Correction
+from kg.formats import conll, enamex, exports, files, hipe, sniffing
 from kg.formats.files import File
-from kg.formats.histtext import Catalogue
-from kg.formats.inception_project import CURATED, REEXPORT
+from kg.formats.inception import project, xmi
+from kg.formats.inception.project import CURATED, REEXPORT
 from kg.formats.sources import Copy, Part, Source, stem
-from kg.formats.tables import Table, header_key
+from kg.formats.tabular import claim_table, corrections, headers, tables
+from kg.formats.tabular.corrections import Correction
+from kg.formats.tabular.histtext import Catalogue
+from kg.formats.tabular.tables import Table, header_key
 from kg.problems import KgError, Problem, Unreadable
 from kg.settings import FILE_NAME, Settings
 
@@ -169,9 +158,9 @@ class _Search:
         return new
 
     def among(self, listing: Sequence[File], above: Sequence[str] = ()) -> None:
-        projects, others = inception_project.split(listing, above)
-        for project in projects:
-            chosen = inception_project.choose(project, self.settings.annotator, self.problems)
+        projects, others = project.split(listing, above)
+        for one in projects:
+            chosen = project.choose(one, self.settings.annotator, self.problems)
             self.copies += [copy for copy in chosen if self._is_new(copy.file)]
         for file in others:
             if not self._belongs_to_a_graph(file):
@@ -254,7 +243,7 @@ class _Search:
         name = file.steps[-1]
         is_table, is_text = name.lower().endswith(_TABLE_ENDINGS), name.lower().endswith(_TEXT_ENDINGS)
         if b"<ENAMEX" in sniffing.plain(head).upper() and not is_table:
-            self.copies.append(Copy(stem(name), file, "", None, partial(plain_text.read, file)))
+            self.copies.append(Copy(stem(name), file, "", None, partial(enamex.read, file)))
         elif sniffing.is_tagged_columns(head):
             for part in self._parts(file, conll.parts):
                 self._add_part(

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import cas_json, files, layers, sniffing, webanno_tsv, xmi
-from kg.formats.cas import Cas
+from kg.formats import files, sniffing
 from kg.formats.files import File
-from kg.formats.inception_project import CURATED, REEXPORT
+from kg.formats.inception import cas_json, layers, webanno_tsv, xmi
+from kg.formats.inception.cas import Cas
+from kg.formats.inception.project import CURATED, REEXPORT
 from kg.formats.inputs import REFUSALS, find
 from kg.formats.sources import Copy, Source
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted

@@ -1,5 +1,6 @@
 """A column of tags, one to a token, in the BIO, BIOES or BMES scheme."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 OUTSIDE = frozenset({"O", "o", "_", "-", ""})
@@ -27,3 +28,7 @@ def chunks(tags: Iterable[str]) -> Iterator[tuple[int, int, str]]:
             open_type = None
     if open_type is not None:
         yield start, position + 1, open_type
+
+
+def label(tag: str | None) -> str:
+    return re.sub(r"\s", "_", tag or "UNTAGGED")

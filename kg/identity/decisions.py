@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg.facts.mentions import digest
-from kg.formats import spreadsheets, tables
 from kg.formats.files import File
+from kg.formats.tabular import spreadsheets, tables
 from kg.names.folding import fold_person
 from kg.problems import KgError, Unreadable
 from kg.saving import save

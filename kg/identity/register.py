@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from kg.facts.mentions import digest
 from kg.facts.traits import Sighting
-from kg.formats import spreadsheets
+from kg.formats.tabular import spreadsheets
 from kg.identity.clusters import Clusters
 from kg.identity.recognising import recognise
 from kg.problems import KgError

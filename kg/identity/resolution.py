@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.annotations import identifiers
 from kg.facts.claims import role_id
 from kg.facts.traits import is_local
-from kg.formats import tables
-from kg.formats.corrections import Correction
+from kg.formats.tabular import tables
+from kg.formats.tabular.corrections import Correction
 from kg.identity import dividing, locating, merging
 from kg.identity.clusters import DECIDED, Claims, Clusters
 from kg.identity.decisions import Decision

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.formats import spreadsheets
+from kg.formats.tabular import spreadsheets
 from kg.identity import decisions, pooling, profiles, side_files, suggesting
 from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision
 from kg.identity.side_files import SideFiles

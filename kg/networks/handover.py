@@ -10,7 +10,7 @@ import pyarrow
 from networkx import MultiGraph
 
 from kg.networks.results import Network
-from kg.workers import uncollected
+from kg.workers import garbage_collection_paused
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -46,7 +46,7 @@ def _table(connection: "DuckDBPyConnection", view: str) -> Any:
 
 def fill(network: Network, connection: "DuckDBPyConnection", renamed: Mapping[str, str]) -> Network:
     points, ties = _table(connection, "points"), _table(connection, "ties")
-    with uncollected():
+    with garbage_collection_paused():
         network.add_nodes_from(zip(_values(points, "id"), _attributes(points.drop_columns("id"), {}), strict=True))
         ends = _values(ties, "source"), _values(ties, "target")
         attributes = _attributes(ties.drop_columns(["source", "target"]), renamed)

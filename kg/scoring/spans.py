@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from kg.annotations.document import Document, Span
-from kg.conversion import columns, tokens
+from kg.formats import hipe, tokens
 from kg.facts.coreference import connected
 from kg.scoring.pairing import Picker
 
@@ -39,7 +39,7 @@ def by_kind(document: Document) -> list[tuple[Span, str]]:
 
 
 def _in_column(column: str, document: Document) -> list[tuple[Span, str]]:
-    outer, nested, components = columns.hipe_levels(document, tokens.TokenIndex(tokens.sentences(document)))
+    outer, nested, components = hipe.levels(document, tokens.TokenIndex(tokens.sentences(document)))
     spans = {"NE-NESTED": nested, "NE-FINE-COMP": components}.get(column, outer)
     if column == "NEL-LIT":
         labels = [span.identifiers.wikidata or ("NIL" if span.identifiers.nil else None) for span in spans]

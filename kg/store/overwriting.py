@@ -11,8 +11,9 @@ from hashlib import blake2b
 from pathlib import Path
 
 from kg import saving
-from kg.formats import exports, files, headers, inputs, sniffing, tables
+from kg.formats import exports, files, inputs, sniffing
 from kg.formats.files import File
+from kg.formats.tabular import headers, tables
 from kg.problems import KgError, Unreadable
 from kg.settings import FILE_NAME
 from kg.store import database

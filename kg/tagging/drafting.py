@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kg import converting
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
-from kg.conversion import converting
 from kg.problems import Problem
 from kg.settings import Settings
 from kg.tagging import grammar, linker, sentences

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kg.annotations.document import Document
-from kg.conversion.tokens import TOKEN, Extent, TokenIndex
+from kg.formats.tokens import TOKEN, Extent, TokenIndex
 from kg.names.folding import HAN, PAGE_MARK, fold
 
 Chunk = tuple[int, int, str]  # the first token, the one after the last, and the label

@@ -15,7 +15,7 @@ from starlette.responses import HTMLResponse, Response
 
 from kg import resources
 from kg.export.property_graph import define_views
-from kg.formats.spreadsheets import as_csv
+from kg.formats.tabular.spreadsheets import as_csv
 from kg.problems import KgError, counted
 from kg.questions.search import Search
 from kg.sparql.triple_store import version_of

@@ -5,8 +5,8 @@ import pytest
 from cassis import Cas, TypeSystem, load_dkpro_core_typesystem
 
 from examples.compose import to_cas
-from kg.formats import cas_json
-from kg.formats import xmi as xmi_reader
+from kg.formats.inception import cas_json
+from kg.formats.inception import xmi as xmi_reader
 from kg.problems import Unreadable
 from tests.making import BIOGRAPHY, SUBJECT, column, problem_kinds, rows, tenures, xmi
 

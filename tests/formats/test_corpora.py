@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from kg.annotations.tags import Tags
-from kg.formats import conll, plain_text
+from kg.formats import conll, enamex
 from kg.formats.sources import Part
 from tests.making import DATA, column, needs_data, problem_kinds, rows, tenures
 
@@ -103,7 +103,7 @@ def test_damage_never_crashes(sample):
             )
         text = "".join(characters)
         document = (
-            plain_text.read_enamex(text, tags)
+            enamex.read_enamex(text, tags)
             if "<" in sample
             else conll.read_text(text, Part(None, 0, len(text), 1), tags)
         )

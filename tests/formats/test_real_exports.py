@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
-from kg.formats import cas, reading
+from kg.formats import reading
 from kg.formats.files import File
+from kg.formats.inception import cas
 from kg.problems import Unreadable
 from tests.making import DATA, needs_data, read
 

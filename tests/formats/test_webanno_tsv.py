@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kg.formats import webanno_tsv
+from kg.formats.inception import webanno_tsv
 from kg.problems import Unreadable
 from tests.making import tenures
 

@@ -12,21 +12,20 @@ from typing import NamedTuple
 from kg import workers
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.conversion import columns, enamex, losses, uima, webanno_tsv
-from kg.formats import cas_json, conll, hipe, inputs, layers, plain_text, reading, xmi
-from kg.formats import webanno_tsv as tsv_reader
+from kg.formats import conll, enamex, hipe, inputs, losses, reading
+from kg.formats.inception import cas_json, layers, structures, webanno_tsv, xmi
 from kg.formats.sources import Part, Source, stem
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted, one_of
 from kg.settings import LayerSettings, Settings
 from kg.store import overwriting
 
 ENDINGS = {"xmi": ".xmi", "json": ".json", "tsv": ".tsv", "hipe": ".tsv", "conll": ".conll", "enamex": ".muc"}
-_HIPE_HEADER = columns.HIPE_HEADER.replace(" ", "\t") + "\n"
+_HIPE_HEADER = hipe.COLUMNS.replace(" ", "\t") + "\n"
 _WRITERS: dict[str, Callable[[Document], bytes]] = {
-    "json": uima.write_json,
+    "json": cas_json.write,
     "tsv": webanno_tsv.write,
-    "hipe": columns.write_hipe,
-    "conll": columns.write_conll,
+    "hipe": hipe.write,
+    "conll": conll.write,
     "enamex": enamex.write,
 }
 Change = Callable[[Sequence[Document]], list[Document]]
@@ -68,7 +67,7 @@ class Converted:
 
 def _read_back(data: bytes, to: str, tags: Tags) -> Document:
     if to == "enamex":
-        return plain_text.read_enamex(data.decode(), tags)
+        return enamex.read_enamex(data.decode(), tags)
     if to in ("hipe", "conll"):
         text = _HIPE_HEADER + data.decode() if to == "hipe" else data.decode()
         return (
@@ -76,7 +75,7 @@ def _read_back(data: bytes, to: str, tags: Tags) -> Document:
             if to == "hipe"
             else conll.read_text(text, Part(None, 0, len(text), 1), tags)
         )
-    cas = {"xmi": xmi.read, "json": cas_json.read, "tsv": tsv_reader.read}[to](data)
+    cas = {"xmi": xmi.read, "json": cas_json.read, "tsv": webanno_tsv.read}[to](data)
     return next(layers.interpret([("", cas)], LayerSettings(), tags))
 
 
@@ -93,7 +92,7 @@ def _as_annotated(document: Document, lost: Counter[str]) -> Document:
 
 def write_documents(
     documents: Sequence[Document], to: str, tags: Tags
-) -> tuple[list[Written], uima.Types, Counter[str]]:
+) -> tuple[list[Written], structures.Types, Counter[str]]:
     written, types, lost = [], [], Counter[str]()
     for document in documents:
         document = _as_annotated(document, lost)
@@ -101,7 +100,7 @@ def write_documents(
             lost["documents with no text"] += 1
             continue
         if to == "xmi":
-            data, own = uima.write_xmi(document)
+            data, own = xmi.write(document)
             types.append(own)
         else:
             data = _WRITERS[to](document)
@@ -114,12 +113,12 @@ def write_documents(
         together = to in ("hipe", "conll") and not document.annotator
         name = stem(re.split(r"[/\\!]", document.file)[-1]) if together else document.name
         written.append(Written(name, document.file if together else f"!{document.name}", document.position, data))
-    return written, uima.joined(types), lost
+    return written, structures.joined(types), lost
 
 
 def _convert_batch(
     settings: Settings, to: str, change: Change, sources: Sequence[Source]
-) -> tuple[int, list[Problem], tuple[list[Written], uima.Types, Counter[str]]]:
+) -> tuple[int, list[Problem], tuple[list[Written], structures.Types, Counter[str]]]:
     problems: list[Problem] = []
     documents = change(list(reading.read(sources, settings, problems)))
     problems += [
@@ -135,7 +134,7 @@ class Folder:
         self._path, self._scratch, self._to, self._result = path, scratch, to, result
         self._taken: set[str] = set()
         self._shared: dict[str, list[Written]] = {}
-        self._types = uima.joined([])
+        self._types = structures.joined([])
 
     def _put(self, name: str, ending: str, data: bytes) -> None:
         name = _NOT_IN_FILE_NAMES.sub("_", name)[:80]
@@ -148,8 +147,8 @@ class Folder:
         (self._scratch / free).write_bytes(data)
         self._result.files.append(self._path / free)
 
-    def add(self, written: list[Written], types: uima.Types, lost: Counter[str]) -> None:
-        self._types = uima.joined([self._types, types])
+    def add(self, written: list[Written], types: structures.Types, lost: Counter[str]) -> None:
+        self._types = structures.joined([self._types, types])
         self._result.lost += lost
         self._result.documents += len(written)
         for one in written:
@@ -160,12 +159,12 @@ class Folder:
 
     def close(self) -> None:
         for some in self._shared.values():
-            separator = columns.CONLL_SEPARATOR.encode() * (self._to == "conll" and len(some) > 1)
+            separator = conll.SEPARATOR.encode() * (self._to == "conll" and len(some) > 1)
             self._result.lost += Counter({"names of documents": len(some) * bool(separator)})
             data = b"".join(separator + one.data for one in sorted(some, key=lambda one: one.position))
             self._put(some[0].name, ENDINGS[self._to], _HIPE_HEADER.encode() * (self._to == "hipe") + data)
         if self._to == "xmi" and self._result.documents:
-            self._put("TypeSystem", ".xml", uima.write_type_system(self._types))
+            self._put("TypeSystem", ".xml", xmi.write_type_system(self._types))
 
 
 def convert(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kg.formats import cas
+from kg.formats.inception import cas
 from kg.problems import Unreadable
 
 _MOST_REMEMBERED = 50_000

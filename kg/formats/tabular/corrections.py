@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg.formats import tables
 from kg.formats.files import File
-from kg.formats.headers import Layout, field_of
+from kg.formats.tabular import tables
+from kg.formats.tabular.headers import Layout, field_of
 
 _SUBJECTS = {
     "verb": "appoint|verb",

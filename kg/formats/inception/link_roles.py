@@ -9,8 +9,8 @@ from functools import lru_cache
 from kg.annotations.document import Link, Role
 from kg.annotations.tags import CLAIM_KINDS
 from kg.dates import numerals
-from kg.formats.cas import Cas, short
-from kg.formats.entity_layers import is_named
+from kg.formats.inception.cas import Cas, short
+from kg.formats.inception.entity_layers import is_named
 from kg.names import specificity
 from kg.names.folding import clean, fold
 from kg.settings import LayerSettings

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from kg.annotations.document import Document, Metadata, Span
 from kg.annotations.tags import Tags
-from kg.formats import plain_text, tables
+from kg.formats import enamex
 from kg.formats.files import File
-from kg.formats.headers import Layout
 from kg.formats.sources import Copy, stem
-from kg.formats.tables import Table
+from kg.formats.tabular import tables
+from kg.formats.tabular.headers import Layout
+from kg.formats.tabular.tables import Table
 from kg.problems import Problem, counted
 from kg.settings import Settings
 
@@ -126,7 +127,7 @@ class Catalogue:
 
 def _bare(text: Text, settings: Settings, tags: Tags) -> Document:
     if text.text is None:
-        return plain_text.read(text.file, settings, tags)
+        return enamex.read(text.file, settings, tags)
     return Document(text.text, metadata=replace(text.metadata))
 
 

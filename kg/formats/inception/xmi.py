@@ -7,10 +7,13 @@ from contextlib import suppress
 from functools import cache
 from urllib.parse import unquote
 from xml.etree import ElementTree
+from xml.sax.saxutils import escape
 
+from kg.annotations.document import Document
 from kg.annotations.identifiers import SEPARATOR
 from kg.formats import files
-from kg.formats.cas import TOKEN, Assembly, Cas, Features
+from kg.formats.inception import structures
+from kg.formats.inception.cas import TOKEN, Assembly, Cas, Features
 from kg.problems import Unreadable
 
 _ID = "{http://www.omg.org/XMI}id"
@@ -19,6 +22,8 @@ _SEGMENTATION = re.compile(rb'xmlns:(\w+)="http:///de/tudarmstadt/ukp/dkpro/core
 _CONTROL = re.compile(r"&#(?:0*(\d\d?)|x0*([01]?[0-9a-fA-F]));")
 _NONCHARACTERS = 0xFDD0
 _RESTORED = {_NONCHARACTERS + code: code for code in range(32)}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
 
 
 @cache
@@ -70,13 +75,13 @@ def read(data: bytes) -> Cas:
         root, disguised = _parse(data)  # for the true line number
     if not root.tag.endswith("XMI"):
         raise Unreadable("it is XML, but not XMI. In INCEpTION, export it as “UIMA CAS XMI”.")
-    structures: dict[str, dict[str, Features]] = {}
+    by_type: dict[str, dict[str, Features]] = {}
     views: dict[str, set[str]] = {}
     last_tag, of_type = None, {}
     for element in root:
         tag, features = element.tag, element.attrib
         if tag != last_tag:
-            last_tag, of_type = tag, structures.setdefault(_type_name(tag), {})
+            last_tag, of_type = tag, by_type.setdefault(_type_name(tag), {})
         if len(element):
             for name in {child.tag for child in element}:
                 features[name] = SEPARATOR.join(child.text or "" for child in element if child.tag == name)
@@ -90,8 +95,8 @@ def read(data: bytes) -> Cas:
             raise Unreadable(message, number and f"annotation {number}")
         elif number is not None:
             of_type[number] = features
-    structures.pop(TOKEN, None)
-    return Assembly(structures, views, lambda: _tokens(data)).cas
+    by_type.pop(TOKEN, None)
+    return Assembly(by_type, views, lambda: _tokens(data)).cas
 
 
 def title_if_named_after(stem: str, head: bytes) -> str | None:
@@ -100,3 +105,48 @@ def title_if_named_after(stem: str, head: bytes) -> str | None:
         return None
     title = re.search(rb'documentTitle="([^"]+)"', head)
     return unquote(html.unescape(title[1].decode(errors="replace"))) if title else None
+
+
+def _attribute(value: object) -> object:
+    """XML 1.0 has no way to write a control character. A space keeps the offsets."""
+    return escape(_NOT_XML.sub(" ", value), _IN_ATTRIBUTES) if isinstance(value, str) else value
+
+
+def write(document: Document) -> tuple[bytes, structures.Types]:
+    listed = structures.of(document)
+    prefixes = {"uima.cas": "cas"}
+    lines = []
+    for number, (layer, features) in enumerate(listed, 1):
+        package, _, name = layer.rpartition(".")
+        attributes = " ".join(f'{feature.lstrip("@")}="{_attribute(value)}"' for feature, value in features.items())
+        lines.append(f'<{prefixes.setdefault(package, f"type{len(prefixes)}")}:{name} xmi:id="{number}" {attributes}/>')
+    namespaces = " ".join(
+        f'xmlns:{prefix}="http:///{package.replace(".", "/")}.ecore"' for package, prefix in prefixes.items()
+    )
+    members = " ".join(map(str, range(2, len(listed) + 1)))
+    root = f'<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" {namespaces} xmi:version="2.0">'
+    opening = f'<?xml version="1.0" encoding="UTF-8"?>\n{root}'
+    parts = [
+        opening,
+        '<cas:NULL xmi:id="0"/>',
+        *lines[1:],
+        lines[0],
+        f'<cas:View sofa="1" members="{members}"/>',
+        "</xmi:XMI>\n",
+    ]
+    return "\n".join(parts).encode(), structures.types_of(listed)
+
+
+def write_type_system(types: structures.Types) -> bytes:
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<typeSystemDescription xmlns="http://uima.apache.org/resourceSpecifier"><types>',
+    ]
+    for layer, (supertype, ranges) in sorted(types.items()):
+        lines.append(f"<typeDescription><name>{layer}</name><supertypeName>{supertype}</supertypeName><features>")
+        lines += [
+            f"  <featureDescription><name>{name}</name><rangeTypeName>{range_}</rangeTypeName></featureDescription>"
+            for name, range_ in sorted(ranges.items())
+        ]
+        lines.append("</features></typeDescription>")
+    return "\n".join([*lines, "</types></typeSystemDescription>\n"]).encode()

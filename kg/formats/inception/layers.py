@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from kg.annotations.document import Document, Link
 from kg.annotations.tags import Tags
-from kg.formats import entity_layers, link_roles
-from kg.formats.cas import Cas, short
+from kg.formats.inception import entity_layers, link_roles
+from kg.formats.inception.cas import Cas, short
 from kg.problems import Problem, counted
 from kg.settings import LayerSettings
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from kg.annotations import identifiers
 from kg.annotations.document import MACHINE, UNLINKED, Document, Span
 from kg.annotations.tags import Tags
-from kg.formats import cas
-from kg.formats.cas import Cas
+from kg.formats.inception import cas
+from kg.formats.inception.cas import Cas
 from kg.problems import at
 from kg.settings import LayerSettings
 

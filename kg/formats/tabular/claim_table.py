@@ -8,10 +8,10 @@ from typing import Literal
 from kg.annotations import identifiers
 from kg.annotations.document import Document, Metadata, Row, Span
 from kg.annotations.tags import Tags
-from kg.formats import headers, tables
 from kg.formats.files import File
-from kg.formats.headers import Layout
-from kg.formats.tables import Table
+from kg.formats.tabular import headers, tables
+from kg.formats.tabular.headers import Layout
+from kg.formats.tabular.tables import Table
 from kg.names.folding import HAN, fold, fold_person
 from kg.problems import Problem, Severity
 from kg.settings import Settings

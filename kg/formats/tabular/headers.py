@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from kg import resources
 from kg.annotations.document import Metadata
-from kg.formats.tables import header_key
+from kg.formats.tabular.tables import header_key
 from kg.names.folding import fold
 from kg.problems import KgError
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from kg.annotations.document import Link, Metadata, Span
 from kg.problems import Problem, Unreadable, at, counted
@@ -50,6 +51,12 @@ def code_points(text: str) -> Callable[[int], int] | None:
     """What turns UIMA's UTF-16 offsets into code points, or None where they are the same."""
     ends = [found.start() + before for before, found in enumerate(_ASTRAL.finditer(text))]
     return (lambda offset: offset - bisect_left(ends, offset)) if ends else None
+
+
+def utf16_offsets(text: str) -> Callable[[int], int]:
+    if code_points(text) is None:
+        return lambda offset: offset
+    return list(accumulate((1 + (character > "\uffff") for character in text), initial=0)).__getitem__
 
 
 def dangling(layer: str, location: str) -> Problem:

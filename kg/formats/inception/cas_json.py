@@ -6,8 +6,10 @@ from typing import Any
 
 import orjson
 
+from kg.annotations.document import Document
 from kg.annotations.identifiers import SEPARATOR
-from kg.formats import cas, files
+from kg.formats import files
+from kg.formats.inception import cas, structures
 from kg.problems import Unreadable
 
 
@@ -52,10 +54,10 @@ def _assemble(content: Any) -> cas.Cas:
         for structure in wanted
         if structure["%TYPE"].endswith(("Array", "[]"))
     }
-    structures: dict[str, dict[str, cas.Features]] = {}
+    by_type: dict[str, dict[str, cas.Features]] = {}
     for structure in wanted:
         if structure["%ID"] not in arrays:
-            structures.setdefault(structure["%TYPE"], {})[str(structure["%ID"])] = _features(structure, arrays)
+            by_type.setdefault(structure["%TYPE"], {})[str(structure["%ID"])] = _features(structure, arrays)
     views = {str(view["%SOFA"]): set(map(str, view.get("%MEMBERS", []))) for view in content.get("%VIEWS", {}).values()}
     encoding = content.get("%HEADER", {}).get("offset-encoding", "UTF-16").upper()
     if encoding not in _OFFSETS:
@@ -64,7 +66,7 @@ def _assemble(content: Any) -> cas.Cas:
     def tokens() -> list[tuple[str, cas.Features]]:
         return [(str(one["%ID"]), _features(one, {})) for one in listed if one["%TYPE"] == cas.TOKEN]
 
-    return cas.Assembly(structures, views, tokens, _OFFSETS[encoding]).cas
+    return cas.Assembly(by_type, views, tokens, _OFFSETS[encoding]).cas
 
 
 def read(data: bytes) -> cas.Cas:
@@ -81,3 +83,19 @@ def read(data: bytes) -> cas.Cas:
         raise Unreadable(f"one of its structures has no {error}. Export it again as “UIMA CAS JSON”.") from None
     except (TypeError, AttributeError, ValueError, IndexError):
         raise Unreadable("it is JSON, but not laid out as UIMA CAS JSON. Export it again in that format.") from None
+
+
+def write(document: Document) -> bytes:
+    listed = structures.of(document)
+    types = {
+        layer: {"%NAME": layer, "%SUPER_TYPE": supertype}
+        | {name: {"%NAME": name, "%RANGE": range_} for name, range_ in ranges.items()}
+        for layer, (supertype, ranges) in structures.joined([structures.types_of(listed)]).items()
+    }
+    return orjson.dumps(
+        {
+            "%TYPES": types,
+            "%FEATURE_STRUCTURES": [{"%ID": n, "%TYPE": layer, **said} for n, (layer, said) in enumerate(listed, 1)],
+            "%VIEWS": {"_InitialView": {"%SOFA": 1, "%MEMBERS": list(range(2, len(listed) + 1))}},
+        }
+    )

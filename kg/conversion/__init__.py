@@ -1,1 +1,0 @@
-"""Writing documents in the formats that `formats` reads."""

@@ -1,0 +1,1 @@
+"""The formats of INCEpTION: XMI, CAS JSON, WebAnno TSV and whole projects, and what their layers mean."""

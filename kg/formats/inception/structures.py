@@ -1,0 +1,127 @@
+"""A document as the layers that we write, for XMI, CAS JSON and WebAnno TSV alike."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from kg.annotations.document import MACHINE, Document, Link, Span
+from kg.formats import tokens
+from kg.formats.inception.cas import DKPRO, NAMED_ENTITY, TOKEN, Cas, Features, utf16_offsets
+from kg.formats.tokens import all_spans
+
+ANCHOR = "webanno.custom.Anchor"  # the end of a link, where that is no entity
+METADATA = "webanno.custom.DocumentDetails"
+CHAIN = DKPRO + "coref.type.Coreference"
+RELATIONS = {
+    "position": "webanno.custom.Relation",
+    "other": "webanno.custom.Relation",
+    "coreference": "webanno.custom.Coreference",
+    "discontinuity": "webanno.custom.Discontinuity",
+}
+_RESERVED = frozenset(
+    {"begin", "end", "sofa", "value", "type", "self", "first", "next", "xmiID", "Governor", "Dependent"}
+)
+ANNOTATION, BASE, STRING = "uima.tcas.Annotation", "uima.cas.AnnotationBase", "uima.cas.String"
+SENTENCE = DKPRO + "segmentation.type.Sentence"
+# Each type with its supertype and the ranges of its features.
+Types = dict[str, tuple[str, dict[str, str]]]
+# A type and its features, of which those that start with @ are references. Its id is its place in the list, from 1.
+Structure = tuple[str, dict[str, Any]]
+
+
+def feature_name(name: str) -> str:
+    """UIMA allows letters, digits and underscores."""
+    name = re.sub(r"[^A-Za-z0-9_]", lambda found: "_" if found[0].isascii() else f"u{ord(found[0]):x}", name)
+    return f"f_{name}" if name in _RESERVED or not name[:1].isalpha() else name
+
+
+def link_of(span: Span) -> str | None:
+    ids = span.identifiers
+    return f"http://www.wikidata.org/entity/{ids.wikidata}" if ids.wikidata else "NIL" if ids.nil else None
+
+
+def _features(span: Span) -> Features:
+    ids = span.identifiers
+    addresses = list(filter(None, (link_of(span), *ids.others)))
+    ours = {"value": span.tag, "mcbd_id": ids.mcbd, MACHINE: span.machine and "true"}
+    ours |= {"identifier" + f"_{n}" * (n > 1): address for n, address in enumerate(addresses, 1)}
+    return {feature_name(name): value for name, value in span.features.items()} | {
+        name: str(value) for name, value in ours.items() if value
+    }
+
+
+def as_layers(document: Document) -> Cas:
+    entities = set(document.spans)
+    copies = {
+        span: Span(span.start, span.end, _features(span) if span in entities else {}) for span in all_spans(document)
+    }
+    cas = Cas(document.text, {NAMED_ENTITY: [copies[span] for span in document.spans]}, metadata=document.metadata)
+    ends = dict.fromkeys(end for link in document.links for end in (link.source, link.target) if end not in entities)
+    if ends:
+        cas.spans[ANCHOR] = [copies[end] for end in ends]
+    for link in document.links:
+        said = {"label": link.label, "number": ", ".join(map(str, link.numbers))}
+        features = {name: value for name, value in said.items() if value}
+        cas.links.setdefault(RELATIONS[link.role], []).append(Link(copies[link.source], copies[link.target], features))
+    if document.chains:
+        cas.chains[CHAIN] = [[Span(span.start, span.end) for span in chain] for chain in document.chains]
+    return cas
+
+
+def details(cas: Cas) -> Features:
+    return {name: value for name, value in asdict(cas.metadata).items() if value}
+
+
+def of(document: Document) -> list[Structure]:
+    cas, offset = as_layers(document), utf16_offsets(document.text)
+    found: list[Structure] = [
+        ("uima.cas.Sofa", {"sofaNum": 1, "sofaID": "_InitialView", "mimeType": "text", "sofaString": cas.text})
+    ]
+
+    def add(layer: str, start: int, end: int, features: dict[str, Any]) -> int:
+        found.append((layer, {"@sofa": 1, "begin": offset(start), "end": offset(end), **features}))
+        return len(found)
+
+    for sentence in tokens.sentences(document):
+        add(SENTENCE, sentence[0][0], sentence[-1][1], {})
+        for start, end in sentence:
+            add(TOKEN, start, end, {})
+    ids: dict[Span, int] = {
+        span: add(layer, span.start, span.end, span.features) for layer, spans in cas.spans.items() for span in spans
+    }
+    for layer, links in cas.links.items():
+        for link in links:
+            ends = {"@Governor": ids[link.source], "@Dependent": ids[link.target]}
+            add(layer, link.target.start, link.target.end, ends | link.features)
+    for layer, chains in cas.chains.items():
+        for chain in chains:
+            following = 0
+            for span in reversed(chain):
+                following = add(layer + "Link", span.start, span.end, {"@next": following} if following else {})
+            found.append((layer + "Chain", {"@sofa": 1, "@first": following}))
+    if said := details(cas):
+        found.append((METADATA, {"@sofa": 1, **said}))
+    return found
+
+
+def types_of(structures: list[Structure]) -> Types:
+    types: Types = {}
+    for layer, features in structures[1:]:
+        ranges = types.setdefault(layer, (ANNOTATION if "begin" in features else BASE, {}))[1]
+        for name, value in features.items():
+            if name not in ("@sofa", "begin", "end"):
+                target = structures[value - 1][0] if name[0] == "@" else STRING
+                ranges[name.lstrip("@")] = target if ranges.get(name.lstrip("@"), target) == target else ANNOTATION
+    return types
+
+
+def joined(each: Iterable[Types]) -> Types:
+    """One type system for many documents."""
+    types: Types = {NAMED_ENTITY: (ANNOTATION, {"value": STRING, "identifier": STRING})}
+    for some in each:
+        for layer, (supertype, features) in some.items():
+            ranges = types.setdefault(layer, (supertype, {}))[1]
+            for name, range_ in features.items():
+                ranges[name] = range_ if ranges.get(name, range_) == range_ else ANNOTATION
+    return types
