@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg.authorities import authority_files, wikidata
 from kg.identity import link_tables, profiles, side_files, suggesting
-from kg.identity.comparing import Comparer
+from kg.identity.comparing import Comparer, Comparison, Feature, contested
 from kg.identity.ledger import NIL, Candidate, Item, Ledger
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.identity.side_files import SideFiles
@@ -24,6 +24,7 @@ SELECT count(DISTINCT entity_id) FILTER (candidate <> 'NIL'), count(*) FILTER (c
 FROM proposals WHERE authority = $1
 """
 THRESHOLDS = {"person": 0.1, "other": 0.5}
+_SAME_ID = Comparison(1.0, [Feature("id", 1.0, "the same id")])
 
 
 class Linked(NamedTuple):
@@ -58,7 +59,7 @@ class _Matcher:
             for id_ in filter(None, (one.wikidata, one.mcbd)):
                 self._by_id[id_].append(one)
         self._index(self._any_latin)
-        self.found: dict[Profile, dict[str, Candidate]] = defaultdict(dict)
+        self.found: dict[Profile, dict[str, Comparison]] = defaultdict(dict)
         self.items: dict[str, Item] = {}
         self.count, self.kinds = 0, set[str | None]()
 
@@ -90,27 +91,25 @@ class _Matcher:
         keep = bool(linked)
         for entity in entities.union(linked):
             if link_tables.adds_to(item, entity.wikidata, entity.mcbd, entity.link_state):
-                score, evidence = (1.0, "the same id") if entity in linked else self._comparer.compare(entity, profile)
+                found = _SAME_ID if entity in linked else self._comparer.compare(entity, profile)
                 own = self.found[entity]
-                if score >= THRESHOLDS.get(str(entity.kind), THRESHOLDS["other"]) and (
-                    item.id not in own or own[item.id].score < score
-                ):
-                    own[item.id] = Candidate(item.id, round(score, 3), evidence)
+                if found.score >= THRESHOLDS.get(str(entity.kind), THRESHOLDS["other"]):
+                    own[item.id] = max(own.get(item.id, found), found, key=lambda one: one.score)
                     if len(own) > 4 * CANDIDATES_EACH:
-                        del own[min(own.values(), key=lambda one: one.score).id]
+                        del own[min(own, key=lambda id_: own[id_].score)]
                     keep = keep or item.id in own
         if keep:
             self.items.setdefault(item.id, item)
 
     def proposals(self) -> dict[str, list[Candidate]]:
         best: dict[str, float] = {}
-        for one in (one for own in self.found.values() for one in own.values() if " fits " in one.evidence):
-            best[one.id] = max(one.score, best.get(one.id, 0))
+        for id_, one in (pair for own in self.found.values() for pair in own.items() if pair[1].by_sound):
+            best[id_] = max(one.score, best.get(id_, 0))
         proposals = {}
         for entity in self._known:
             own = [
-                one._replace(score=suggesting.contested(one.score, best[one.id])) if " fits " in one.evidence else one
-                for one in self.found.get(entity, {}).values()
+                Candidate(id_, contested(one.score, best[id_] if one.by_sound else one.score), one.evidence)
+                for id_, one in self.found.get(entity, {}).items()
             ]
             covered = self.kinds & {None, entity.kind} or ("other" in self.kinds and entity.kind != "person")
             if own:

@@ -16,6 +16,7 @@ from kg.export.terms import (
     word,
 )
 from kg.store.database import literal
+from kg.store.kinds import KINDS, ClaimKind
 
 CLASSES = {
     "person": "kg:Person",
@@ -56,7 +57,8 @@ def mapping(info: dict[str, str]) -> list[Triples]:
     return [
         *_documents(base),
         *_entities(base, info.get("mcbd_url")),
-        *_claims(base),
+        _roles(base),
+        *(triples for kind in KINDS.values() for triples in _claims(base, kind)),
         *_facts(base),
         *_links(base),
         *_mentions(base),
@@ -135,48 +137,49 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
     ]
 
 
-def _claims(base: str) -> list[Triples]:
-    role: Always = [("rdf:type", constant("org:Role")), ("rdfs:label", text("label"))]
-    found = [Triples("roles", iri(base, "role_id"), role, [("skos:hiddenLabel", text("nullif(name_key, label)"))])]
-    for table, key, title, classes in (
-        ("tenures", "tenure_id", "title", ["kg:Tenure", "org:Membership"]),
-        ("degrees", "degree_id", "degree", ["kg:Degree"]),
-    ):
-        always: Always = [
-            *(("rdf:type", constant(name)) for name in classes),
-            ("org:member", iri(base, "person_id")),
-            ("kg:holderBasis", word("holder_basis")),
-            ("kg:document", iri(base, "document_id")),
-            ("prov:wasDerivedFrom", iri(base, "mention_ids[1]")),
-        ]
-        optional = [
-            ("kg:passage", text("passage")),
-            ("org:role", iri(base, "role_id")),
-            ("kg:title", text(title)),
-            ("org:organization", iri(base, "organization_id")),
-            ("kg:place", iri(base, "place_id")),
-            ("kg:dateText", text("date_text")),
-            ("kg:dateBasis", word("date_basis")),
-            ("kg:firstYear", integer("first_year")),
-            ("kg:lastYear", integer("last_year")),
-            ("kg:startEarliest", day("start_earliest")),
-            ("kg:startLatest", day("start_latest")),
-            ("kg:endEarliest", day("end_earliest")),
-            ("kg:endLatest", day("end_latest")),
-            ("kg:certainUntil", integer("certain_until")),
-            ("kg:possibleFrom", integer("possible_from")),
-            ("kg:possibleUntil", integer("possible_until")),
-            ("kg:row", integer("row")),
-            ("kg:machineMade", flag("machine")),
-            ("kg:verb", text("verb")),
-            ("kg:acting", flag("acting")),
-            ("kg:concurrent", flag("concurrent")),
-            ("kg:attributes", text("attributes")),
-        ]
-        repeats = f"(SELECT {key}, unnest(mention_ids[2:]) AS mention_id FROM {table} WHERE len(mention_ids) > 1)"
-        found.append(Triples(table, iri(base, key), always, optional))
-        found.append(Triples(repeats, iri(base, key), [("prov:wasDerivedFrom", iri(base, "mention_id"))]))
-    return found
+def _roles(base: str) -> Triples:
+    always: Always = [("rdf:type", constant("org:Role")), ("rdfs:label", text("label"))]
+    return Triples("roles", iri(base, "role_id"), always, [("skos:hiddenLabel", text("nullif(name_key, label)"))])
+
+
+def _claims(base: str, kind: ClaimKind) -> list[Triples]:
+    always: Always = [
+        *(("rdf:type", constant(name)) for name in kind.classes),
+        (kind.subject.term, iri(base, "subject_id")),
+        ("kg:holderBasis", word("holder_basis")),
+        ("kg:document", iri(base, "document_id")),
+        ("prov:wasDerivedFrom", iri(base, "mention_ids[1]")),
+    ]
+    optional = [
+        ("kg:passage", text("passage")),
+        ("org:role", iri(base, "role_id")),
+        ("kg:title", text("title")),
+        (kind.object.term, iri(base, "object_id")),
+        ("kg:place", iri(base, "place_id")),
+        ("kg:dateText", text("date_text")),
+        ("kg:dateBasis", word("date_basis")),
+        ("kg:firstYear", integer("first_year")),
+        ("kg:lastYear", integer("last_year")),
+        ("kg:startEarliest", day("start_earliest")),
+        ("kg:startLatest", day("start_latest")),
+        ("kg:endEarliest", day("end_earliest")),
+        ("kg:endLatest", day("end_latest")),
+        ("kg:certainUntil", integer("certain_until")),
+        ("kg:possibleFrom", integer("possible_from")),
+        ("kg:possibleUntil", integer("possible_until")),
+        ("kg:row", integer("row")),
+        ("kg:machineMade", flag("machine")),
+        ("kg:verb", text("verb")),
+        ("kg:acting", flag("acting")),
+        ("kg:concurrent", flag("concurrent")),
+        ("kg:attributes", text("attributes")),
+    ]
+    claim = iri(base, "claim_id")
+    repeats = f"(SELECT claim_id, unnest(mention_ids[2:]) AS mention_id FROM {kind.rows} WHERE len(mention_ids) > 1)"
+    return [
+        Triples(kind.rows, claim, always, optional),
+        Triples(repeats, claim, [("prov:wasDerivedFrom", iri(base, "mention_id"))]),
+    ]
 
 
 def _facts(base: str) -> list[Triples]:

@@ -1,6 +1,7 @@
 """The graph in other people's models: CIDOC CRM, Web Annotation and NIF."""
 
 from kg.export.terms import PREFIXES, Always, Term, Triples, constant, iri, one_of, text, typed, word
+from kg.store.kinds import KINDS, ClaimKind
 
 _CRM_CLASSES = {
     "person": "crm:E21_Person",
@@ -9,6 +10,18 @@ _CRM_CLASSES = {
     "place": "crm:E53_Place",
     "event": "crm:E5_Event",
     "work": "crm:E89_Propositional_Object",
+}
+# How an entity of each kind takes part in an activity.
+_IN_ACTIVITY = {
+    "organization": "crm:P11_had_participant",
+    "event": "crm:P10_falls_within",
+    "work": "crm:P16_used_specific_object",
+}
+_BOUNDS = {
+    "crm:P82a_begin_of_the_begin": "start_earliest",
+    "crm:P81a_end_of_the_begin": "start_latest",
+    "crm:P81b_begin_of_the_end": "end_earliest",
+    "crm:P82b_end_of_the_end": "end_latest",
 }
 _PLACED = "(FROM mentions WHERE start_char NOTNULL)"
 
@@ -34,8 +47,26 @@ def _time_span(base: str, rows: str, key: str, bounds: dict[str, str]) -> list[T
     ]
 
 
+def _activities(base: str, kind: ClaimKind) -> list[Triples]:
+    """A claim is an activity of its subject, documented in its source."""
+    rows = f"""(FROM {kind.rows} LEFT JOIN (SELECT entity_id AS object_id, kind AS object_kind FROM entities)
+        USING (object_id) ORDER BY claim_id)"""
+    always: Always = [
+        _a("crm:E7_Activity"),
+        ("crm:P2_has_type", constant(kind.classes[0])),
+        ("crm:P14_carried_out_by", iri(base, "subject_id")),
+        ("crm:P70i_is_documented_in", iri(base, "document_id")),
+    ]
+    optional = [
+        ("crm:P2_has_type", iri(base, "role_id")),
+        ("crm:P7_took_place_at", iri(base, "place_id")),
+        ("crm:P3_has_note", text("passage")),
+        *((name, iri(base, f"if(object_kind = '{one}', object_id, NULL)")) for one, name in _IN_ACTIVITY.items()),
+    ]
+    return [Triples(rows, iri(base, "claim_id"), always, optional), *_time_span(base, kind.rows, "claim_id", _BOUNDS)]
+
+
 def crm(base: str) -> list[Triples]:
-    """A tenure or a degree is an activity of its holder, documented in its source."""
     entity, label = iri(base, "entity_id"), ("rdfs:label", text("label"))
     names = """(SELECT entity_id, name, entity_id || '-name-' || left(md5(name), 8) AS id
         FROM (SELECT entity_id, name FROM records UNION SELECT entity_id, name FROM names) ORDER BY ALL)"""
@@ -55,34 +86,8 @@ def crm(base: str) -> list[Triples]:
         Triples(names, entity, [("crm:P1_is_identified_by", iri(base, "id"))]),
         Triples(names, iri(base, "id"), [_a("crm:E41_Appellation"), ("crm:P190_has_symbolic_content", text("name"))]),
         Triples("roles", iri(base, "role_id"), [_a("crm:E55_Type"), label]),
+        *(triples for kind in KINDS.values() for triples in _activities(base, kind)),
     ]
-    for table, key in (("tenures", "tenure_id"), ("degrees", "degree_id")):
-        rows = f"""(FROM {table} LEFT JOIN (SELECT entity_id AS organization_id, kind FROM entities)
-            USING (organization_id) ORDER BY {key})"""
-        always: Always = [
-            _a("crm:E7_Activity"),
-            ("crm:P2_has_type", constant("kg:Tenure" if table == "tenures" else "kg:Degree")),
-            ("crm:P14_carried_out_by", iri(base, "person_id")),
-            ("crm:P70i_is_documented_in", iri(base, "document_id")),
-        ]
-        employers = {
-            "organization": "crm:P11_had_participant",
-            "event": "crm:P10_falls_within",
-            "work": "crm:P16_used_specific_object",
-        }
-        optional = [
-            ("crm:P2_has_type", iri(base, "role_id")),
-            ("crm:P7_took_place_at", iri(base, "place_id")),
-            ("crm:P3_has_note", text("passage")),
-            *((name, iri(base, f"if(kind = '{kind}', organization_id, NULL)")) for kind, name in employers.items()),
-        ]
-        bounds = {
-            "crm:P82a_begin_of_the_begin": "start_earliest",
-            "crm:P81a_end_of_the_begin": "start_latest",
-            "crm:P81b_begin_of_the_end": "end_earliest",
-            "crm:P82b_end_of_the_end": "end_latest",
-        }
-        found += [Triples(rows, iri(base, key), always, optional), *_time_span(base, table, key, bounds)]
     for event, name, link in (
         ("birth", "crm:E67_Birth", "crm:P98_brought_into_life"),
         ("death", "crm:E69_Death", "crm:P100_was_death_of"),

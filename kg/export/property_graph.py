@@ -29,7 +29,7 @@ class Part(NamedTuple):
     rows: Callable[[], Iterable[dict[str, Any]]]
 
 
-class Network(NamedTuple):
+class PropertyGraph(NamedTuple):
     nodes: Part
     edges: Part
     directed: bool = True
@@ -52,9 +52,9 @@ def part(connection: "DuckDBPyConnection", table: str) -> Part:
     )
 
 
-def whole(connection: "DuckDBPyConnection") -> Network:
+def whole(connection: "DuckDBPyConnection") -> PropertyGraph:
     define_views(connection)
-    return Network(part(connection, "nodes"), part(connection, "edges"))
+    return PropertyGraph(part(connection, "nodes"), part(connection, "edges"))
 
 
 def _text(value: object) -> str:
@@ -65,7 +65,7 @@ def _own(element: str, row: dict[str, Any]) -> str:
     return " ".join(f"{name}={quoteattr(str(row[name]))}" for name in _OWN[element] if name in row)
 
 
-def graphml(network: Network) -> Iterator[str]:
+def graphml(network: PropertyGraph) -> Iterator[str]:
     parts = {"node": network.nodes, "edge": network.edges}
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for element, one in parts.items():
@@ -106,7 +106,7 @@ def _spells(row: dict[str, Any]) -> list[dict[str, Any]]:
     return [{"start": start or None, "end": None if end == _NO_END else end} for start, end in joined]
 
 
-def gexf(network: Network) -> Iterator[str]:
+def gexf(network: PropertyGraph) -> Iterator[str]:
     """An edge lasts for the years that are attested, and an undated one for all time."""
     parts = {"node": network.nodes, "edge": network.edges}
     mode = (
@@ -167,7 +167,7 @@ def write_table(one: Part, path: Path, headers: dict[str, str], safe: bool = Tru
             writer.writerow(map(inert, cells) if safe else cells)
 
 
-def write_cytoscape_tables(network: Network, folder: Path) -> None:
+def write_cytoscape_tables(network: PropertyGraph, folder: Path) -> None:
     write_table(network.nodes, folder / "nodes.csv", {})
     write_table(network.edges, folder / "edges.csv", {"type": "interaction"})
 

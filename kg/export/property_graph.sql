@@ -5,13 +5,13 @@ UNION ALL BY NAME
 SELECT document_id AS id, document AS label, 'document' AS kind, date, source, genre FROM documents
 UNION ALL BY NAME
 SELECT role_id AS id, label, 'role' AS kind FROM roles
-WHERE role_id IN (SELECT role_id FROM affiliations WHERE organization_id ISNULL AND place_id ISNULL);
+WHERE role_id IN (SELECT role_id FROM claims WHERE object_id ISNULL AND place_id ISNULL);
 
 CREATE OR REPLACE TEMP VIEW edges AS
-SELECT id, person_id AS source, coalesce(organization_id, place_id, role_id) AS target, type, title, place,
+SELECT claim_id AS id, subject_id AS source, coalesce(object_id, place_id, role_id) AS target, kind AS type, title, place,
        first_year, last_year, certain_until, possible_from, possible_until, date_text, acting, concurrent, machine,
        document, row, passage
-FROM affiliations WHERE target NOTNULL
+FROM claims WHERE target NOTNULL
 UNION ALL BY NAME
 SELECT fact_id AS id, coalesce(subject_id, document_id) AS source, object_id AS target, property AS type, document
 FROM facts WHERE object_id NOTNULL

@@ -13,11 +13,12 @@ from kg.export.aliases import Name, aliases
 from kg.export.options import Options
 from kg.names.folding import fold
 from kg.store import database
+from kg.store.kinds import KINDS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_PROPERTIES = {"birth_date": "P569", "death_date": "P570", "tenure": "P108", "degree": "P69"}
+_PROPERTIES = {"birth_date": "P569", "death_date": "P570"}
 _START_TIME, _END_TIME, _EARLIEST_DATE, _LATEST_DATE, _STATED_IN = "P580", "P582", "P1319", "P1326", "S248"
 _DEFINITE = re.compile(r"[\d-]+(/[\d-]+)?")  # EDTF with no "about" and no open end
 _LUNAR_YEAR_DAYS = range(353, 386)
@@ -83,7 +84,8 @@ def _affiliations(connection: "DuckDBPyConnection") -> Iterator[_Statement]:
     rows = connection.execute("FROM proposed_affiliations ORDER BY kind DESC, item, body").fetchall()
     for item, kind, body, documents, dates_are_stated, start_days, end_days in rows:
         dates = _qualifier(_START_TIME, start_days) + _qualifier(_END_TIME, end_days) if dates_are_stated else []
-        yield _Statement([item, _PROPERTIES[kind], body, *dates], documents)
+        if name := KINDS[kind].wikidata:
+            yield _Statement([item, name, body, *dates], documents)
 
 
 def _source_items(connection: "DuckDBPyConnection") -> dict[str, str | None]:

@@ -12,6 +12,7 @@ from kg.export.options import Options
 from kg.export.profiles import PROFILES
 from kg.export.terms import PREFIXES, expand
 from kg.store import database
+from kg.store.kinds import KINDS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -117,7 +118,8 @@ def write_void(connection: "DuckDBPyConnection", path: Path, options: Options) -
     info = database.info(connection)
     base = info["base_iri"]
     sizes = {name: f"entities WHERE kind = '{kind}'" for kind, name in CLASSES.items()}
-    sizes |= {"kg:Document": "documents", "kg:Mention": "mentions", "kg:Tenure": "tenures", "kg:Degree": "degrees"}
+    sizes |= {"kg:Document": "documents", "kg:Mention": "mentions"}
+    sizes |= {kind.classes[0]: kind.view for kind in KINDS.values()}
     lines = f"sum(strlen(line) - strlen(replace(line, chr(10), ''))) FROM ({_lines(connection, None)}) AS lines(line)"
     said: list[tuple[str, str, str | Literal | NamedNode]] = [
         (":graph", "rdf:type", "void:Dataset"),

@@ -2,23 +2,22 @@
 
 from typing import TYPE_CHECKING
 
+from kg.store.kinds import claim_views
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _CLAIM = (
-    "document document_id person_id person holder_basis role_id organization_id organization place_id place "
+    "kind claim_id document document_id subject_id subject holder_basis title role_id object_id object place_id place "
     "date_text date_basis verb mention_ids"
 )
 # The text columns that an export with no text keeps. They hold ids, names, titles, date wordings and our own words.
 # Every other text column is emptied, so a new column or table shows no text until it is listed here.
 KEPT = {
-    "affiliations": f"type id title {_CLAIM}",
     "authority_records": "entity_id authority item label labels other_ids",
     "careers": "person_id person title organization_id organization place documents tenure_ids",
-    "claims": f"kind claim_id subject_id subject title object_id object {_CLAIM}",
     "corrections": "subject source standard file",
     "decisions": "decision entity_id other_id link",
-    "degrees": f"degree_id degree {_CLAIM}",
     "documents": "document document_id date title source genre language subject_id file annotator",
     "entities": "entity_id kind label wikidata link_state concept",
     "facts": "document document_id fact_id subject_id property object_id value basis mention_id",
@@ -32,7 +31,11 @@ KEPT = {
     "records": "document record_id entity_id kind name concept wikidata name_key anchor",
     "redirects": "old_id entity_id",
     "roles": "role_id label name_key",
-    "tenures": f"tenure_id title {_CLAIM}",
+    "claims": _CLAIM,
+    **{
+        view.name: " ".join(view.columns[one] for one in _CLAIM.split() if one in view.columns)
+        for view in claim_views()
+    },
 }
 # A fact is kept if its value is the name of an entity, or if it has one of these properties.
 _KEPT_PROPERTIES = (

@@ -13,11 +13,21 @@ from kg.export.redaction import without_folders
 from kg.formats.tabular.spreadsheets import inert
 from kg.problems import KgError
 from kg.store import database
+from kg.store.kinds import KINDS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-TABLES = ["tenures", "degrees", "careers", "entities", "names", "facts", "documents", "mentions", "problems"]
+TABLES = [
+    *(kind.view for kind in KINDS.values()),
+    "careers",
+    "entities",
+    "names",
+    "facts",
+    "documents",
+    "mentions",
+    "problems",
+]
 MAX_ROWS, MAX_CELL = 1_048_575, 32_767  # Excel's
 
 

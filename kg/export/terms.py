@@ -48,8 +48,9 @@ def iri(namespace: str, value: str) -> Term:
 
 
 def one_of(column: str, names: dict[str, str]) -> Term:
+    """A value with no term stops the dump, since it would otherwise be written as the empty IRI."""
     cases = " ".join(f"WHEN {literal(value)} THEN {literal(expand(name))}" for value, name in names.items())
-    return iri("", f"CASE {column} {cases} END")
+    return iri("", f"CASE {column} {cases} ELSE error('No RDF term is declared for ' || {column}) END")
 
 
 def text(value: str) -> Term:

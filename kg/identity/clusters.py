@@ -7,7 +7,7 @@ MAX_BIRTH_GAP = 5
 DECIDED = "a decision that they are different"
 
 
-class Claims(NamedTuple):
+class Constraints(NamedTuple):
     """What the records of a group say that could contradict another group."""
 
     wikidata: str | None
@@ -18,7 +18,7 @@ class Claims(NamedTuple):
     # Each decision that two things are different marks one side with its number, and the other with that negated.
     sides: frozenset[int] = frozenset()
 
-    def conflict(self, other: "Claims", by_name: bool, by_birth: bool) -> str | None:
+    def conflict(self, other: "Constraints", by_name: bool, by_birth: bool) -> str | None:
         if any(-side in other.sides for side in self.sides):
             return DECIDED
         for one, another in ((self.wikidata, other.wikidata), (self.mcbd, other.mcbd)):
@@ -32,12 +32,12 @@ class Claims(NamedTuple):
                 return f"the birth years {joint.born_from} and {joint.born_until}"
         return None
 
-    def joined(self, other: "Claims") -> "Claims":
+    def joined(self, other: "Constraints") -> "Constraints":
         years = [year for year in (*self[3:5], *other[3:5]) if year]
         wikidata = self.wikidata or other.wikidata
         nil = not wikidata and (self.nil or other.nil)
         born_from, born_until = min(years, default=None), max(years, default=None)
-        return Claims(wikidata, self.mcbd or other.mcbd, nil, born_from, born_until, self.sides | other.sides)
+        return Constraints(wikidata, self.mcbd or other.mcbd, nil, born_from, born_until, self.sides | other.sides)
 
 
 class Merge(NamedTuple):
@@ -51,22 +51,22 @@ class Clusters:
 
     def __init__(self) -> None:
         self._parent: dict[str, str] = {}
-        self._claims: dict[str, Claims] = {}
+        self._constraints: dict[str, Constraints] = {}
         self.merges: list[Merge] = []
 
-    def add(self, record: str, claims: Claims) -> None:
+    def add(self, record: str, constraints: Constraints) -> None:
         if record not in self._parent:
-            self._parent[record], self._claims[record] = record, claims
+            self._parent[record], self._constraints[record] = record, constraints
 
     def keep_apart(self, number: int, one: str, other: str) -> None:
         """To be called before any merge."""
         for record, side in ((one, number), (other, -number)):
-            claims = self._claims[record]
-            self._claims[record] = claims._replace(sides=claims.sides | {side})
+            constraints = self._constraints[record]
+            self._constraints[record] = constraints._replace(sides=constraints.sides | {side})
 
     def kept_apart_by(self, one: str, other: str) -> list[int]:
         """The numbers of the decisions that stand between two records."""
-        sides, other_sides = (self._claims[self.root(record)].sides for record in (one, other))
+        sides, other_sides = (self._constraints[self.root(record)].sides for record in (one, other))
         return sorted(abs(side) for side in sides if -side in other_sides)
 
     def root(self, record: str) -> str:
@@ -81,18 +81,18 @@ class Clusters:
 
         Where some contradict each other, a record that could go with either side goes with neither.
         """
-        sides: dict[Claims, list[str]] = {}
+        sides: dict[Constraints, list[str]] = {}
         for record in records:
-            claims = self._claims[self.root(record)]
-            sides.setdefault(claims if by_birth else claims._replace(born_from=None, born_until=None), []).append(
-                record
-            )
+            constraints = self._constraints[self.root(record)]
+            sides.setdefault(
+                constraints if by_birth else constraints._replace(born_from=None, born_until=None), []
+            ).append(record)
         conflicts = {
             one: {other: why for other in sides if (why := one.conflict(other, by_name, by_birth))} for one in sides
         }
-        alike: dict[frozenset[Claims], list[str]] = {}
-        for claims, members in sides.items():
-            alike.setdefault(frozenset(conflicts[claims]), []).extend(members)
+        alike: dict[frozenset[Constraints], list[str]] = {}
+        for constraints, members in sides.items():
+            alike.setdefault(frozenset(conflicts[constraints]), []).extend(members)
         for first, *others in alike.values():
             for other in others:
                 self._unite(first, other, reason)
@@ -102,5 +102,5 @@ class Clusters:
         kept, absorbed = sorted((self.root(one), self.root(other)))
         if kept != absorbed:
             self._parent[absorbed] = kept
-            self._claims[kept] = self._claims[kept].joined(self._claims.pop(absorbed))
+            self._constraints[kept] = self._constraints[kept].joined(self._constraints.pop(absorbed))
             self.merges.append(Merge(other, one, reason))

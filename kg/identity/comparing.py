@@ -2,58 +2,87 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from kg.identity.clusters import MAX_BIRTH_GAP
 from kg.identity.profiles import Profile
 from kg.names import bodies, romanisation
 from kg.names.folding import HAN, fold, fold_person
 
-Evidence = tuple[float, str]
 _NAME = 0.5  # a name alone leaves half of the doubt
 _WORKING_AGE = 12
+_LARGE_STAFF = 30
 
 
-def _names(one: Profile, other: Profile) -> Evidence:
+class Feature(NamedTuple):
+    """One piece of evidence. Only its name and its weight decide anything; the wording is for the reader."""
+
+    name: str
+    weight: float
+    wording: str
+
+
+class Comparison(NamedTuple):
+    score: float
+    features: Sequence[Feature] = ()
+
+    @property
+    def evidence(self) -> str:
+        return "; ".join(feature.wording for feature in self.features)
+
+    @property
+    def by_sound(self) -> bool:
+        """Whether the names agree only through a romanisation, which many names may fit."""
+        return any(feature.name == "romanisation" for feature in self.features)
+
+
+def _names(one: Profile, other: Profile) -> Feature:
     both_chinese = one.in_chinese and other.in_chinese
     pairs = [(a, b) for a, b in product(one.full_names, other.full_names) if not both_chinese or HAN.search(a)]
     for a, b in pairs:
         if fold_person(a) == fold_person(b):
-            return _NAME, "the same name" if a == b else f"the same name, as {a} and {b}"
+            return Feature("name", _NAME, "the same name" if a == b else f"the same name, as {a} and {b}")
     for own, another in ((one, other), (other, one)):
         for styled in own.styled_names():
             if fold_person(styled) in map(fold_person, another.names):
-                return _NAME + 0.1, f"{styled} is {own.label} by 字 or 號"
-    best: Evidence = (0, "")
+                return Feature("styled name", _NAME + 0.1, f"{styled} is {own.label} by 字 or 號")
+    best = Feature("romanisation", 0, "")
     for a, b in () if both_chinese else pairs:
         latin, second = sorted((a, b), key=lambda name: bool(HAN.search(name)))
         fit = romanisation.fit(latin, second) if HAN.search(second) else romanisation.latin_fit(latin, second)
-        best = max(best, (0.98 * _NAME * fit, f"{latin} fits {second}" + " loosely" * (fit < 0.7)))
+        best = max(
+            best, Feature("romanisation", 0.98 * _NAME * fit, f"{latin} fits {second}" + " loosely" * (fit < 0.7))
+        )
     return best
 
 
-def _lives(one: Profile, other: Profile) -> list[Evidence]:
-    found: list[Evidence] = []
+def _lives(one: Profile, other: Profile) -> Iterator[Feature]:
     if one.courtesy_names and other.courtesy_names:
-        shared = next((name for name in one.courtesy_names if fold(name) in map(fold, other.courtesy_names)), None)
-        found.append((0.3, f"the same 字 or 號, {shared}") if shared else (-0.2, "but another 字 or 號"))
+        if shared := next((name for name in one.courtesy_names if fold(name) in map(fold, other.courtesy_names)), None):
+            yield Feature("courtesy name", 0.3, f"the same 字 or 號, {shared}")
+        else:
+            yield Feature("courtesy name", -0.2, "but another 字 or 號")
     if one.birth_year and other.birth_year:
-        gap, years = abs(one.birth_year - other.birth_year), f"{one.birth_year} and {other.birth_year}"
-        found.append(
-            (0.2 if gap < 2 else 0.1, f"born about {years}")
-            if gap <= MAX_BIRTH_GAP
-            else (-0.25, f"but born about {years}")
-        )
+        gap, years = abs(one.birth_year - other.birth_year), f"born about {one.birth_year} and {other.birth_year}"
+        if gap <= MAX_BIRTH_GAP:
+            yield Feature("birth", 0.2 if gap < 2 else 0.1, years)
+        else:
+            yield Feature("birth", -0.25, f"but {years}")
     for own, another in ((one, other), (other, one)):
         if own.first_year and another.birth_year and own.first_year < another.birth_year + _WORKING_AGE:
-            found.append((-0.4, f"but active in {own.first_year} and born in {another.birth_year}"))
+            yield Feature("life span", -0.4, f"but active in {own.first_year} and born in {another.birth_year}")
         if own.last_year and another.death_year and own.last_year > another.death_year:
-            found.append((-0.4, f"but active in {own.last_year} and dead in {another.death_year}"))
+            yield Feature("life span", -0.4, f"but active in {own.last_year} and dead in {another.death_year}")
     places = ((a, fold(a).rstrip("县市"), fold(b).rstrip("县市")) for a, b in product(one.places, other.places))
     if place := next((name for name, a, b in places if a.endswith(b) or b.endswith(a)), None):
-        found.append((0.15, f"both from {place}"))
-    return found
+        yield Feature("origin", 0.15, f"both from {place}")
+
+
+def contested(score: float, best: float) -> float:
+    """A Chinese name that another romanised name fits better is less likely to be this one."""
+    return round(max(score - 0.5 * (best - score), score / 2), 3)
 
 
 class Comparer:
@@ -71,30 +100,31 @@ class Comparer:
     def _weight(self, word: str) -> float:
         return math.log(1 + self._size / max(1, self._words[word]))
 
-    def compare(self, one: Profile, other: Profile) -> Evidence:
+    def _employers(self, one: Profile, other: Profile) -> Iterator[Feature]:
+        shared = sorted((self._staff[employer], employer) for employer in set(one.employers) & set(other.employers))
+        for staff, employer in shared[:2]:
+            yield Feature("employer", 0.15 if staff < _LARGE_STAFF else 0.05, f"both at {self._labels[employer]}")
+
+    def _bodies(self, one: Profile, other: Profile) -> Comparison:
+        score, why = max(bodies.likeness(a, b, self._weight) for a, b in product(one.names[:20], other.names[:50]))
+        name = Feature("name", score, why)
+        if one.wikidata and one.wikidata == other.wikidata:
+            return Comparison(
+                max(score, 0.5), [Feature("id", 0.5, f"the same id, {one.wikidata}"), *[name] * bool(score)]
+            )
+        if one.is_local or other.is_local:
+            name = Feature("generic name", min(score, 0.45), f"{why}, but a generic one")
+        return Comparison(name.weight, [name])
+
+    def compare(self, one: Profile, other: Profile) -> Comparison:
         """`one` is an entity of the graph."""
         if other.kind not in (None, one.kind) and (other.kind != "other" or one.kind == "person"):
-            return 0, ""
+            return Comparison(0)
         if one.kind != "person":
-            score, why = max(bodies.likeness(a, b, self._weight) for a, b in product(one.names[:20], other.names[:50]))
-            if one.wikidata and one.wikidata == other.wikidata:
-                return max(score, 0.5), f"the same id, {one.wikidata}" + f"; {why}" * bool(score)
-            if one.is_local or other.is_local:
-                return min(score, 0.45), f"{why}, but a generic one"
-            return score, why
-        found = [_names(one, other)]
-        if found[0][0] < 0.05:
-            return 0, ""
-        found += _lives(one, other)
-        if shared := sorted(
-            set(one.employers) & set(other.employers), key=lambda employer: (self._staff[employer], employer)
-        )[:2]:
-            found += [
-                (0.15 if self._staff[employer] < 30 else 0.05, f"both at {self._labels[employer]}")
-                for employer in shared
-            ]
-        # The rest counts for as much as the name does.
-        name = found[0][0]
-        return min(1, name + sum(score for score, _ in found[1:]) * min(1, name / _NAME)), "; ".join(
-            why for _, why in found
-        )
+            return self._bodies(one, other)
+        if (name := _names(one, other)).weight < 0.05:
+            return Comparison(0)
+        rest = [*_lives(one, other), *self._employers(one, other)]
+        # The rest counts in full only if the name does.
+        score = name.weight + sum(feature.weight for feature in rest) * min(1, name.weight / _NAME)
+        return Comparison(min(1, score), [name, *rest])

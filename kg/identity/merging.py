@@ -1,20 +1,22 @@
 """Merging records on evidence. DuckDB finds the candidates, and each set of them is then weighed here."""
 
-from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
-from kg.identity.clusters import DECIDED, Claims, Clusters
+from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.names.compatibility import compatibility, script
 from kg.names.folding import fold
 from kg.problems import Problem
+from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-class Candidate(NamedTuple):
+class Member(NamedTuple):
+    """A record in a block: a set of records that share some evidence."""
+
     rule: str
     kind: str
     shared: str
@@ -27,17 +29,12 @@ class Candidate(NamedTuple):
     birth_year: int | None
 
 
-def _candidates(connection: "DuckDBPyConnection") -> Iterator[Candidate]:
-    result = connection.execute(resources.text("identity/blocks.sql"))
-    while rows := result.fetchmany(50_000):
-        yield from map(Candidate._make, rows)
-
-
 def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
-    for (rule, _, shared), members in groupby(_candidates(connection), key=lambda candidate: candidate[:3]):
+    candidates = map(Member._make, database.stream(connection.execute(resources.text("identity/blocks.sql"))))
+    for (rule, _, shared), members in groupby(candidates, key=lambda candidate: candidate[:3]):
         block = list(members)
         for one in block:
-            clusters.add(one.record_id, Claims(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year))
+            clusters.add(one.record_id, Constraints(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year))
         records = [one.record_id for one in block]
         if rule == "name":
             evidence, conflict = "the same name", clusters.merge(records, "the same name")
@@ -59,7 +56,7 @@ def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, prob
             problems.append(Problem("warning", "identity conflict", message, document=documents[0]))
 
 
-def _merge_compatible(block: list[Candidate], clusters: Clusters) -> str | None:
+def _merge_compatible(block: list[Member], clusters: Clusters) -> str | None:
     """One id is not enough, since the guidelines link 漢口 and 武昌 alike to 武漢.
 
     Names are taken longest first, and each joins the one group that it agrees with. If it agrees with two, as 漢
@@ -67,15 +64,15 @@ def _merge_compatible(block: list[Candidate], clusters: Clusters) -> str | None:
     """
     conflicts = []
 
-    def merge(members: list[Candidate], why: str) -> None:
+    def merge(members: list[Member], why: str) -> None:
         conflicts.append(
             clusters.merge([one.record_id for one in members], f"the same id, {block[0].shared}, and {why}")
         )
 
-    by_name: dict[str, list[Candidate]] = {}
+    by_name: dict[str, list[Member]] = {}
     for one in block:
         by_name.setdefault(fold(one.name), []).append(one)
-    groups: list[list[Candidate]] = []
+    groups: list[list[Member]] = []
     for key in sorted(by_name, key=lambda key: (-len(key), key)):
         first = by_name[key][0]
         merge(by_name[key], "the same name")

@@ -63,16 +63,16 @@ class Profile:
 def of_item(item: Item) -> Profile:
     names = list(dict.fromkeys([*item.names, *item.labels.values()]))
     return Profile(
-        item.id,
-        item.kind,
-        item.label,
-        names,
-        item.courtesy_names,
-        item.places,
-        item.birth_year,
-        item.death_year,
-        item.wikidata,
-        item.mcbd,
+        id=item.id,
+        kind=item.kind,
+        label=item.label,
+        names=names,
+        courtesy_names=item.courtesy_names,
+        places=item.places,
+        birth_year=item.birth_year,
+        death_year=item.death_year,
+        wikidata=item.wikidata,
+        mcbd=item.mcbd,
     )
 
 

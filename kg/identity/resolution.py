@@ -11,7 +11,7 @@ from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
 from kg.identity import dividing, locating, merging
-from kg.identity.clusters import DECIDED, Claims, Clusters
+from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
 from kg.identity.locating import Index, Known, Unfit
@@ -134,7 +134,7 @@ class _Resolver:
         index = Index(self.connection, self.register) if self.cases or corrections else None
         for record in index.by_id.values() if index else ():
             born = record.birth_year
-            clusters.add(record.record_id, Claims(record.wikidata, record.mcbd, record.nil, born, born))
+            clusters.add(record.record_id, Constraints(record.wikidata, record.mcbd, record.nil, born, born))
         paired = {number: (case, case.other) for number, case in enumerate(self.cases, 1) if case.other}
         for number, (case, other) in paired.items():
             if case.decision.verdict in ("different", "split"):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.identity import profiles
-from kg.identity.comparing import Comparer
+from kg.identity.comparing import Comparer, contested
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.store import database, schema
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # A key that more entities share tells too little.
 MAX_BLOCK, MAX_CHINESE_BLOCK, MAX_ROMANISED_BLOCK = 40, 12, 200
-THRESHOLDS = {"person": 0.25, "generic": 0.4, "other": 0.5}
+THRESHOLDS = {"person": 0.25, "sound": 0.1, "generic": 0.4, "other": 0.5}
 CANDIDATES_EACH = 5  # for one romanised name
 
 _PAIRS = f"""
@@ -79,42 +79,33 @@ def suggest(connection: "DuckDBPyConnection", known: Sequence[Profile] | None = 
     decided = connection.execute(
         "SELECT entity_id, other_id FROM decisions WHERE applied AND other_id NOTNULL"
     ).fetchall()
-    settled, comparer, found = set(map(frozenset, decided)), Comparer(known), []
+    settled, comparer = set(map(frozenset, decided)), Comparer(known)
+    by_name, by_sound = list[Suggestion](), list[Suggestion]()
     for one, other in _pairs(connection, known):
         if any(a and b and a != b for a, b in ((one.wikidata, other.wikidata), (one.mcbd, other.mcbd))):
             continue
-        score, evidence = comparer.compare(one, other)
+        found = comparer.compare(one, other)
         sort = "person" if one.kind == "person" else "generic" if one.is_local or other.is_local else "other"
         if (
-            score >= THRESHOLDS[sort] * (0.4 if " fits " in evidence else 1)
+            found.score >= THRESHOLDS["sound" if found.by_sound else sort]
             and frozenset((one.id, other.id)) not in settled
         ):
             one, other = (other, one) if one.in_chinese and not other.in_chinese else (one, other)
-            found.append(Suggestion(one.kind, one.label, other.label, round(score, 3), evidence, one.id, other.id))
-    return _ranked(_less_contested(found))
+            suggestion = Suggestion(
+                one.kind, one.label, other.label, round(found.score, 3), found.evidence, one.id, other.id
+            )
+            (by_sound if found.by_sound else by_name).append(suggestion)
+    return sorted([*by_name, *_best_by_sound(by_sound)], key=_rank)
 
 
-def _ranked(found: list[Suggestion]) -> list[Suggestion]:
-    shown: Counter[str] = Counter()
-    kept = []
-    for one in sorted(found, key=lambda one: (-one.score, one.name, one.other_name, one.entity_id, one.other_id)):
-        shown[one.entity_id] += " fits " in one.evidence
-        if " fits " not in one.evidence or shown[one.entity_id] <= CANDIDATES_EACH:
-            kept.append(one)
-    return kept
+def _rank(one: Suggestion) -> tuple[float, str, str, str, str]:
+    return -one.score, one.name, one.other_name, one.entity_id, one.other_id
 
 
-def contested(score: float, best: float) -> float:
-    """A Chinese name that another romanised name fits better is less likely to be this one."""
-    return round(max(score - 0.5 * (best - score), score / 2), 3)
-
-
-def _less_contested(found: list[Suggestion]) -> list[Suggestion]:
-    best: dict[str, float] = {}
-    for one in found:
-        if " fits " in one.evidence:
-            best[one.other_id] = max(one.score, best.get(one.other_id, 0))
-    return [
-        one._replace(score=contested(one.score, best[one.other_id])) if " fits " in one.evidence else one
-        for one in found
-    ]
+def _best_by_sound(found: list[Suggestion]) -> Iterator[Suggestion]:
+    best = {one.other_id: one.score for one in sorted(found, key=_rank, reverse=True)}
+    shown = Counter[str]()
+    for one in sorted((one._replace(score=contested(one.score, best[one.other_id])) for one in found), key=_rank):
+        shown[one.entity_id] += 1
+        if shown[one.entity_id] <= CANDIDATES_EACH:
+            yield one

@@ -51,7 +51,7 @@ def save(network: "Network", out: Path, graph: Path | None) -> Path:
             yield ends | (names if ending == ".csv" else {}) | data
 
     every: Any = network.edges(data=True, keys=True) if isinstance(network, MultiGraph) else network.edges(data=True)
-    parts = property_graph.Network(
+    parts = property_graph.PropertyGraph(
         _part(["id", "label"], lambda: ({"id": node} | data for node, data in network.nodes(data=True))),
         _part(["source", "target"], edges),
         network.is_directed(),

@@ -21,7 +21,7 @@ from kg.settings import Settings
 if TYPE_CHECKING:
     import pandas
 
-LEVELS = ("spans", "kinds", "tenures", "degrees", "coreference")
+LEVELS = ("spans", "kinds", *claims.TABLES, "coreference")
 _CONTEXT = 20
 
 

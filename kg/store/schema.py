@@ -1,6 +1,6 @@
 """Tables and Arrow batches, both derived from the row types."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from functools import cache
 from typing import Any, Literal, get_args, get_origin, get_type_hints
@@ -49,19 +49,9 @@ def create_table(table: str) -> str:
     return f"CREATE TABLE {table} ({', '.join(columns)})"
 
 
-def _claim_view(names: Mapping[str, str], *chosen: str) -> str:
-    """A query for the claims of some kinds, with columns renamed. One kind alone needs no column `kind`."""
-    columns = [
-        f'"{name}" AS "{names.get(name, name)}"' for name in _types(ROW_TYPES["claims"]) if name != "kind" or chosen[1:]
-    ]
-    return f"SELECT {', '.join(columns)} FROM claims WHERE kind IN ({', '.join(map(repr, chosen))})"
-
-
 def define_views(connection: Any) -> None:
-    views = {kind.view: _claim_view(kind.names, kind.name) for kind in kinds.KINDS.values()}
-    views["affiliations"] = _claim_view(kinds.TENURE.names | {"kind": "type", "claim_id": "id"}, *kinds.AFFILIATIONS)
-    for name, query in views.items():
-        connection.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
+    for view in kinds.claim_views():
+        connection.execute(f"CREATE OR REPLACE VIEW {view.name} AS {view.query}")
     connection.execute(resources.text("store/views.sql"))
 
 

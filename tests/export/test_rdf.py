@@ -1,10 +1,13 @@
 import gzip
+import shutil
 
+import duckdb
 import pyshacl
 import pytest
 import rdflib
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, Namespace, URIRef
 
+import kg
 from kg import KgError
 from kg.export.mapping import mapping
 from kg.export.terms import PREFIXES
@@ -95,3 +98,11 @@ def test_an_unknown_format_lists_the_known_ones(example, tmp_path):
         example.export(tmp_path / "graph.doc")
     with pytest.raises(KgError, match="the graph itself"):
         example.export(example.path, "nt")
+
+
+def test_a_property_with_no_term_stops_the_dump(example, tmp_path):
+    with duckdb.connect(copy := shutil.copy(example.path, tmp_path)) as connection:
+        connection.execute("UPDATE facts SET property = 'hobby' WHERE property = 'age'")
+    with pytest.raises(kg.KgError, match="No RDF term is declared for hobby"):
+        kg.open(copy).export(tmp_path / "graph.nt")
+    assert not (tmp_path / "graph.nt").exists()

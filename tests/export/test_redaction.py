@@ -9,19 +9,19 @@ import kg
 from kg.export.formats import FORMATS
 from kg.export.profiles import PROFILES
 from kg.export.redaction import KEPT
+from kg.store.kinds import claim_views
 from tests.making import EXAMPLE, SUBJECT, column, rows, xmi
 
 PASSAGE, FOLDER = "旋即改任", "private-folder"
 # Each text column of the graph is either here or in KEPT.
 HIDDEN = {
-    "degrees": "passage attributes",
+    "claims": "passage attributes",
     "documents": "text",
     "links": "label",
     "mentions": "text attributes",
     "problems": "message",
     "proposals": "evidence",
     "records": "merge_key traits key",
-    "tenures": "passage attributes",
 }
 EXPORTS = [
     *({"format": one.names[0]} for one in FORMATS),
@@ -84,11 +84,12 @@ def test_the_passage_is_there_by_default_and_the_names_always(graph, tmp_path, f
 
 
 def test_every_text_column_is_classified(graph):
+    hidden = HIDDEN | {view.name: HIDDEN["claims"] for view in claim_views()}
     """An unlisted column is emptied, so this is the reminder to decide whether users should have it."""
     found = rows(
         graph, "SELECT table_name, column_name FROM duckdb_columns() WHERE NOT internal AND data_type LIKE 'VARCHAR%'"
     )
-    listed = [(table, name) for part in (KEPT, HIDDEN) for table, names in part.items() for name in names.split()]
+    listed = [(table, name) for part in (KEPT, hidden) for table, names in part.items() for name in names.split()]
     assert sorted(found) == sorted(listed)
 
 
@@ -97,7 +98,7 @@ def test_an_unknown_table_column_or_property_shows_no_text(graph, tmp_path):
     with duckdb.connect(later.path) as connection:
         connection.execute(f"""
             CREATE TABLE quotes AS SELECT 1917 AS year, ['{PASSAGE}'] AS lines;
-            ALTER TABLE tenures ADD COLUMN remark VARCHAR DEFAULT '{PASSAGE}';
+            ALTER TABLE claims ADD COLUMN remark VARCHAR DEFAULT '{PASSAGE}';
             INSERT INTO facts (property, value) VALUES ('motto', '{PASSAGE}')
         """)
     for table in ("quotes", "tenures", "facts"):

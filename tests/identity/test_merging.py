@@ -4,7 +4,7 @@ import networkx
 import pytest
 
 from kg.facts.coreference import connected
-from kg.identity.clusters import Claims, Clusters
+from kg.identity.clusters import Clusters, Constraints
 from tests.making import column, problem_kinds, rows
 
 
@@ -104,7 +104,7 @@ def test_groups_are_connected_components(seed):
     for block in blocks:
         networkx.add_path(oracle, block)
         for record in block:
-            clusters.add(record, Claims(None, None, False, None, None))
+            clusters.add(record, Constraints(None, None, False, None, None))
         clusters.merge(block, "")
     right = {frozenset(component) for component in networkx.connected_components(oracle)}
     assert {frozenset(one for one in oracle if clusters.root(one) == clusters.root(some)) for some in oracle} == right
