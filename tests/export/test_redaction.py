@@ -101,7 +101,7 @@ def test_an_unknown_table_column_or_property_shows_no_text(graph, tmp_path):
             ALTER TABLE claims ADD COLUMN remark VARCHAR DEFAULT '{PASSAGE}';
             INSERT INTO facts (property, value) VALUES ('motto', '{PASSAGE}')
         """)
-    for table in ("quotes", "tenures", "facts"):
+    for table in ("quotes", "claims", "facts"):
         assert PASSAGE in content(later.export(tmp_path / f"whole-{table}.csv", table=table))
         assert PASSAGE not in content(later.export(tmp_path / f"{table}.csv", table=table, text=False))
 

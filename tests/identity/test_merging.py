@@ -54,6 +54,7 @@ def test_persons(graph_of, entries, expected):
         ("organization", ["[北京大學|org @Q1]", "[北京大學法學院|org @Q1]"], ["1", "2"]),
         ("organization", ["[北京大學|org]", "[北大|org]"], ["1", "2"]),
         ("organization", ["[華源銀行|org @NIL]", "[華源銀行|org @NIL]", "[明遠書院|org @NIL]"], ["12", "3"]),
+        ("organization", ["[華源銀行|org @NIL]", "[華源銀行|org @Q1]"], ["1", "2"]),
         ("place", ["[漢口|loc @Q1]", "[武昌|loc @Q1]", "[漢陽|loc @Q1]"], ["1", "2", "3"]),
         ("place", ["[漢口|loc @Q1]", "[漢陽|loc @Q1]", "[漢|loc @Q1]", "[Wuhan|loc @Q1]"], ["1", "2", "3", "4"]),
         ("place", ["[上海|loc @Q1]", "[滬|loc @Q1]", "[Schanghai|loc @Q1]", "[上海市|loc @Q1]"], ["1234"]),

@@ -74,6 +74,20 @@ def test_sorting_renumbering_and_editing_change_no_id_and_no_decision(folder, bu
         )
 
 
+def test_an_office_does_not_pass_to_the_next_man_in_its_row(folder, built):
+    table(folder / "posts.csv", POSTS)
+    before = holders(built())["方靜之"][1]
+    table(folder / "posts.csv", ["1,黎秉樞,科長,財政廳,1920", *POSTS[1:]])
+    assert holders(built())["黎秉樞"][1] != before
+
+
+def test_an_id_that_two_fit_equally_goes_to_neither(folder, built):
+    table(folder / "posts.csv", POSTS)
+    before = holders(built())["方靜之"][0]
+    table(folder / "posts.csv", ["8,方靜之,科長,財政廳,1930", "9,方靜之,科長,財政廳,1931", *POSTS[1:]])
+    assert before not in column(built(), "SELECT entity_id FROM entities")
+
+
 def test_fresh_ids_depend_on_content_alone(tmp_path):
     table(tmp_path / "a/posts.csv", POSTS)
     table(tmp_path / "b/jobs.csv", renumbered(POSTS[::-1]))

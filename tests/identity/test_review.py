@@ -141,7 +141,7 @@ def test_names_and_links_can_be_fixed(graph_of, tmp_path):
 def test_one_name_can_be_divided_by_document_or_by_period(graph_of, tmp_path):
     post = "[{}年|time #{}]任[財政部|org #o{}][科長|comp.func >o{} >{}]。"
     entry = "[王甲|pers.ind]　" + post.format(1920, *"aaaa") + post.format(1930, *"bbbb")
-    decide(tmp_path, "different,新安,d2,新安,d3", "split,財政部,,,,,,1928")
+    decide(tmp_path, "different,新安,d2,新安,d3", "split,財政部,,,,,,1930")
     graph = graph_of(entry, "[新安|loc]", "[新安|loc]", "[新安|loc]")
     assert groups(graph, "place") == ["24", "3"]
     assert (
@@ -159,6 +159,20 @@ def test_correction_lists_load_as_they_are(graph_of, folder):
     graph = graph_of("[王甲|pers.ind]　任[北大|org #o][敎習|comp.func >o]。任[北京大學|org #p][教員|comp.func >p]。")
     assert rows(graph, "SELECT organization, title, len(tenure_ids) FROM careers") == [("國立北京大學", "教員", 2)]
     assert rows(graph, "SELECT organization, title FROM tenures") == [("北大", "敎習"), ("北京大學", "教員")]
+
+
+def test_a_correction_list_renames_people_and_generic_bodies_but_merges_none(graph_of, folder):
+    (folder / "list.csv").write_text(
+        "Name_Srce,Name_Strd,Org_Srce,Org_Strd\n王甲,王家,財政廳,省財政廳\n", encoding="utf-8"
+    )
+    graph = graph_of("[王甲|pers.ind]任[財政廳|org]", "[王甲|pers.ind]辭[財政廳|org]")
+    assert sorted(column(graph, "SELECT label FROM entities")) == ["王家", "王家", "省財政廳", "省財政廳"]
+
+
+def test_another_courtesy_name_lowers_a_suggestion(graph_of):
+    found = graph_of(man(), man(style="字[利人|pers.ind =s]"), man("李甲"), man("李甲", "")).suggestions()
+    scores = dict(found[["name", "score"]].values)
+    assert scores["王大吉"] < scores["李甲"]
 
 
 def test_settings_can_move_the_files(graph_of, folder, built):
