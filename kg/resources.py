@@ -13,17 +13,17 @@ def shipped(folder: str) -> Path:
     return installed if installed.is_dir() else PACKAGE.parent / folder
 
 
-def text(name: str) -> str:
+def text(name: str | Path) -> str:
     return (PACKAGE / name).read_text(encoding="utf-8")
 
 
-def _lines(name: str) -> list[str]:
+def lines(name: str | Path) -> list[str]:
     return [line for line in text(name).split("\n") if line and not line.startswith("#")]
 
 
 def word_lines(name: str) -> list[list[str]]:
     """The space-separated words on each line of a list."""
-    return [line.split() for line in _lines(name)]
+    return [line.split() for line in lines(name)]
 
 
 def words(name: str) -> list[str]:
@@ -31,4 +31,4 @@ def words(name: str) -> list[str]:
 
 
 def table(name: str) -> list[dict[str, str]]:
-    return list(csv.DictReader(_lines(name)))
+    return list(csv.DictReader(lines(name)))

@@ -1,7 +1,7 @@
 """`kg.toml`. Every setting is optional."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from kg.annotations import tags
 from kg.problems import KgError
+from kg.wording.lexicon import Lexicon, shipped_lists, with_additions
 
 FILE_NAME = "kg.toml"
 Genre = Literal["biography", "newspaper", "other"]
@@ -44,19 +45,6 @@ class WikidataSettings:
 
 
 @dataclass(frozen=True)
-class WordSettings:
-    """Additions to the lists by which `kg tag` reads Who's Who entries."""
-
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
-
-    titles: tuple[str, ...] = ()
-    bodies: tuple[str, ...] = ()
-    places: tuple[str, ...] = ()
-    degrees: tuple[str, ...] = ()
-    verbs: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Settings:
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
@@ -72,12 +60,23 @@ class Settings:
     ids: Path | None = None
     layers: LayerSettings = LayerSettings()
     wikidata: WikidataSettings = WikidataSettings()
-    words: WordSettings = WordSettings()
+    words: dict[str, tuple[str, ...]] = field(default_factory=dict)  # additions to the lists of `kg.wording`
     tags: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)  # the Wikidata item of a source or of a document
 
+    @property
+    def lexicon(self) -> Lexicon:
+        return with_additions({**self.words, "office_words": self.office_words + self.words.get("office_words", ())})
+
     def __post_init__(self) -> None:
+        for heading, words in self.words.items():
+            known = sorted({*shipped_lists(), *(one.partition(".")[0] for one in shipped_lists())})
+            if heading not in known:
+                close = " or ".join(get_close_matches(heading, known)) or "one of those in docs/wording.md"
+                raise ValueError(f"there is no word list words.{heading}; use {close}")
+            if odd := next((word for word in words if word.strip().startswith("@") or word.strip() == "!"), None):
+                raise ValueError(f"words.{heading}: “{odd}” is not a word; give the words themselves")
         try:
             "".encode(self.encoding or "utf-8")
         except LookupError:
@@ -108,7 +107,7 @@ def _fault(error: Any) -> str:
     *section, name = [str(step) for step in error["loc"]] or [""]
     if error["type"] != "unexpected_keyword_argument":
         return ".".join([*section, name]) + ": " * bool(name) + str(error["msg"]).removeprefix("Value error, ")
-    sections: dict[str, Any] = {"layers": LayerSettings, "wikidata": WikidataSettings, "words": WordSettings}
+    sections: dict[str, Any] = {"layers": LayerSettings, "wikidata": WikidataSettings}
     known = list(sections.get("".join(section), Settings).__dataclass_fields__)
     close = get_close_matches(name, known, 1) or known
     return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(close)}"
@@ -123,6 +122,15 @@ def load(path: Path | None, columns: Mapping[str, str] | None = None, encoding: 
         )
     except ValueError as error:
         raise KgError(f"{error}.") from None
+
+
+def _by_heading(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `bodies.org.edu = …` as tables within tables. One word needs no brackets."""
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _by_heading(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, [value] if isinstance(value, str) else value
 
 
 def _read(path: Path) -> Settings:
@@ -142,6 +150,8 @@ def _read(path: Path) -> Settings:
         for name, value in layers.items():
             if isinstance(value, str) and not name.endswith("_feature"):
                 layers[name] = [value]
+    if isinstance(values.get("words"), dict):
+        values["words"] = dict(_by_heading(values["words"]))
     for name in ("decisions", "ids"):
         if isinstance(values.get(name), str):
             values[name] = path.parent / values[name]

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-from kg import resources
+from kg.wording.characters import HAN as HAN
+from kg.wording.characters import fold_text
 
 PAGE_MARK = r"<p>[^<>]{0,12}</p>"
 _BREAK = re.compile(rf"(¬ ?)?[^\S\r\n]*+(?:(?:[\r\n]|{PAGE_MARK})\s*+)++")
-HAN = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]")
 # OpenCC would turn these surnames into 于, 余 and 范, which are other families.
 _SURNAMES_KEPT = "於餘範"
 # Vietnamese puts the tone mark of oa, oe and uy on either vowel: hòa and hoà.
@@ -38,31 +37,15 @@ def clean(text: str) -> str:
     return text.strip()
 
 
-@cache
-def _simplifier() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")
-
-
 class _Keys(dict[int, str]):
-    """What each character becomes in a key. OpenCC is asked one character at a time, so context cannot matter."""
+    """What each character becomes in a key."""
 
     def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if unicodedata.category(character)[0] in "PZC":
-            key = ""
-        elif HAN.match(character):
-            simplified = _simplifier().convert(character)
-            key = _VARIANTS.get(simplified, simplified)
-        else:
-            key = character.casefold()
-        self[code] = key
-        return key
+        self[code] = "" if unicodedata.category(chr(code))[0] in "PZC" else fold_text(chr(code)).casefold()
+        return self[code]
 
 
-_VARIANTS = {variant: line[0] for line in resources.word_lines("names/data/variants.txt") for variant in line[1:]}
-_KEYS = _Keys({ord(variant): standard for variant, standard in _VARIANTS.items()})
+_KEYS = _Keys()
 
 
 @lru_cache(maxsize=65536)

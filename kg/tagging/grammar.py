@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 from kg.annotations.document import Document, Link, Span
-from kg.settings import WordSettings
 from kg.tagging import naming
 from kg.tagging.plain import Plain, pattern
 from kg.tagging.vocabulary import Vocabulary, vocabulary
+from kg.wording import with_additions
 
 _HAN = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff●□]"
 _N = "[0-9０-９〇○零一二三四五六七八九十廿卅念]"
@@ -296,5 +296,5 @@ class _Entry:
         self.mark(title_start, end, "comp.func")
 
 
-def annotate(document: Document, own: WordSettings) -> None:
-    _Entry(document, vocabulary(own)).read()
+def annotate(document: Document, own: dict[str, tuple[str, ...]]) -> None:
+    _Entry(document, vocabulary(with_additions(own))).read()

@@ -1,43 +1,21 @@
-"""The word lists in `data/`, with the user's additions, as patterns."""
+"""The word lists that the grammar reads, as patterns."""
 
-import re
-from collections.abc import Iterable
 from functools import cache
 
-from kg import resources
-from kg.settings import WordSettings
-from kg.tagging.plain import pattern, plain
-
-
-def _any(words: Iterable[str]) -> str:
-    """The longest first."""
-    return "|".join(
-        map(re.escape, sorted({plain(word) for word in words if word}, key=lambda word: (-len(word), word)))
-    )
-
-
-def _tagged(name: str) -> list[tuple[str, str]]:
-    return [(plain(word), tag) for tag, *words in resources.word_lines(f"tagging/data/{name}.txt") for word in words]
+from kg.wording import Lexicon
 
 
 class Vocabulary:
-    def __init__(self, own: WordSettings) -> None:
-        def listed(name: str) -> list[str]:
-            return [*resources.words(f"tagging/data/{name}.txt"), *getattr(own, name, ())]
-
-        bodies = _tagged("bodies")
-        self.bodies = {plain(word): "org" for word in own.bodies if word} | {
-            word: tag for word, tag in bodies if tag != "unit"
-        }
-        self.places = {plain(word): "loc.adm" for word in own.places if word} | dict(_tagged("places"))
-        units = [word for word, tag in bodies if tag == "unit"]
-        self.title = pattern(f"(?=({_any(listed('titles'))}))")
-        self.not_title = pattern(_any(listed("not-titles")))
-        self.ending = pattern(f"(?=({_any([*self.bodies, *units])}))")
-        self.body_end, self.unit_end = (pattern(f"(?:{_any(words)})$") for words in (self.bodies, units))
-        self.place = pattern(f"({_any(self.places)})(特別市|[省市縣](?![立長])|省城)?")
-        self.degree = pattern(_any(listed("degrees")))
-        self.verb = _any(listed("verbs"))
+    def __init__(self, words: Lexicon) -> None:
+        self.bodies = {word: tag or "org" for word, tag in words.meanings("bodies").items()}
+        self.places = {word: tag or "loc.adm" for word, tag in words.meanings("places").items()}
+        self.title = words.pattern("(?=({titles}))")
+        self.not_title = words.pattern("{not_titles}")
+        self.ending = words.pattern("(?=({bodies_and_units}))")
+        self.body_end, self.unit_end = words.pattern("{bodies}$"), words.pattern("{units}$")
+        self.place = words.pattern("({places})(特别市|[省市县](?![立长])|省城)?")
+        self.degree = words.pattern("{degrees}")
+        self.verb = words.pattern("{verbs}").pattern
 
 
 vocabulary = cache(Vocabulary)
