@@ -16,7 +16,9 @@ from urllib.request import Request, urlopen
 import rdflib
 
 import kg
+from kg.questions.lookup import GraphDirectory
 from kg.sparql import library, triple_store
+from kg.store import database
 
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
 CAP = 2  # seconds for one query on the server
@@ -26,7 +28,8 @@ RDFLIB_CAP = 10
 def questions(graph, size, every=False):
     """Each query that takes a person or an organisation, bound to the values of some tenures, or else every query."""
     rows = graph.sql(
-        "SELECT person, person AS name, organization, title, first_year AS year, first_year AS from, place, "
+        "SELECT person_id AS person, person_id AS name, organization_id AS organization, title, first_year AS year, "
+        "first_year AS from, place_id AS place, "
         "first_year + 3 AS until FROM tenures WHERE organization NOTNULL AND first_year NOTNULL AND title NOTNULL "
         f"ORDER BY md5(tenure_id) LIMIT {size}"
     ).to_dict("records")
@@ -34,7 +37,9 @@ def questions(graph, size, every=False):
         query = library.find(name)
         keys = re.findall(r"# parameter: (\w+)", query.text)
         if {"person", "organization", "name"} & set(keys):
-            yield name, [query.bound({key: row[key] for key in keys}) for row in rows]
+            with database.opened(graph.path) as connection:
+                texts = [query.bound({key: row[key] for key in keys}, GraphDirectory(connection)) for row in rows]
+            yield name, texts
         elif every:
             yield name, [query.text]
 

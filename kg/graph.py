@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from kg.building.report import Report
     from kg.dates.years import PeriodLike
     from kg.identity.reviewing import Reviewed
-    from kg.networks.filters import Asked
     from kg.networks.results import Network
+    from kg.questions.filters import Asked
     from kg.questions.people import Person
     from kg.sparql.triple_store import TripleStore
 
@@ -39,7 +39,8 @@ class _Answering(ABC):
         """Run SPARQL: a ready-made query by its name, a `.rq` file, or the text of a query.
 
         Raises:
-            KgError: there is no such query, it is not valid, or a parameter is missing or of the wrong type.
+            KgError: there is no such query, it is not valid, a parameter is missing or impossible, or a name is
+                unknown or ambiguous.
         """
         return frame(*self.query_rows(query, {**(parameters or {}), **named}))
 
@@ -55,9 +56,10 @@ class Endpoint(_Answering):
         self.url = url
 
     def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
-        from kg.sparql import library, remote
+        from kg.sparql import directory, library, remote
 
-        return Answer(*remote.ask(self.url, library.find(query).bound(parameters or {}), attempts=2))
+        text = library.find(query).bound(parameters or {}, directory.EndpointDirectory(self.url))
+        return Answer(*remote.ask(self.url, text, attempts=2))
 
 
 class Graph(_Answering):
@@ -124,10 +126,12 @@ class Graph(_Answering):
             yield Answer([column[0] for column in result.description], database.stream(result))
 
     def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
+        from kg.questions.lookup import GraphDirectory
         from kg.sparql import library, triple_store
 
         found = library.find(query)
-        text = found.bound(parameters or {})
+        with database.opened(self.path) as connection:
+            text = found.bound(parameters or {}, GraphDirectory(connection))
         if self._store is None or not self.path.exists() or self._store.version != triple_store.version_of(self.path):
             self._store = triple_store.TripleStore(self.path)
         return Answer(*self._store.ask(found.name, text))
@@ -156,7 +160,7 @@ class Graph(_Answering):
         from kg.questions import lookup, people
 
         with database.opened(self.path) as connection:
-            return people.person(connection, lookup.identify(connection, name, ["person"]))
+            return people.person(connection, lookup.identify(lookup.GraphDirectory(connection), name, ["person"]).id)
 
     def network(self, kind: str, **filters: "Unpack[Asked]") -> "Network":
         """A networkx graph: property, affiliation, organizations, colleagues, classmates, places, flows, hierarchy

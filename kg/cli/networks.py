@@ -12,7 +12,7 @@ from kg.cli.printing import say
 from kg.problems import KgError, counted, left_out_lines
 
 if TYPE_CHECKING:
-    from kg.networks.filters import Asked
+    from kg.questions.filters import Asked
 
 _KINDS = "property, affiliation, organizations, colleagues, classmates, places, flows, hierarchy or comentions."
 Grade = Annotated[str | None, Option(help="The weakest to keep: certain, possible or undated.")]

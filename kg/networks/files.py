@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from networkx import MultiGraph
+from networkx import Graph, MultiGraph
 
 from kg.export import property_graph
 from kg.pictures import ENDINGS as PICTURES
 from kg.problems import KgError
 from kg.store import overwriting
-
-if TYPE_CHECKING:
-    from kg.networks.results import Network
 
 _XML = {".graphml": property_graph.graphml, ".gexf": property_graph.gexf}
 _TYPES = {bool: "boolean", int: "long", float: "double"}
@@ -40,13 +37,12 @@ def check(out: Path, graph: Path) -> None:
         overwriting.check(path, graph)
 
 
-def save(network: "Network", out: Path, graph: Path | None) -> Path:
-    if (ending := ending_of(out)) in PICTURES:
-        return network.draw().save(out)
+def save(network: "Graph[str]", out: Path, graph: Path | None) -> Path:
+    ending, labels = ending_of(out), dict(network.nodes(data="label"))
 
     def edges() -> Iterable[dict[str, Any]]:
         for number, (source, target, *key, data) in enumerate(every):
-            names = {"source_label": network.label(source), "target_label": network.label(target)}
+            names = {"source_label": labels[source] or source, "target_label": labels[target] or target}
             ends = {"id": key[0] if key else number, "source": source, "target": target}
             yield ends | (names if ending == ".csv" else {}) | data
 

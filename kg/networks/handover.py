@@ -10,13 +10,14 @@ import pyarrow
 from networkx import MultiGraph
 
 from kg.networks.results import Network
+from kg.store.kinds import AFFILIATIONS
 from kg.workers import garbage_collection_paused
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 # These hardly ever repeat, so there is nothing to share.
-_UNIQUE = ("id", "ids", "tenures", "degrees", "passage")
+_UNIQUE = ("id", "ids", "passage", *(kind.view for kind in AFFILIATIONS.values()))
 
 
 def _values(table: pyarrow.Table, name: str) -> list[Any]:
@@ -54,9 +55,5 @@ def fill(network: Network, connection: "DuckDBPyConnection", renamed: Mapping[st
             for source, target, one in zip(*ends, attributes, strict=True):
                 network.add_edge(source, target, one.pop("id"), **one)
         else:
-            # add_edges_from would copy each dictionary, and take longer than all the rest.
-            forward = vars(network)["_adj"]
-            back = vars(network).get("_pred", forward)
-            for source, target, one in zip(*ends, attributes, strict=True):
-                forward[source][target] = back[target][source] = one
+            network.add_edges_from(zip(*ends, attributes, strict=True))
     return network

@@ -8,12 +8,15 @@ from typing import NamedTuple
 import networkx
 import pyarrow
 
-from kg.networks import filters, handover
+from kg.export.property_graph import define_views
+from kg.networks import handover
 from kg.networks.results import DirectedNetwork, Network, PropertyNetwork
-from kg.networks.selection import Selection
 from kg.problems import KgError, one_of
+from kg.questions import filters
 from kg.questions.lookup import KINDS as ENTITY_KINDS
+from kg.questions.selection import Selection
 from kg.store import database
+from kg.store.kinds import DEGREE, TENURE
 
 _FEWER_PEOPLE = (
     "Leave out large bodies with max_members (--max-members 500) or without (--without NAME), "
@@ -22,29 +25,43 @@ _FEWER_PEOPLE = (
 _PAIRS_LEFT_OUT = ["", "that only possibly overlapped", "whose overlap is undated", "that cannot have overlapped"]
 
 
+def _refuse_too_many(selection: Selection, groups: str, way_on: str) -> None:
+    """`groups` selects a label and a size for each group whose members would all be tied to each other."""
+    sized = f"SELECT *, sum(size * (size - 1) // 2) OVER () FROM ({groups}) AS _(label, size) ORDER BY 2 DESC, 1"
+    largest = selection.rows(f"{sized} LIMIT 3")
+    if largest and (ties := largest[0][2]) > selection.filters.max_ties:
+        raise KgError(
+            f"This network could have {ties:,} ties, and the limit is {selection.filters.max_ties:,}. "
+            f"The largest groups are {', '.join(f'{label} ({size:,})' for label, size, _ in largest)}. {way_on} "
+            "Or raise max_ties (--max-ties): a million ties take about 1 GB."
+        )
+
+
 def _property(selection: Selection) -> None:
     selection.choose_claims()
-    selection.run("property")
+    define_views(selection.connection)
+    selection.run("networks/steps/property")
     selection.count("claims")
     [(selection.left_out["facts and mentions from other sources"],)] = selection.rows(
-        "SELECT count(*) FROM edges WHERE type NOT IN ('tenure', 'degree') AND document NOT IN (FROM chosen_documents)"
+        "SELECT count(*) FROM edges ANTI JOIN chosen USING (id) WHERE document NOT IN (FROM chosen_documents)"
     )
 
 
 def _affiliation(selection: Selection) -> None:
     selection.choose_claims()
     selection.count("claims")
-    selection.run("affiliation")
+    selection.run("networks/steps/affiliation")
 
 
 def _organizations(selection: Selection) -> None:
     selection.choose_claims()
     selection.count("claims")
-    selection.refuse_too_many(
+    _refuse_too_many(
+        selection,
         "SELECT any_value(label), count(*) FROM memberships JOIN entities ON entity_id = person_id GROUP BY person_id",
         "Give a period, a source or an organization_type.",
     )
-    selection.run("organizations")
+    selection.run("networks/steps/organizations")
 
 
 def _near_ego(selection: Selection) -> None:
@@ -65,9 +82,9 @@ def _overlaps(selection: Selection) -> None:
     if selection.ego:
         _near_ego(selection)
     selection.count("claims")
-    selection.run("spells")
-    selection.refuse_too_many("SELECT any_value(label), count(*) FROM spells GROUP BY body", _FEWER_PEOPLE)
-    selection.run("overlaps")
+    selection.run("networks/steps/spells")
+    _refuse_too_many(selection, "SELECT any_value(label), count(*) FROM spells GROUP BY body", _FEWER_PEOPLE)
+    selection.run("networks/steps/overlaps")
     for grade, number in selection.rows(
         "SELECT best, count(*) FROM pairs WHERE best > getvariable('weakest') GROUP BY 1"
     ):
@@ -77,12 +94,12 @@ def _overlaps(selection: Selection) -> None:
 def _places(selection: Selection) -> None:
     selection.choose_claims()
     selection.count("claims")
-    selection.run("places")
+    selection.run("networks/steps/places")
     sizes = "SELECT any_value(label), count(*) FROM holdings JOIN entities ON entity_id = body GROUP BY body"
-    selection.refuse_too_many(sizes, _FEWER_PEOPLE)
+    _refuse_too_many(selection, sizes, _FEWER_PEOPLE)
     if selection.filters.k:
         _widen_places(selection)
-        selection.refuse_too_many(sizes, f"Give a smaller k. {_FEWER_PEOPLE}")
+        _refuse_too_many(selection, sizes, f"Give a smaller k. {_FEWER_PEOPLE}")
 
 
 def _widen_places(selection: Selection) -> None:
@@ -102,7 +119,7 @@ def _widen_places(selection: Selection) -> None:
     selection.connection.register(
         "groups", pyarrow.table({"group": pyarrow.array(groups, pyarrow.list_(pyarrow.int64()))})
     )
-    selection.run("k_places")
+    selection.run("networks/steps/k_places")
 
 
 def _flows(selection: Selection) -> None:
@@ -111,7 +128,8 @@ def _flows(selection: Selection) -> None:
     selection.rows('SET VARIABLE "first" = NULL::INTEGER; SET VARIABLE "last" = NULL::INTEGER')
     selection.choose_claims()
     selection.leave_out("with no first year", "first_year ISNULL")
-    selection.run("flows")
+    selection.run("questions/moves")
+    selection.run("networks/steps/flows")
     selection.leave_out("that are no step of a move", "id NOT IN (SELECT unnest([one, other]) FROM moves)")
     selection.rows("DELETE FROM moves WHERE year < ?::INTEGER OR year > ?::INTEGER", first, last)
     selection.leave_out("in moves outside the period", "id NOT IN (SELECT unnest([one, other]) FROM moves)")
@@ -119,22 +137,22 @@ def _flows(selection: Selection) -> None:
 
 
 def _hierarchy(selection: Selection) -> None:
-    selection.run("hierarchy")
+    selection.run("networks/steps/hierarchy")
     selection.count("facts")
 
 
 def _comentions(selection: Selection) -> None:
     kinds = [one_of("kind of entity", kind, ENTITY_KINDS) for kind in selection.filters.of]
     selection.rows('SET VARIABLE "of" = ?', kinds)
-    selection.run("comentions")
+    selection.run("networks/steps/comentions")
     sizes = "SELECT document, count(*) AS size FROM appearances GROUP BY 1"
     if (most := selection.filters.max_members) is not None:
         selection.leave_out(
             f"with more than {most:,} names", f"document IN (SELECT document FROM ({sizes}) WHERE size > ?)", most
         )
     selection.count("documents")
-    selection.refuse_too_many(
-        sizes, "Leave out long lists of names with max_members (--max-members 50), or give a period."
+    _refuse_too_many(
+        selection, sizes, "Leave out long lists of names with max_members (--max-members 50), or give a period."
     )
 
 
@@ -158,11 +176,15 @@ KINDS = {
     ),
     "affiliation": Kind(_affiliation, (*_BODIES, "grade", "claims", *_EGO), "people and their organisations"),
     "organizations": Kind(_organizations, (*_PAIRS, "claims", *_EGO), "bodies that share people"),
-    "colleagues": Kind(_overlaps, (*_PAIRS, *_EGO), "people who may have served in a body at the same time", "tenures"),
-    "classmates": Kind(_overlaps, (*_PAIRS, *_EGO), "people who may have been at a school at the same time", "degrees"),
+    "colleagues": Kind(
+        _overlaps, (*_PAIRS, *_EGO), "people who may have served in a body at the same time", TENURE.view
+    ),
+    "classmates": Kind(
+        _overlaps, (*_PAIRS, *_EGO), "people who may have been at a school at the same time", DEGREE.view
+    ),
     "places": Kind(_places, (*_PAIRS, "claims", "k"), "groups of people with the same set of institutions"),
     "flows": Kind(
-        _flows, (*_BODIES, "claims", *_EGO), "moves from one institution to the next", "tenures", DirectedNetwork
+        _flows, (*_BODIES, "claims", *_EGO), "moves from one institution to the next", TENURE.view, DirectedNetwork
     ),
     "hierarchy": Kind(
         _hierarchy, ("organization_type", "source", *_EGO), "units and their parents", result=DirectedNetwork

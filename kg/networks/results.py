@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import networkx
 
 from kg import display
-from kg.dates.years import Period
-from kg.export.property_graph import define_views
+from kg.dates.years import Years
+from kg.networks import files
+from kg.pictures import ENDINGS as PICTURES
 from kg.problems import KgError, counted, left_out_lines
+from kg.questions.lookup import GraphDirectory, candidates
 from kg.saving import PathLike
 from kg.store import database
+from kg.store.kinds import AFFILIATIONS
 
 if TYPE_CHECKING:
     import pandas
@@ -27,12 +30,17 @@ FROM affiliations WHERE id IN ? ORDER BY organization, person, first_year, id
 """
 
 
+def claim_ids(tie: Mapping[str, Any]) -> list[str]:
+    """The ids of the claims that a tie rests on."""
+    return [id_ for kind in AFFILIATIONS.values() for id_ in tie.get(kind.view, "").split()]
+
+
 class Network(networkx.Graph):  # type: ignore[type-arg]
     """A `networkx.Graph` whose nodes are entity ids, each with a `label`."""
 
     _file: Path | None = None
 
-    def describe(self, file: Path, kind: str, meaning: str, period: Period | None, left_out: Mapping[str, int]) -> None:
+    def describe(self, file: Path, kind: str, meaning: str, period: Years | None, left_out: Mapping[str, int]) -> None:
         """Everything in `graph` is text, so that networkx can write it."""
         self._file = file
         counts = {reason: number for reason, number in sorted(left_out.items()) if number}
@@ -62,8 +70,11 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
         return str(self.nodes[node].get("label", node))
 
     def node(self, name: str) -> str:
-        """The node with this id or label."""
+        """The node with this id or label, or else with any name that the graph knows it by."""
         found = [name] if name in self else [node for node in self if self.label(node) == name]
+        if not found and self._file:
+            with database.opened(self._file) as connection:
+                found = [one.id for one in candidates(GraphDirectory(connection), name) if one.id in self]
         if len(found) != 1:
             raise KgError(f"{len(found)} nodes are called “{name}”. Give an id{': ' * bool(found)}{', '.join(found)}.")
         return found[0]
@@ -82,9 +93,8 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
             raise KgError(f"There is no tie from {one} to {other}.")
         if self._file is None:
             raise KgError("A copy does not know its graph file. Ask the network that Graph.network() returned.")
-        ids = [*data] if self.is_multigraph() else f"{data.get('tenures', '')} {data.get('degrees', '')}".split()
+        ids = [*data] if self.is_multigraph() else claim_ids(data)
         with database.opened(self._file) as connection:
-            define_views(connection)
             result = connection.execute(_EVIDENCE, [ids])
             return display.frame([column[0] for column in result.description], result.fetchall())
 
@@ -102,8 +112,8 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
 
     def save(self, out: PathLike) -> Path:
         """Write .graphml, .gexf, a .csv of ties, a picture (.png, .svg, .pdf), or with no ending Cytoscape's tables."""
-        from kg.networks import files
-
+        if files.ending_of(Path(out)) in PICTURES:
+            return self.draw().save(out)
         return files.save(self, Path(out), self._file)
 
 

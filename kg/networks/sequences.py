@@ -4,10 +4,11 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from kg.networks import filters
-from kg.networks.selection import Selection
 from kg.problems import KgError, one_of
+from kg.questions import filters
+from kg.questions.selection import Selection
 from kg.store import database
+from kg.store.kinds import TENURE
 
 STATES = ("organization", "type", "title", "place")
 _TAKES = ("period", "grade", "organization_type", "source", "claims", "roll_up", "without")
@@ -28,7 +29,7 @@ class Sequences(NamedTuple):
 def sequences(graph: Path, state: str, asked: filters.Asked) -> Sequences:
     state = one_of("state", state, STATES)
     grade = one_of("grade for sequences", asked.get("grade") or "certain", filters.GRADES[:2])
-    chosen = filters.checked("sequences", asked | {"grade": grade}, _TAKES, "tenures")
+    chosen = filters.checked("sequences", asked | {"grade": grade}, _TAKES, TENURE.view)
     with database.opened(graph) as connection:
         selection = Selection(connection, chosen)
         selection.choose_claims()
@@ -48,7 +49,7 @@ def sequences(graph: Path, state: str, asked: filters.Asked) -> Sequences:
             )
         for name, value in {"first": first, "last": last, "state": state}.items():
             selection.rows(f'SET VARIABLE "{name}" = ?', value)
-        selection.run("sequences")
+        selection.run("networks/steps/sequences")
         rows = [
             [id_, label, *map(dict(zip(held, states, strict=True)).get, years)]
             for id_, label, held, states in selection.rows(_CELLS)

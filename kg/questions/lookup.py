@@ -1,64 +1,135 @@
-"""From what a user types to the entity that is meant."""
+"""From what a user types to the entity that is meant. The rule is the same for a graph file and for an endpoint."""
 
+import re
 import warnings
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from kg import resources
 from kg.names.folding import fold, fold_person
 from kg.problems import KgError
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_NAMED = """
-SELECT entity_id, label, birth_year, (SELECT min(document) FROM records WHERE entity_id = entities.entity_id),
-       entity_id IN (SELECT subject_id FROM documents WHERE subject_id NOTNULL)
-FROM entities
-WHERE kind IN $kinds AND ($name IN (entity_id, label, wikidata) OR entity_id IN (
-    SELECT entity_id FROM redirects WHERE old_id = $name
-    UNION ALL SELECT entity_id FROM records WHERE name_key IN $keys
-    UNION ALL SELECT entity_id FROM names WHERE name_key IN $keys))
-ORDER BY label, entity_id
-"""
 KINDS = ("person", "organization", "place", "event", "work")
+EMPLOYERS = ("organization", "work", "event")
+_MOST_LISTED = 10
 
 
-def identify(connection: "DuckDBPyConnection", name: str, kinds: Sequence[str] = KINDS) -> str:
-    """The id of the one entity with this name in any of its forms, this id or this QID.
+class Name(NamedTuple):
+    """One thing that an entity or a title answers to."""
 
-    Of several namesakes, the only one with a biography is taken, with a warning.
+    id: str
+    iri: str
+    kind: str
+    label: str
+    form: str  # "id" (a QID too), "name", or "byname" for a courtesy name or an art name
+    text: str
+
+
+class Directory(Protocol):
+    def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
+        """The names, folded names and ids that are among `texts`. With None, all the names."""
+
+    def details(self, found: Sequence[Name]) -> list[tuple[str, str, str]]:
+        """What tells namesakes apart, as rows of an id, a heading and a value."""
+
+
+class GraphDirectory(NamedTuple):
+    connection: "DuckDBPyConnection"
+
+    def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
+        found = self.connection.execute(resources.text("questions/names.sql"), {"kinds": kinds, "texts": texts})
+        return [Name(*row) for row in found.fetchall()]
+
+    def details(self, found: Sequence[Name]) -> list[tuple[str, str, str]]:
+        ids = [one.id for one in found]
+        return self.connection.execute(resources.text("questions/details.sql"), {"ids": ids}).fetchall()
+
+
+def item_of(text: str) -> str | None:
+    """
+    >>> item_of("q8686 "), item_of("https://www.wikidata.org/wiki/Q8686"), item_of("8686")
+    ('Q8686', 'Q8686', None)
+    """
+    found = re.fullmatch(r"(?i)(?:wd:|https?://(?:www\.)?wikidata\.org/\w+/)?(Q[1-9][0-9]*)", text.strip())
+    return found[1].upper() if found else None
+
+
+def _key(kind: str, text: str) -> str:
+    return fold_person(text) if kind == "person" else fold(text)
+
+
+def _as_written(directory: Directory, text: str, kinds: Sequence[str]) -> list[Name]:
+    """By an id; or else by a name; or else by a surname, of one character or two, with a byname."""
+    id_ = item_of(text) or text
+    splits = [(text[:length], text[length:].strip()) for length in (1, 2) if text[length:].strip()]
+    wordings = [text, *(byname for _, byname in splits)]
+    known = directory.names(kinds, [id_, *wordings, *map(fold, wordings), *map(fold_person, wordings)])
+    return (
+        [one for one in known if one.form == "id" and one.text == id_]
+        or [one for one in known if one.form != "id" and _key(one.kind, one.text) == _key(one.kind, text)]
+        or [
+            one
+            for surname, byname in splits
+            for one in known
+            if one.form == "byname"
+            and fold(one.text) == fold(byname)
+            and fold_person(one.label).startswith(fold_person(surname))
+        ]
+    )
+
+
+def _as_romanised(text: str, known: Sequence[Name]) -> list[Name]:
+    """By the usual Mandarin readings of a name's characters, or else by any of their readings."""
+    from kg.names.syllables import Syllabary
+
+    syllabary = Syllabary({character for one in known for character in fold(one.text)})
+    for pattern in filter(None, (syllabary.pattern(text, usual=usual) for usual in (True, False))):
+        if found := [one for one in known if re.fullmatch(pattern, fold(one.text))]:
+            return found
+    return []
+
+
+def candidates(directory: Directory, text: str, kinds: Sequence[str] = KINDS) -> list[Name]:
+    """Everything that the text may mean, once each.
 
     Raises:
-        KgError: there is none, or there are several.
+        KgError: nothing answers to it. The message has the nearest names.
     """
-    name = name.strip()
-    asked = {"name": name, "keys": [fold(name), fold_person(name)], "kinds": list(kinds)}
-    found = connection.execute(_NAMED, asked).fetchall()
-    if len(found) == 1:
-        return str(found[0][0])
-    if not found:
-        what = " or ".join(kinds) if len(kinds) < len(KINDS) else "entity"
-        raise KgError(f"No {what} is called “{name}”. The table `entities` has every name and id.")
-    choices = "; ".join(
-        f"{id_} ({label}{f', born {born}' if born else ''}, in {document})"
-        for id_, label, born, document, _ in found[:10]
-    ) + "; …" * (len(found) > 10)
-    if len(subjects := [id_ for id_, *_, has_biography in found if has_biography]) == 1:
-        message = f"“{name}” is taken as {subjects[0]}, who has a biography. To choose, give an id: {choices}"
-        warnings.warn(message, stacklevel=3)
-        return str(subjects[0])
-    raise KgError(f"“{name}” names {len(found):,} entities. Give the id of one: {choices}")
+    if not (found := _as_written(directory, text := text.strip(), kinds)):
+        known = directory.names(kinds, None)
+        if not (found := _as_romanised(text, known) if re.search("[A-Za-z]", text) else []):
+            labels = {fold(one.text): one.label for one in known}
+            near = dict.fromkeys(labels[key] for key in get_close_matches(fold(text), labels, 5, 0.5))
+            advice = f"The nearest names are: {', '.join(near)}." if near else "No name is near it."
+            raise KgError(f"No {'entity' if kinds == KINDS else kinds[0]} is called “{text}”. {advice}")
+    return sorted({one.iri: one for one in found}.values(), key=lambda one: (one.label, one.id))
 
 
-def organization_types(connection: "DuckDBPyConnection", asked: Sequence[str]) -> list[str] | None:
-    """The graph's types that are these, or lie under them. `org.` may be left off."""
-    if not asked:
-        return None
-    rows = connection.execute("SELECT DISTINCT concept FROM entities WHERE kind = 'organization' ORDER BY 1").fetchall()
-    known, chosen = [one for (one,) in rows if one], []
-    for wording in asked:
-        type_ = f"org.{wording.strip().lower().removeprefix('org').strip('.')}".strip(".")
-        if not (fitting := [one for one in known if f"{one}.".startswith(f"{type_}.")]):
-            raise KgError(f"No organisation has the type “{wording}”. This graph has: {', '.join(known)}.")
-        chosen += fitting
-    return chosen
+def _described(one: Name, details: dict[str, list[str]]) -> str:
+    said = [f"{heading} {', '.join(values[:3])}" for heading, values in sorted(details.items())]
+    return f"\n  {one.id}  {one.label} ({'; '.join([one.kind, *said])})"
+
+
+def identify(
+    directory: Directory, text: str, kinds: Sequence[str] = KINDS, warn: Callable[[str], None] = warnings.warn
+) -> Name:
+    """The one entity that is meant. Of several, the only one with a biography is taken, with a warning.
+
+    Raises:
+        KgError: there is none, or there are several. The message says what tells them apart.
+    """
+    if len(found := candidates(directory, text, kinds)) == 1:
+        return found[0]
+    details: dict[str, dict[str, list[str]]] = {one.id: {} for one in found}
+    for id_, heading, value in sorted(set(directory.details(found))):
+        details[id_].setdefault(heading, []).append(value)
+    choices = "".join(_described(one, details[one.id]) for one in found[:_MOST_LISTED])
+    choices += f"\n  and {len(found) - _MOST_LISTED:,} more" if found[_MOST_LISTED:] else ""
+    if len(subjects := [one for one in found if "biography" in details[one.id]]) == 1:
+        warn(f"“{text}” is taken as {subjects[0].id}, who has a biography. To choose, give an id:{choices}")
+        return subjects[0]
+    raise KgError(f"“{text}” names {len(found):,} entities. Give the id of one:{choices}")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg import display
+from kg.store.kinds import AFFILIATIONS
 
 if TYPE_CHECKING:
     import pandas
@@ -12,15 +13,8 @@ if TYPE_CHECKING:
     from kg.pictures.canvas import Picture
 
 _POSTS = """
-SELECT type, title, organization_id, any_value(label), min(place), first_year, last_year, max(certain_until),
-       max(possible_from), min(possible_until), list(DISTINCT document ORDER BY document),
-       list(id ORDER BY document, id)
-FROM (SELECT 'tenure' AS type, tenure_id AS id, * FROM tenures WHERE person_id = $id
-      UNION ALL BY NAME
-      SELECT 'degree' AS type, degree_id AS id, degree AS title, * FROM degrees WHERE person_id = $id)
-LEFT JOIN entities ON entity_id = organization_id
-GROUP BY type, title, organization_id, place_id, first_year, last_year
-ORDER BY coalesce(first_year, last_year), last_year, min(document), min(start_char), min(id)
+SELECT {} FROM career_entries WHERE person_id = ?
+ORDER BY coalesce(first_year, last_year), last_year, documents[1], start_char, ids
 """
 
 
@@ -92,17 +86,35 @@ class Person:
         """The career as bars: solid for the years attested, pale for those that are possible, hatched if undated."""
         from kg.pictures import timeline
 
-        return timeline.draw(self)
+        bars = [
+            timeline.Bar(
+                label=post.label,
+                kind=post.type,
+                years=post.years,
+                possible=(post.possible_from, post.possible_until),
+                certain=(post.first_year, post.certain_until) if post.first_year and post.certain_until else None,
+            )
+            for post in self.posts
+        ]
+        return timeline.draw(self.label, bars, list(AFFILIATIONS), self.extent)
 
 
 def person(connection: "DuckDBPyConnection", id_: str) -> Person:
-    [(label, *life)] = connection.execute(
+    [(label, born, died, wikidata, mcbd)] = connection.execute(
         "SELECT label, birth_year, death_year, wikidata, mcbd FROM entities WHERE entity_id = ?", [id_]
     ).fetchall()
     names = connection.execute(
         "SELECT name FROM names WHERE entity_id = $1 UNION SELECT name FROM records WHERE entity_id = $1 ORDER BY 1",
         [id_],
     ).fetchall()
-    posts = [Post(*row) for row in connection.execute(_POSTS, {"id": id_}).fetchall()]
-    born, died, wikidata, mcbd = life
-    return Person(id_, label, born, died, wikidata, mcbd, [name for (name,) in names if name != label], posts)
+    posts = connection.execute(_POSTS.format(", ".join(Post._fields)), [id_]).fetchall()
+    return Person(
+        id=id_,
+        label=label,
+        birth_year=born,
+        death_year=died,
+        wikidata=wikidata,
+        mcbd=mcbd,
+        names=[name for (name,) in names if name != label],
+        posts=list(map(Post._make, posts)),
+    )

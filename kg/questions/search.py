@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from kg import resources
 from kg.dates.years import PeriodLike, period_of
-from kg.export.property_graph import define_views
 from kg.names.folding import fold, fold_person
 from kg.names.syllables import Syllabary
 from kg.problems import one_of
-from kg.questions.lookup import KINDS, organization_types
+from kg.questions.filters import organization_types
+from kg.questions.lookup import KINDS, GraphDirectory, candidates
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -26,7 +26,7 @@ WITH RECURSIVE matched AS (
           AND (contains(name_key, $key) OR contains(name_key, $person_key) OR regexp_matches(name_key, $any)))
     GROUP BY n
 ), places AS (
-    SELECT n FROM findable WHERE name_key = $place
+    SELECT n FROM listed WHERE list_contains($place::VARCHAR[], entity_id)
     UNION SELECT placed.n FROM places JOIN placed ON placed.place = places.n JOIN listed ON listed.n = placed.n
     WHERE kind = 'place'
 )
@@ -45,7 +45,6 @@ class Search:
 
     def __init__(self, connection: "DuckDBPyConnection") -> None:
         self._connection = connection
-        define_views(connection)
         connection.execute(resources.text("questions/search.sql"))
         [(self._characters,)] = connection.execute(
             "SELECT list(DISTINCT c ORDER BY c) FROM (SELECT unnest(string_split(name_key, '')) AS c FROM findable)"
@@ -61,6 +60,7 @@ class Search:
         """SQL for the entities found, the best first, and its parameters."""
         first, last = period_of(period) if period else (None, None)
         has_letters = any(character.isascii() and character.isalpha() for character in text)
+        places = candidates(GraphDirectory(self._connection), place, ["place"]) if place else []
         return _FOUND, {
             "key": fold(text.strip()),
             "person_key": fold_person(text.strip()),
@@ -69,6 +69,6 @@ class Search:
             "kind": one_of("kind", kind, KINDS) if kind else None,
             "first": first,
             "last": last,
-            "place": fold(place.strip()) if place else None,
+            "place": [one.id for one in places] or None,
             "types": organization_types(self._connection, [organization_type] if organization_type else []),
         }

@@ -1,7 +1,8 @@
 """Queries with parameters: the ready-made ones in `queries/`, and the user's own."""
 
 import re
-from collections.abc import Mapping
+import warnings
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -9,11 +10,23 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode
 
 from kg import resources
+from kg.dates.years import period_of, year_of
 from kg.names.folding import fold, fold_person
 from kg.problems import KgError
+from kg.questions import lookup
 
 _FIELD = re.compile(r"^# *(title|question): *(.*)", re.M)
-_PARAMETER = re.compile(r"^# *parameter: *(\w+) +\((name|text|integer|iri)\) *(.*)", re.M)
+# The types of parameter that are looked up in the graph, and the kinds of thing that each may be.
+_LOOKED_UP = {
+    "person": ("person",),
+    "organization": lookup.EMPLOYERS,
+    "place": ("place",),
+    "entity": lookup.KINDS,
+    "namesakes": lookup.KINDS,
+    "title": ("title",),
+}
+_TYPES = "|".join([*_LOOKED_UP, "year", "item", "name", "text", "integer", "iri"])
+_PARAMETER = re.compile(rf"^# *parameter: *(\w+) +\(({_TYPES})\) *(.*)", re.M)
 # Comments, IRIs and strings, which may hold anything that looks like syntax.
 _OPAQUE = re.compile(
     r"""\#[^\n\r]*|<[^<>"{}|^`\\\x00-\x20]*>|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|\\.""",
@@ -35,6 +48,12 @@ class Parameter:
     def terms(self, value: object) -> str:
         """The value as RDF terms. A name also stands for its folded forms, so that any spelling finds it."""
         text = str(value)
+        if self.type == "year":
+            return str(year_of(text))
+        if self.type == "item":
+            if not (item := lookup.item_of(text)):
+                raise KgError(f"{self.name} must be a Wikidata id, such as Q8686, and {text!r} is not.")
+            return str(Literal(item))
         try:
             if self.type == "integer":
                 return str(int(text))
@@ -64,8 +83,10 @@ class Query:
     def parameters(self) -> dict[str, Parameter]:
         return {name: Parameter(name, type, about.strip()) for name, type, about in _PARAMETER.findall(self.text)}
 
-    def bound(self, values: Mapping[str, object]) -> str:
-        """The query with each value in a VALUES block, as a term: nothing in a value can become syntax."""
+    def bound(
+        self, values: Mapping[str, object], directory: lookup.Directory, warn: Callable[[str], None] = warnings.warn
+    ) -> str:
+        """The query with each value checked and put in a VALUES block, as a term: no value can become syntax."""
         declared, text = self.parameters, self.text
         usage = " ".join(f"-p {name}=…" for name in declared)
         for name in values:
@@ -75,12 +96,32 @@ class Query:
                 )
         if missing := [name for name in declared if name not in values]:
             raise KgError(f"{self.name} needs {' and '.join(missing)}. Give {usage}")
+        if all(name in declared and declared[name].type == "year" for name in ("from", "until")):
+            period_of((year_of(values["from"]), year_of(values["until"])))
+        blocks = {}
+        # Years and the like are checked first, since that needs no look-up.
         for name, value in values.items():
-            parameter = declared.get(name) or Parameter(
-                name, "integer" if re.fullmatch(r"-?\d+", str(value)) else "text"
-            )
-            text = _with_values(text, name, f"VALUES ?{name} {{ {parameter.terms(value)} }}")
+            guessed = Parameter(name, "integer" if re.fullmatch(r"-?\d+", str(value)) else "text")
+            if (parameter := declared.get(name, guessed)).type not in _LOOKED_UP:
+                blocks[name] = f"VALUES ?{name} {{ {parameter.terms(value)} }}"
+        for name, parameter in declared.items():
+            if kinds := _LOOKED_UP.get(parameter.type):
+                if parameter.type == "namesakes":
+                    found = lookup.candidates(directory, str(values[name]), kinds)
+                else:
+                    found = [lookup.identify(directory, str(values[name]), kinds, warn)]
+                blocks[name] = _entity_block(text, name, found)
+        for name, block in blocks.items():
+            text = _with_values(text, name, block)
         return text
+
+
+def _entity_block(text: str, name: str, found: list[lookup.Name]) -> str:
+    """Where the query says `?holder rdfs:label ?person`, both are bound. Elsewhere `?person` is the entity itself."""
+    if labelled := re.search(rf"([?$]\w+)\s+rdfs:label[\w:|]*\s+[?$]{name}\b", syntax_of(text)):
+        rows = " ".join(f"({Literal(one.label)} {NamedNode(one.iri)})" for one in found)
+        return f"VALUES (?{name} {labelled[1]}) {{ {rows} }}"
+    return f"VALUES ?{name} {{ {' '.join(str(NamedNode(one.iri)) for one in found)} }}"
 
 
 def _with_values(text: str, name: str, block: str) -> str:

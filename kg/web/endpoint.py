@@ -118,7 +118,7 @@ async def _query(request: Request) -> str | None:
     return next(iter(queries), None)
 
 
-class Endpoint:
+class SparqlService:
     def __init__(self, graph: Path, seconds: float, max_rows: int) -> None:
         self._graph, self._seconds, self._max_rows = graph, seconds, max_rows
         self._cached = triple_store.on_disk(graph)

@@ -21,7 +21,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.problems import KgError
-from kg.web.endpoint import MAX_QUERY_BYTES, Endpoint
+from kg.web.endpoint import MAX_QUERY_BYTES, SparqlService
 from kg.web.pages import documents, entities, networks, overview, questions
 from kg.web.site import Download, Site, failure
 from kg.web.worker import Refusal
@@ -62,7 +62,7 @@ class _Guard:
 
 
 def application(graph: Path, access: Access, seconds: float, max_rows: int) -> Starlette:
-    endpoint, site = Endpoint(graph, seconds, max_rows), Site(graph)
+    endpoint, site = SparqlService(graph, seconds, max_rows), Site(graph)
     entity = entities.Entities(site, endpoint).handle
 
     @asynccontextmanager
@@ -86,8 +86,8 @@ def application(graph: Path, access: Access, seconds: float, max_rows: int) -> S
         Route("/passage/{id}", site.route(documents.passage)),
         Route("/network", partial(networks.page, site)),
         Route("/queries", questions.index),
-        Route("/queries/{name}", questions.Forms(endpoint).handle),
-        Route("/editor", questions.editor),
+        Route("/queries/{name}", questions.Forms(site, endpoint).handle),
+        Route("/editor", partial(questions.editor, site)),
         Mount("/static", StaticFiles(packages=[("kg.web", "static")])),
         # Where base_iri points at this server, an entity's IRI is its address.
         Route("/{base:path}/{id}", entity),

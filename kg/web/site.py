@@ -14,12 +14,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from kg import resources
-from kg.export.property_graph import define_views
 from kg.formats.tabular.spreadsheets import as_csv
 from kg.problems import KgError, counted
 from kg.questions.search import Search
 from kg.sparql.triple_store import version_of
 from kg.store import database
+from kg.store.kinds import TENURE
 from kg.web.messages import without_folder
 from kg.web.worker import Refusal
 
@@ -81,7 +81,6 @@ class Opened:
         self.closing = ExitStack()
         self.connection = self.closing.enter_context(database.opened(path))
         self.version, self.info = version_of(path), database.info(self.connection)
-        define_views(self.connection)
         for script in ("questions/grades.sql", "web/macros.sql"):
             self.connection.execute(resources.text(script))
 
@@ -156,7 +155,7 @@ class Page(View):
     def __init__(self, request: Request, opened: Opened) -> None:
         super().__init__(request)
         self.opened, self.connection = opened, opened.connection
-        self.values: dict[str, object] = dict(request.path_params)
+        self.values: dict[str, object] = {"post": TENURE.name, **request.path_params}
 
     def _run(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         result = self.connection.execute(sql, {name: self.values[name] for name in re.findall(r"\$(\w+)", sql)})

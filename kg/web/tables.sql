@@ -117,21 +117,21 @@ SELECT if($year::INTEGER ISNULL, NULL, grade_name(grade)) AS "in that year",
        years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title, organization AS unit,
        entity(organization_id) AS "unit>", document || if(machine, ' (machine-made)', '') AS source, passage(id) AS "source>"
 FROM (SELECT *, claim_grade(first_year, certain_until, possible_from, possible_until, $year::INTEGER, $year::INTEGER) AS grade FROM held)
-WHERE type = 'tenure' AND grade < 3 ORDER BY grade, first_year, last_year, person, id;
+WHERE type = $post AND grade < 3 ORDER BY grade, first_year, last_year, person, id;
 
 -- staff_by_year
 SELECT year, count(DISTINCT person_id) AS number
-FROM (SELECT person_id, unnest(generate_series(first_year, certain_until)) AS year FROM held WHERE type = 'tenure') GROUP BY 1 ORDER BY 1;
+FROM (SELECT person_id, unnest(generate_series(first_year, certain_until)) AS year FROM held WHERE type = $post) GROUP BY 1 ORDER BY 1;
 
 -- graduates
 SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title AS degree, document AS source,
        passage(id) AS "source>"
-FROM held WHERE type = 'degree' ORDER BY first_year, person, id;
+FROM held WHERE type <> $post ORDER BY first_year, person, id;
 
 -- successions
 WITH holders AS (
     SELECT role_id, min(title) AS title, person_id, min(person) AS person, first_year, max(last_year) AS last_year, min(id) AS id
-    FROM held WHERE type = 'tenure' AND organization_id = $id AND first_year NOTNULL AND role_id NOTNULL GROUP BY ALL
+    FROM held WHERE type = $post AND organization_id = $id AND first_year NOTNULL AND role_id NOTNULL GROUP BY ALL
 ), pairs AS (
     SELECT holders AS one, lead(holders) OVER (PARTITION BY role_id ORDER BY first_year, last_year, id) AS other FROM holders
 )

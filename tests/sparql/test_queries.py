@@ -49,7 +49,8 @@ def test_each_runs_unchanged_on_rdflib(example, tmp_path, name):
 
 @pytest.mark.parametrize("value", ['" } ?s ?p ?o { "', "\\", "\\u0022 } #", "a\nb", "{0}"])
 def test_a_value_is_never_syntax(example, value):
-    assert example.query("career", person=value).empty
+    with pytest.raises(kg.KgError, match="No person is called"):
+        example.query("career", person=value)
     assert list(example.query("SELECT ?x WHERE { }", x=value).x) == [value]
 
 

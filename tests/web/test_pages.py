@@ -9,7 +9,7 @@ import pytest
 import rdflib
 
 from kg.export.property_graph import define_views
-from kg.questions.comparison import compare
+from kg.questions.disputes import compare
 from kg.store import database
 from kg.web.pages.documents import marked_up
 from tests.making import BIOGRAPHY, SUBJECT, column

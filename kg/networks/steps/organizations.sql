@@ -4,7 +4,6 @@ JOIN (SELECT body AS id, count(DISTINCT person_id) AS members FROM kept GROUP BY
 
 CREATE TEMP VIEW ties AS
 SELECT a.body AS source, b.body AS target, count(*) AS weight, array_to_string(list_sort(list(label)), ' | ') AS people,
-       each_once(string_agg(nullif(concat_ws(' ', a.tenures, b.tenures), ''), ' ')) AS tenures,
-       each_once(string_agg(nullif(concat_ws(' ', a.degrees, b.degrees), ''), ' ')) AS degrees
+       each_once(string_agg(nullif(concat_ws(' ', a.{view}, b.{view}), ''), ' ')) AS {view},
 FROM memberships a JOIN memberships b USING (person_id) JOIN entities ON entity_id = person_id
 WHERE a.body < b.body GROUP BY 1, 2 ORDER BY 1, 2;

@@ -7,9 +7,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from kg.questions import comparison, people
+from kg.dates.years import year_of
+from kg.questions import disputes, people
 from kg.web.charts import bars
-from kg.web.endpoint import RDF_TYPES, Endpoint, negotiate, respond
+from kg.web.endpoint import RDF_TYPES, SparqlService, negotiate, respond
 from kg.web.site import Page, Site
 from kg.web.worker import Refusal
 
@@ -21,7 +22,7 @@ CONSTRUCT { ?s ?p ?o } WHERE {
 
 
 def _person(page: Page, id_: str) -> dict[str, Any]:
-    person, topics = people.person(page.connection, id_), comparison.compare(page.connection, id_)
+    person, topics = people.person(page.connection, id_), disputes.compare(page.connection, id_)
     sayings = [(topic.name, one.document, one.wording, topic.disputed) for topic in topics for one in topic.sayings]
     page.listing("sources", ["topic", "source", "wording", "disputed"], sayings)
     page.values["bodies"] = sorted({post.organization_id or "" for post in person.posts}) or [""]
@@ -42,7 +43,7 @@ def _family(page: Page, property_: str) -> None:
 
 def _body(page: Page, id_: str) -> dict[str, Any]:
     _family(page, "part_of")
-    page.values["year"] = page.number("year")
+    page.values["year"] = year_of(page.asked["year"]) if "year" in page.asked else None
     page.rows("find_staff")
     tables = {name: page.table(name) for name in ("units", "staff", "successions", "graduates")}
     return tables | {"staff_by_year": bars(page, "staff_by_year")}
@@ -68,7 +69,7 @@ def _html(page: Page) -> Response:
 
 
 class Entities:
-    def __init__(self, site: Site, endpoint: Endpoint) -> None:
+    def __init__(self, site: Site, endpoint: SparqlService) -> None:
         self._site, self._endpoint = site, endpoint
 
     def _find(self, request: Request, id_: str, as_html: bool) -> Response | str:

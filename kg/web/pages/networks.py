@@ -11,8 +11,8 @@ from kg.problems import KgError, left_out_lines, one_of
 from kg.web.site import Page, Site, View
 
 if TYPE_CHECKING:
-    from kg.networks.filters import Asked
     from kg.networks.results import Network
+    from kg.questions.filters import Asked
 
 KINDS = ("affiliation", "colleagues", "classmates", "organizations", "flows", "hierarchy", "comentions")
 MOST_NODES, MOST_TIES = 250, 2500
@@ -38,7 +38,9 @@ def _network(site: Site, view: View) -> "Network":
 
 
 def _evidence(tie: dict[str, Any]) -> tuple[str, str]:
-    if ids := f"{tie.get('tenures', '')} {tie.get('degrees', '')}".split():
+    from kg.networks.results import claim_ids
+
+    if ids := claim_ids(tie):
         return "passages", "/evidence?" + urlencode({"ids": " ".join(ids[:_MOST_IDS])})
     return "document", "/document/" + quote(tie["documents"].split(" | ")[0], safe="")
 

@@ -3,14 +3,16 @@
 from urllib.parse import quote, urlencode
 
 import pyoxigraph
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
 from kg.problems import KgError
+from kg.questions.lookup import GraphDirectory
 from kg.sparql import library
 from kg.sparql.results import as_rows
-from kg.web.endpoint import RESULTS_TYPES, Endpoint
-from kg.web.site import Table, View
+from kg.web.endpoint import RESULTS_TYPES, SparqlService
+from kg.web.site import Site, Table, View
 from kg.web.worker import Refusal
 
 _NAMES = {"name", "person", "colleague", "classmate", "organization", "unit", "school", "place", "from", "to"}
@@ -52,27 +54,37 @@ def index(request: Request) -> Response:
     return View(request).render("queries", queries=library.ready_made().values())
 
 
-def editor(request: Request) -> Response:
+def _bound(site: Site, query: library.Query, given: dict[str, str], notes: list[str]) -> str:
+    with site.opened() as opened:
+        return query.bound(given, GraphDirectory(opened.connection), notes.append)
+
+
+def editor(site: Site, request: Request) -> Response:
     view, text = View(request), _FIRST_QUERY
     if name := view.asked.get("ready"):
         query = _query(name)
         given = {key: view.asked[key] for key in query.parameters if key in view.asked}
-        text = query.bound(given) if len(given) == len(query.parameters) else query.text
+        text = _bound(site, query, given, []) if len(given) == len(query.parameters) else query.text
     return view.render("editor", text=text, name=name, queries=library.ready_made().values())
 
 
 class Forms:
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint = endpoint
+    def __init__(self, site: Site, endpoint: SparqlService) -> None:
+        self._site, self._endpoint = site, endpoint
 
     async def handle(self, request: Request) -> Response:
         view, query = View(request), _query(request.path_params["name"])
         given = {key: view.asked[key] for key in query.parameters if key in view.asked}
-        answer = None
+        notes: list[str] = []
+        shown = {"query": query, "answer": None, "notes": notes, "in_editor": urlencode({"ready": query.name} | given)}
         if len(given) == len(query.parameters):
-            status, _, body = await self._endpoint.ask(query.bound(given), RESULTS_TYPES[0], None)
+            try:
+                text = await run_in_threadpool(_bound, self._site, query, given, notes)
+            except KgError as error:
+                return view.render("query", 400, **shown | {"notes": [str(error)]})
+            status, _, body = await self._endpoint.ask(text, RESULTS_TYPES[0], None)
             if status != 200:
                 raise KgError(body.decode())
             columns, rows = as_rows(pyoxigraph.parse_query_results(body, pyoxigraph.QueryResultsFormat.JSON))
-            answer = _linked(view.listing(query.name, columns, list(rows)))
-        return view.render("query", query=query, answer=answer, in_editor=urlencode({"ready": query.name} | given))
+            shown["answer"] = _linked(view.listing(query.name, columns, list(rows)))
+        return view.render("query", **shown)

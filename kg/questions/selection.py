@@ -1,28 +1,27 @@
-"""Choosing the claims and documents that a network rests on, and counting those that it leaves out."""
+"""Choosing the claims and documents that an answer rests on, and counting those that it leaves out."""
 
+import re
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 from kg import resources
-from kg.export.property_graph import define_views
-from kg.networks.filters import CLAIMS, GRADES, Filters
 from kg.problems import KgError
-from kg.questions.lookup import identify, organization_types
+from kg.questions.filters import CLAIMS, GRADES, Filters, organization_types
+from kg.questions.lookup import EMPLOYERS, GraphDirectory, identify
+from kg.store.kinds import AFFILIATIONS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-_EMPLOYERS = ("organization", "work", "event")
-
-
 class Selection:
-    """The filters as variables of a connection, which the steps in `steps/` read."""
+    """The filters as variables of a connection, which named steps of SQL read."""
 
     def __init__(self, connection: "DuckDBPyConnection", filters: Filters) -> None:
         self.connection, self.filters = connection, filters
         self.left_out: Counter[str] = Counter()
-        self.ego = identify(connection, filters.ego) if filters.ego else None
+        directory = GraphDirectory(connection)
+        self.ego = identify(directory, filters.ego).id if filters.ego else None
         first, last = filters.period or (None, None)
         variables = {
             "first": ("INTEGER", first),
@@ -31,20 +30,24 @@ class Selection:
             "claims": ("VARCHAR[]", CLAIMS[filters.claims]),
             "types": ("VARCHAR[]", organization_types(connection, filters.organization_type)),
             "sources": ("VARCHAR[]", self._sources()),
-            "without": ("VARCHAR[]", [identify(connection, name, _EMPLOYERS) for name in filters.without]),
+            "without": ("VARCHAR[]", [identify(directory, name, EMPLOYERS).id for name in filters.without]),
             "roll_up": ("BOOLEAN", filters.roll_up),
         }
         for name, (type_, value) in variables.items():
             connection.execute(f'SET VARIABLE "{name}" = ?::{type_}', [value])
-        define_views(connection)
-        connection.execute(resources.text("questions/grades.sql"))
-        self.run("selection")
+        self.run("questions/grades")
+        self.run("questions/selection")
 
     def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         return self.connection.execute(sql, parameters).fetchall()
 
     def run(self, step: str) -> None:
-        self.connection.execute(resources.text(f"networks/steps/{step}.sql"))
+        """Run a file of SQL. A line with `{kind}` or `{view}` in it is repeated for each kind of claim."""
+
+        def repeated(line: re.Match[str]) -> str:
+            return "\n".join(line[0].format(kind=kind.name, view=kind.view) for kind in AFFILIATIONS.values())
+
+        self.connection.execute(re.sub(r"(?m)^.*\{(kind|view)\}.*$", repeated, resources.text(f"{step}.sql")))
 
     def _sources(self) -> list[str] | None:
         for source in self.filters.source:
@@ -63,21 +66,10 @@ class Selection:
 
     def choose_claims(self) -> None:
         """Make `chosen`: every claim, with the reason to leave it out if there is one. `kept` has the others."""
-        self.run("claims")
+        self.run("questions/claims")
         if (most := self.filters.max_members) is not None:
             self.leave_out(
                 f"in a body of more than {most:,} people",
                 "body IN (SELECT body FROM kept GROUP BY body HAVING count(DISTINCT person_id) > ?)",
                 most,
-            )
-
-    def refuse_too_many(self, groups: str, way_on: str) -> None:
-        """`groups` selects a label and a size for each group whose members would all be tied to each other."""
-        sized = f"SELECT *, sum(size * (size - 1) // 2) OVER () FROM ({groups}) AS _(label, size) ORDER BY 2 DESC, 1"
-        largest = self.rows(f"{sized} LIMIT 3")
-        if largest and (ties := largest[0][2]) > self.filters.max_ties:
-            raise KgError(
-                f"This network could have {ties:,} ties, and the limit is {self.filters.max_ties:,}. "
-                f"The largest groups are {', '.join(f'{label} ({size:,})' for label, size, _ in largest)}. {way_on} "
-                "Or raise max_ties (--max-ties): a million ties take about 1 GB."
             )

@@ -31,6 +31,6 @@ FROM graded LEFT JOIN entities ON entity_id = body;
 CREATE TEMP VIEW kept AS FROM chosen WHERE reason ISNULL;
 
 CREATE TEMP VIEW memberships AS
-SELECT person_id, body, string_agg(id, ' ') FILTER (type = 'tenure') AS tenures,
-       string_agg(id, ' ') FILTER (type = 'degree') AS degrees
+SELECT person_id, body,
+       string_agg(id, ' ') FILTER (type = '{kind}') AS {view},
 FROM kept GROUP BY ALL;

@@ -1,14 +1,18 @@
-"""What a user may ask of a network, checked."""
+"""The filters that a user may put on the claims, checked."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import SupportsIndex, TypedDict
+from typing import TYPE_CHECKING, SupportsIndex, TypedDict
 
-from kg.dates.years import Period, PeriodLike, period_of
+from kg.dates.years import PeriodLike, Years, period_of
 from kg.problems import KgError, one_of
+from kg.store.kinds import AFFILIATIONS
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 GRADES = ("certain", "possible", "undated")
-CLAIMS = {"tenures": ["tenure"], "degrees": ["degree"], "all": ["tenure", "degree"]}
+CLAIMS = {kind.view: [kind.name] for kind in AFFILIATIONS.values()} | {"all": list(AFFILIATIONS)}
 Several = str | Iterable[str]
 
 
@@ -32,7 +36,7 @@ class Asked(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Filters:
-    period: Period | None = None
+    period: Years | None = None
     grade: str = "undated"
     organization_type: Sequence[str] = ()
     source: Sequence[str] = ()
@@ -69,3 +73,17 @@ def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all") 
         return str(value) if name == "ego" else bool(value)
 
     return Filters(**{"claims": claims} | {name: read(name, value) for name, value in given.items()})  # type: ignore[arg-type]
+
+
+def organization_types(connection: "DuckDBPyConnection", asked: Sequence[str]) -> list[str] | None:
+    """The graph's types that are these, or lie under them. `org.` may be left off."""
+    if not asked:
+        return None
+    rows = connection.execute("SELECT DISTINCT concept FROM entities WHERE kind = 'organization' ORDER BY 1").fetchall()
+    known, chosen = [one for (one,) in rows if one], []
+    for wording in asked:
+        type_ = f"org.{wording.strip().lower().removeprefix('org').strip('.')}".strip(".")
+        if not (fitting := [one for one in known if f"{one}.".startswith(f"{type_}.")]):
+            raise KgError(f"No organisation has the type “{wording}”. This graph has: {', '.join(known)}.")
+        chosen += fitting
+    return chosen
