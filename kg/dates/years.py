@@ -38,10 +38,10 @@ def period_of(given: PeriodLike) -> Years:
     found = _YEARS.fullmatch(text)
     if not found or not (found[1] or found[3]):
         raise KgError(f"“{given}” is not a period. Give years, such as 1912-1927, 1925, 1928- or -1911.")
-    first, last = (year_of(year) if year else None for year in (found[1], found[3] if found[2] else found[1]))
+    first, last = (int(year) if year else None for year in (found[1], found[3] if found[2] else found[1]))
     if first is not None and last is not None and first > last:
         raise KgError(f"The period {text} ends before it starts. Give both years in full, such as 1912-1927.")
-    return Years(first, last)
+    return Years(*(None if year is None else year_of(year) for year in (first, last)))
 
 
 def named_periods(periods: Mapping[str, PeriodLike] | Iterable[PeriodLike]) -> dict[str, Years]:

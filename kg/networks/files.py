@@ -38,11 +38,11 @@ def check(out: Path, graph: Path) -> None:
 
 
 def save(network: "Graph[str]", out: Path, graph: Path | None) -> Path:
-    ending, labels = ending_of(out), dict(network.nodes(data="label"))
+    ending, labels = ending_of(out), {node: data.get("label", node) for node, data in network.nodes(data=True)}
 
     def edges() -> Iterable[dict[str, Any]]:
         for number, (source, target, *key, data) in enumerate(every):
-            names = {"source_label": labels[source] or source, "target_label": labels[target] or target}
+            names = {"source_label": labels[source], "target_label": labels[target]}
             ends = {"id": key[0] if key else number, "source": source, "target": target}
             yield ends | (names if ending == ".csv" else {}) | data
 

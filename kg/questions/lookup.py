@@ -31,7 +31,7 @@ class Name(NamedTuple):
 
 class Directory(Protocol):
     def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
-        """The names, folded names and ids that are among `texts`. With None, all the names."""
+        """At least the names and ids that are among `texts`, as written or folded. With None, all the names."""
 
     def details(self, found: Sequence[Name]) -> list[tuple[str, str, str]]:
         """What tells namesakes apart, as rows of an id, a heading and a value."""

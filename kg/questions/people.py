@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from kg.pictures.canvas import Picture
 
 _POSTS = """
-SELECT {} FROM career_entries WHERE person_id = ?
+SELECT {} FROM career_entries() WHERE person_id = ?
 ORDER BY coalesce(first_year, last_year), last_year, documents[1], start_char, ids
 """
 

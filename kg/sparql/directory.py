@@ -14,9 +14,9 @@ from kg.questions.lookup import Name
 from kg.sparql import remote
 
 _CLASSES = CLASSES | {"title": "org:Role"}
-_FORMS = {"name": "rdfs:label|skos:altLabel|skos:hiddenLabel", "byname": "kg:courtesyName|kg:artName"}
+_NAMES, _BYNAMES = "rdfs:label|skos:altLabel|skos:hiddenLabel", "kg:courtesyName|kg:artName"
 _DETAILS = {
-    "also": _FORMS["byname"],
+    "also": _BYNAMES,
     "born": "kg:birthYear",
     "died": "kg:deathYear",
     "part of": "org:subOrganizationOf/rdfs:label",
@@ -48,8 +48,11 @@ class EndpointDirectory:
         return str(found[0][0]).removesuffix(_id_of(found[0][0])) if found else "urn:"
 
     def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
-        values = f"VALUES ?text {{ {' '.join(str(Literal(text)) for text in texts)} }}" if texts else ""
-        ways = [(form, f"{values} ?id {path} ?text") for form, path in _FORMS.items()]
+        values = f"VALUES ?name {{ {' '.join(str(Literal(text)) for text in texts)} }}" if texts else ""
+        ways = [
+            ("name", f"{values} ?id {_NAMES} ?name BIND (?name AS ?text)"),
+            ("byname", f"{values} ?id {_NAMES} ?name ; {_BYNAMES} ?text"),
+        ]
         for text in dict.fromkeys(filter(re.compile("[A-Za-z0-9][A-Za-z0-9-]*").fullmatch, texts or ())):
             iri, bind = f"<{self._base}{text}>", f'BIND ("{text}" AS ?text)'
             links = (f"VALUES ?id {{ {iri} }}", f"{iri} dcterms:isReplacedBy ?id", f"?id kg:wikidata wd:{text}")

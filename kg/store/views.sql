@@ -1,7 +1,7 @@
 -- The views that rest on those of the kinds of claim.
 
 -- A post or a degree, once for all the sources that agree on it. Spellings of one title share a role.
-CREATE OR REPLACE VIEW career_entries AS
+CREATE OR REPLACE MACRO career_entries() AS TABLE
 SELECT type, person_id, any_value(role.label) AS title, organization_id, any_value(body.label) AS organization,
        any_value(location.label) AS place, first_year, last_year, max(certain_until) AS certain_until,
        max(possible_from) AS possible_from, min(possible_until) AS possible_until,
@@ -15,5 +15,5 @@ GROUP BY type, person_id, role_id, organization_id, place_id, first_year, last_y
 CREATE OR REPLACE VIEW careers AS
 SELECT person_id, label AS person, title, organization_id, organization, place, first_year, last_year, documents,
        ids AS tenure_ids
-FROM career_entries JOIN entities ON entity_id = person_id WHERE type = 'tenure'
+FROM career_entries() JOIN entities ON entity_id = person_id WHERE type = 'tenure'
 ORDER BY person, person_id, first_year, last_year, ids;

@@ -52,7 +52,7 @@ def test_curl(url, posts, accept, header):
 
 
 def test_a_url_answers_as_the_file_does(url, example):
-    assert kg.Endpoint(url).query("career", person="程硯農").equals(example.query("career", person="程硯農"))
+    assert kg.Endpoint(url).query("career", person="墨耕").equals(example.query("career", person="墨耕"))
 
 
 @pytest.mark.parametrize("accept", ["text/turtle", "application/rdf+xml", "application/ld+json"])

@@ -76,7 +76,12 @@ class Forms:
         view, query = View(request), _query(request.path_params["name"])
         given = {key: view.asked[key] for key in query.parameters if key in view.asked}
         notes: list[str] = []
-        shown = {"query": query, "answer": None, "notes": notes, "in_editor": urlencode({"ready": query.name} | given)}
+        shown: dict[str, object] = {
+            "query": query,
+            "answer": None,
+            "notes": notes,
+            "in_editor": urlencode({"ready": query.name} | given),
+        }
         if len(given) == len(query.parameters):
             try:
                 text = await run_in_threadpool(_bound, self._site, query, given, notes)
