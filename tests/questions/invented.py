@@ -88,23 +88,22 @@ class Collection:
                 self._biography(f"b{number:02}", person, book)
         for number, person in enumerate(REPORTED):
             self._article(f"n{number}", person)
-        # One document names every place and body, and says which place lies in which.
-        nested = [f"[{_place(whole)}{_place(part)}人|comp.demonym]" for part, whole in WITHIN.items()]
-        self.documents.append(
-            Document(
-                "places", "丁錄", None, "", "。".join([*nested, *map(_place, ITEMS), *map(_body, BODIES + SCHOOLS)])
-            )
-        )
+        # One document names every place and body.
+        names = "。".join([*map(_place, PLACES), *map(_body, BODIES + SCHOOLS)])
+        self.documents.append(Document("places", "丁錄", None, "", names))
 
     def _biography(self, document, person, book):
         chance = self.chance
         markup = f"[[{person}|comp.name]|pers.ind #s]　字[{PEOPLE[person]}|pers.ind =s]。"
+        # Native places say which place lies in which, so the first book has each of those that lie in another.
+        given = dict(zip(PEOPLE, WITHIN, strict=False)).get(person) if book == "甲錄" else None
+        born, home = chance.choice(PLACES), given or chance.choice(PLACES)
         for what, value, words in (
             ("birthDate", "1870年", "[1870年|time.abs]生。"),
-            ("birthPlace", (born := chance.choice(PLACES)), f"生於{_place(born)}。"),
-            ("nativePlace", (home := chance.choice(PLACES)), f"[{_place(home)}人|comp.demonym]。"),
+            ("birthPlace", born, f"生於{_place(born)}。"),
+            ("nativePlace", home, f"[{_place(WITHIN[home]) if home in WITHIN else ''}{_place(home)}人|comp.demonym]。"),
         ):
-            if chance.random() < 0.7:
+            if chance.random() < 0.7 or given:
                 self.facts.append(Fact(document, person, what, value))
                 markup += words
         spells = {
