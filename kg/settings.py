@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from kg.annotations import tags
 from kg.problems import KgError
-from kg.wording.lexicon import Lexicon, shipped_lists, with_additions
+from kg.wording.lexicon import FIXED, Lexicon, shipped_lists, with_additions
 
 FILE_NAME = "kg.toml"
 Genre = Literal["biography", "newspaper", "other"]
@@ -75,6 +75,8 @@ class Settings:
             if heading not in known:
                 close = " or ".join(get_close_matches(heading, known)) or "one of those in docs/wording.md"
                 raise ValueError(f"there is no word list words.{heading}; use {close}")
+            if heading.startswith(FIXED):
+                raise ValueError(f"words.{heading} can be extended only in its language's file; see docs/wording.md")
             if odd := next((word for word in words if word.strip().startswith("@") or word.strip() == "!"), None):
                 raise ValueError(f"words.{heading}: “{odd}” is not a word; give the words themselves")
         try:

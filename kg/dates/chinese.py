@@ -2,12 +2,14 @@
 
 import re
 from functools import lru_cache
+from typing import cast
 
 from kg import resources
 from kg.dates import eras
 from kg.dates.numerals import is_in_figures, number
 from kg.dates.periods import DateError, Shape
 from kg.dates.wording import LAST_DAY, Phrase, Wording
+from kg.wording import BUILT_IN
 
 _CHARACTERS = {
     **{ord(other): line[0] for line in resources.word_lines("dates/data/characters.txt") for other in line[1:]},
@@ -28,23 +30,15 @@ _RELATIVE: dict[str, dict[str, tuple[int, bool | None]]] = {
 }
 _RELATIVE["year"]["明"] = (1, None)  # "next year" in a newspaper, "the year after" in a life story
 
-_CALENDARS = dict.fromkeys(["舊曆", "陰曆", "夏曆", "農曆", "廢曆", "古曆", "華曆", "中曆"], True) | dict.fromkeys(
-    ["陽曆", "西曆紀元", "西曆", "公曆", "國曆", "新曆", "公元", "西元", "西紀", "西"], False
-)
+_CALENDARS = {word: calendar == "lunar" for word, calendar in BUILT_IN.written("date_calendars")}
 _LUNAR_MONTHS = {"正": 1, "冬": 11, "臘": 12}
 _PARTS = {"上旬": (1, 10), "初旬": (1, 10), "中旬": (11, 20), "下旬": (21, LAST_DAY), "上半": (1, 6), "下半": (7, 12)}
 _NAMED_DAYS = {"朔": 1, "望": 15, "晦": LAST_DAY}
 # Month, day and whether they are lunar. New Year follows the calendar in use.
-_FEASTS: dict[str, tuple[int, int, bool | None]] = {
-    "元旦": (1, 1, None),
-    "除夕": (12, LAST_DAY, True),
-    "元宵": (1, 15, True),
-    "端午": (5, 5, True),
-    "端陽": (5, 5, True),
-    "七夕": (7, 7, True),
-    "中秋": (8, 15, True),
-    "重陽": (9, 9, True),
-    "雙十": (10, 10, False),
+_FEASTS = {
+    word: (int(month), LAST_DAY if day == "last" else int(day), {"lunar": True, "solar": False}.get(calendar))
+    for word, meaning in BUILT_IN.written("date_feasts")
+    for calendar, month, day in [meaning.split(".")]
 }
 _WEEKDAYS = {
     name: day for day, names in enumerate(["一1", "二2", "三3", "四4", "五5", "六6", "日天7"]) for name in names
@@ -52,7 +46,7 @@ _WEEKDAYS = {
 
 _DIGIT = "0-9〇一二三四五六七八九十廿卅卌"
 _N = f"[{_DIGIT}]{{1,4}}+"
-_CALENDAR = "|".join(_CALENDARS)
+_CALENDAR = "|".join(sorted(_CALENDARS, key=len, reverse=True))
 _ERA = "|".join(sorted((name for name in eras.BY_NAME if not name.isascii()), key=len, reverse=True))
 _CYCLE = f"[{eras.STEMS}][{eras.BRANCHES}]"
 _DAYTIME = "[上中下正]午|午[前後間刻時]?|[清早凌侵]?晨|[傍夜]?晚[間上]?|[深半午子]?夜[間半]?|早上?|黎明|黃昏|夕|朝"
@@ -81,16 +75,13 @@ _DATE = re.compile(
     """,
     re.VERBOSE,
 )
+_SHORT_ERA = "|".join(name for name in eras.BY_NAME if len(name) == 2)
+# A year that can be picked out of running text: 民國五年, 一九二五年.
+YEAR_IN_TEXT = re.compile(f"(?:(?:{_SHORT_ERA})[元{_DIGIT}]{{1,3}}|[一1][八九89][〇一二三四五六七八九0-9]{{2}})年")
 _NOTHING = Wording()
 _TIME_ALONE = re.compile(_TIME)
-_FRAME = re.compile("(約)?([自從由]|截?至|直至)?(.+?)(至今|至現在|以還|以來|以降|起|[以之]?[前後]|為止|止|左右|前後)?")
-_SHAPES: dict[str, Shape] = {
-    **dict.fromkeys(["至今", "至現在"], "ongoing"),
-    **dict.fromkeys(["自", "從", "由", "以還", "以來", "以降", "起"], "since"),
-    **dict.fromkeys(["以後", "之後", "後"], "after"),
-    **dict.fromkeys(["至", "截至", "直至", "為止", "止"], "until"),
-    **dict.fromkeys(["以前", "之前", "前"], "before"),
-}
+_OPENING, _CLOSING = (cast(dict[str, Shape], dict(BUILT_IN.written(name))) for name in ("date_opening", "date_closing"))
+_FRAME = re.compile(f"(約)?({'|'.join(_OPENING)})?(.+?)({'|'.join(_CLOSING)}|左右|前後)?")
 _UNFINISHED = re.compile(f"[{_DIGIT}元]$")
 _FIRST_UNIT = re.compile(f"[{_DIGIT}]([年月日號])")
 _TWO_DAYS = re.compile(f"(.*?)({_N})日?[、,，及]({_N})[兩二]?日")
@@ -227,7 +218,7 @@ def phrase(text: str) -> Phrase | None:
     if to and right:
         start, end = _range(left, right)
         return (start, end, "range", approximate) if start and end else None
-    shape = _SHAPES.get(closing) or _SHAPES.get(opening) or ("since" if to else "point")
+    shape = _CLOSING.get(closing) or _OPENING.get(opening) or ("since" if to else "point")
     if _COUNT.fullmatch(left) and (shape in ("before", "after") or closing == "以來"):
         return None
     wording = _wording(left)

@@ -6,6 +6,7 @@ from kg.dates.periods import DateError
 
 _DIGITS = "〇一二三四五六七八九"
 _TO_FIGURES = str.maketrans(_DIGITS, "0123456789")
+CHARACTERS = frozenset(_DIGITS + "○零十廿卅百千万")
 _THOUSANDS = re.compile("([一二]?)千(?:(.)百)?〇?(.*)")
 
 

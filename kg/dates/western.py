@@ -2,41 +2,29 @@
 
 import re
 import unicodedata
+from typing import cast
 
-from kg import resources
 from kg.dates import eras
 from kg.dates.periods import DateError, Shape
 from kg.dates.wording import Phrase, Wording
+from kg.wording import BUILT_IN
 
-_MONTHS = {name: n for n, line in enumerate(resources.word_lines("dates/data/months.txt"), 1) for name in line}
-_WEEKDAYS = {
-    name: day
-    for names in (
-        "monday tuesday wednesday thursday friday saturday sunday",
-        "lundi mardi mercredi jeudi vendredi samedi dimanche",
-        "montag dienstag mittwoch donnerstag freitag samstag sonntag",
-    )
-    for day, name in enumerate(names.split())
+
+def _any(word_list: str) -> str:
+    """The words as written, since folding them would load OpenCC for every date."""
+    return "|".join(re.escape(word) for word, _ in BUILT_IN.written(word_list))
+
+
+_MONTHS = {name: int(month) for name, month in BUILT_IN.written("date_months")}
+_WEEKDAYS = {name: int(day) - 1 for name, day in BUILT_IN.written("date_weekdays")}
+# Each word's unit and distance, and whether it counts from the earlier date in the text.
+_RELATIVE = {
+    word: (meaning.partition(".")[0], int(meaning.partition(".")[2]), from_text)
+    for word_list, from_text in (("date_from_document", False), ("date_from_text", True))
+    for word, meaning in BUILT_IN.written(word_list)
 }
-_RELATIVE: dict[str, tuple[str, int, bool]] = {
-    "today": ("day", 0, False),
-    "yesterday": ("day", -1, False),
-    "tomorrow": ("day", 1, False),
-    "this year": ("year", 0, False),
-    "last year": ("year", -1, False),
-    "next year": ("year", 1, True),
-    "same year": ("year", 0, True),
-    "that year": ("year", 0, True),
-    "following year": ("year", 1, True),
-    "this month": ("month", 0, False),
-    "last month": ("month", -1, False),
-    "inst": ("month", 0, False),
-    "instant": ("month", 0, False),
-    "courant": ("month", 0, False),
-    "ult": ("month", -1, False),
-    "ultimo": ("month", -1, False),
-}
-_FILLERS = frozenset(resources.words("dates/data/fillers.txt"))
+_FILLERS = dict(BUILT_IN.written("date_fillers"))
+_SHAPES = cast(dict[str, Shape], dict(BUILT_IN.written("date_shapes")))
 _TOKEN = re.compile(rf"(\d{{1,8}})(?: ?(?:st|nd|rd|th|er|me|ten)\b)?|({'|'.join(_RELATIVE)})\b|([^\W\d_]+)|([^\s,.'’])")
 _FIGURES = re.compile(
     r"(?:(?P<year>\d{4})(?:(?P<by>[-/.]?)(?P<month>\d\d|(?<=\D)\d)(?:(?P=by)(?P<day>\d\d|(?<=\D)\d))?)??(?:[.,]0+)?"
@@ -44,18 +32,11 @@ _FIGURES = re.compile(
 )
 _YEARS = re.compile(r"(\d{4}) ?[-/] ?(\d\d|\d{4})")
 _FRAME = re.compile(
-    r"(c\.|ca\.|circa |about |vers |um )? ?"
-    r"(from|since|depuis|seit|ab|after|until|till|to|up to|bis|before|avant|between)?\b ?(.+?)"
-    r"(-|(?:-| to | until )(?:date|present|the present|now))?"
+    rf"({_any('date_about')})? ?({_any('date_shapes')}|{_any('date_between')})?\b ?(.+?)"
+    rf"(-|(?:-| (?:{_any('date_to')}) )(?:{_any('date_present')}))?"
 )
-_TO = re.compile(r"-|\b(?:to|until|till|and|au|à|bis)\b")
-_SHAPES: dict[str, Shape] = {
-    **dict.fromkeys(["from", "since", "depuis", "seit", "ab"], "since"),
-    **dict.fromkeys(["until", "till", "to", "up to", "bis"], "until"),
-    "after": "after",
-    "before": "before",
-    "avant": "before",
-}
+_TO = re.compile(rf"-|\b(?:{_any('date_to')}|{_any('date_and')})\b")
+_AND, _BETWEEN = re.compile(f" (?:{_any('date_and')}) "), re.compile(_any("date_between"))
 _DASHES = re.compile("-{2,}|[‐‑‒–—―−~]")
 
 
@@ -128,7 +109,7 @@ def phrase(text: str) -> Phrase | None:
     if framed is None:
         return None
     about, opening, core, closing = framed.groups()
-    if " and " in core and opening != "between":
+    if _AND.search(core) and not _BETWEEN.fullmatch(opening or ""):
         return None
     if len(core) == 21 and core[10] == "/":
         core = core.replace("/", " to ")
@@ -149,8 +130,8 @@ def phrase(text: str) -> Phrase | None:
 
 
 def why_not(text: str) -> str:
-    if re.search(r"\b(?:years|months?|weeks?|days?|ans|mois|jours|jahren?|monate|tage)\b|\d year", text):
+    if re.search(rf"\b(?:{_any('date_lengths')})\b|\d year", text):
         return "it is a length of time, not a date"
-    if re.search(r"\d'?s\b|century|siècle|jahrhundert", text):
+    if re.search(rf"\d'?s\b|{_any('date_centuries')}", text):
         return "it names a period, not a date"
     return "it is not worded as a date"

@@ -1,6 +1,5 @@
 """Tenures and degrees: each one source's claim, with its dates and its passage."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,9 +15,6 @@ from kg.names.folding import fold
 _NO_CUE = Cue()
 _CONTEXT = 60  # characters of a sentence kept either side of the evidence
 _REACH = 300  # evidence further than this from the position is not in its passage
-_ENDS_BEFORE = re.compile(r"(?:至|迄|until|till)$")
-_ENDS_AFTER = re.compile(r"\W?(?:[爲為为]?止|[辭辞卸去離离解免][職职任]|任[滿满])")
-_ONGOING = re.compile("[迄至]今")
 
 
 class Timing(NamedTuple):
@@ -32,15 +28,9 @@ def role_id(title: str) -> str:
     return "r" + digest(fold(title))
 
 
-@lru_cache(maxsize=16384)
-def manner(verb: str | None, title: str | None) -> tuple[bool, bool]:
-    """Whether a post is an acting one, and whether it is held beside another."""
-    words = [word for word in (verb, title) if word]
-    acting = any(cues.ACTING.search(word) for word in words) and not (title or "").startswith(("署長", "署长", "署員"))
-    return acting or bool(verb and cues.ACTING.search(verb)), any(cues.CONCURRENT.search(word) for word in words)
+class ClaimMaker:
+    """Dates the spells of one document, and makes a row of each."""
 
-
-class Claims:
     def __init__(self, analysis: Analysis, wordings: dict[Mention, str]) -> None:
         self._analysis, self._wordings = analysis, wordings
         self._cues = cues.read_all(analysis)
@@ -66,26 +56,12 @@ class Claims:
         if not spell.dates:
             return [self._undated(spell, cue)]
         wordings, dates = self._wordings, spell.dates
-        if len(dates) == 1:
-            return [
-                self._dated(
-                    spell,
-                    cue,
-                    dates[0].dating,
-                    self._shape(spell, cue, dates[0]),
-                    wordings.get(dates[0], dates[0].name),
-                )
-            ]
-        dates = list({(wordings.get(one, one.name), one.dating): one for one in dates}.values())
+        if len(dates) > 1:
+            dates = list({(wordings.get(one, one.name), one.dating): one for one in dates}.values())
         texts = [wordings.get(one, one.name) for one in dates]
         shapes = [self._shape(spell, cue, one) for one in dates]
-        if (
-            len(dates) == 2
-            and shapes[0] in ("point", "since")
-            and shapes[1] == "until"
-            and dates[0].dating
-            and dates[1].dating
-        ):
+        opens_and_closes = shapes in (["point", "until"], ["since", "until"])
+        if opens_and_closes and dates[0].dating and dates[1].dating:
             whole = Dating(dates[0].dating.start, dates[1].dating.end, "range")
             if whole.last < whole.first:
                 self._report(
@@ -113,16 +89,16 @@ class Claims:
         """What a date marks. Its own wording may say, or the words next to it, or the verb."""
         if date.dating and date.dating.shape != "point":
             return date.dating.shape
-        analysis, position = self._analysis, spell.position
-        if position.kind == "degree" or (cue.verb and cues.LEAVING.match(cue.verb)):
+        analysis, position, words = self._analysis, spell.position, self._analysis.words
+        if position.kind == "degree" or cue.leaving:
             return "until"
         if date.start > position.start:
-            after = analysis.between(date.end, date.end + 16)
-            if _ENDS_BEFORE.search(analysis.between(date.start - 6, date.start)) or _ENDS_AFTER.match(after):
+            before, after = analysis.between(date.start - 6, date.start), analysis.between(date.end, date.end + 16)
+            if words.search("{until}$", before) or words.search(r"^\W?{ended}", after):
                 return "until"
-        if analysis.text.startswith(("迄", "至"), date.end) and _ONGOING.match(analysis.text, date.end):
+        if words.search("^{to_this_day}", analysis.text[date.end : date.end + 16]):
             return "ongoing"
-        in_office = cue.verb in ("時任", "时任") or (cue.verb is None and analysis.genre != "biography")
+        in_office = words.has("holding", cue.verb) if cue.verb else analysis.genre != "biography"
         return "during" if in_office else "point"
 
     def _dated(self, spell: Spell, cue: Cue, dating: Dating | None, shape: str, text: str) -> Timing:
@@ -155,9 +131,7 @@ class Claims:
         for mention in sorted(filter(None, (spell.organization, spell.place)), key=lambda one: -one.start):
             if 0 <= start - mention.end <= 1:
                 start = mention.start
-        former = cues.is_former(position, spell.holder, start, analysis) or (
-            cue.verb and cues.LEAVING.match(cue.verb) and not newspaper
-        )
+        former = cues.is_former(position, spell.holder, start, analysis) or (cue.leaving and not newspaper)
         if former or (cue.tense == "past" and not cue.still_held and (not newspaper or self._follows_holder(spell))):
             return Timing(periods_of_office.ended_by(issued), None, "document")
         if cue.still_held and cue.tense != "present" and not newspaper:
@@ -172,7 +146,9 @@ class Claims:
 
     def _follows_holder(self, spell: Spell) -> bool:
         """Whether the 曾任 of a list stands between the holder and this position."""
-        return bool(re.search("[曾前原]", self._analysis.text[spell.holder.end : spell.position.start]))
+        return bool(
+            self._analysis.words.search("{past_signs}", self._analysis.text[spell.holder.end : spell.position.start])
+        )
 
     def _row(self, spell: Spell, cue: Cue, timing: Timing, count: int) -> ClaimRow:
         analysis, text = self._analysis, self._analysis.text
@@ -180,17 +156,14 @@ class Claims:
         low, high = position.start, position.end
         for mention in (body, place, *dates, holder if holder_basis != "subject" else None):
             if mention and -_REACH < mention.start - position.start < _REACH:
-                if mention.start < low:
-                    low = mention.start
-                if mention.end > high:
-                    high = mention.end
+                low, high = min(low, mention.start), max(high, mention.end)
         floor = max(low - _CONTEXT, 0)
         low = text.rfind("。", floor, low) + 1 or floor
         high = text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))
         assert holder.record and position.id
         employer, where, title = body and body.record, place and place.record, position.name
         verb = cue.verb if position.kind == "position" else None
-        acting, concurrent = manner(verb, title)
+        acting, concurrent = cues.manner(verb or "", title, analysis.words)
         return ClaimRow(
             kind="degree" if position.kind == "degree" else "tenure",
             claim_id=f"t{analysis.digest}-{position.start}-{count}",

@@ -1,6 +1,5 @@
 """Which mentions of one document name the same thing."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
@@ -10,9 +9,9 @@ from kg.annotations.tags import ENTITY_KINDS, Kind
 from kg.facts.mentions import Analysis, Mention
 from kg.names import specificity
 from kg.names.folding import fold
+from kg.wording import Lexicon
 
 T = TypeVar("T", bound=Hashable)
-_POSSESSIVE = re.compile("(?:之|的|['’]s).")
 
 
 def connected(groups: Iterable[Sequence[T]]) -> list[list[T]]:
@@ -50,7 +49,8 @@ def _candidates(span: Span, analysis: Analysis) -> list[tuple[float, Mention]]:
                 # 該行 in 該行宜昌分行 is the bank, not the branch.
                 fits = not any(child.kind == "unit" and child.start >= span.end for child in mention.children)
             else:
-                fits = share >= 1 / 3 and not is_other and not _POSSESSIVE.match(analysis.text, mention.end, span.end)
+                is_owner = analysis.words.search("^{possessive}.", analysis.text[mention.end : span.end])
+                fits = share >= 1 / 3 and not is_other and not is_owner
             if fits:
                 found.append((share, mention))
     return found
@@ -75,7 +75,7 @@ def _mentions_of(chain: list[Span], analysis: Analysis, added: list[Mention]) ->
         if best and (best[1].kind == kind or best[0] == 1):
             mention = best[1]
         else:
-            added.append(mention := Mention(Span(span.start, span.end), analysis.text, kind))
+            added.append(mention := Mention.of(Span(span.start, span.end), analysis.text, kind))
         analysis.by_span.setdefault(span, mention)
         by_kind.setdefault(mention.kind, []).append(mention)
         if mention.kind != kind:
@@ -87,7 +87,7 @@ def _mentions_of(chain: list[Span], analysis: Analysis, added: list[Mention]) ->
 def announced_name(mention: Mention, analysis: Analysis) -> str | None:
     """The sort of further name that a 字, 號 or 原名 just before a mention announces."""
     before = analysis.between(mention.start - 20, mention.start)
-    return specificity.name_type(before) if before else None
+    return specificity.name_type(before, analysis.words) if before else None
 
 
 def _further_names(analysis: Analysis) -> Iterable[list[Mention]]:
@@ -96,7 +96,7 @@ def _further_names(analysis: Analysis) -> Iterable[list[Mention]]:
     for mention in analysis.outermost:
         if previous and mention.kind in ("person", "name") and mention.start - previous.end < 24:
             gap = analysis.between(previous.end, mention.start)
-            if re.fullmatch(r"\W*(?:先生\W*)?(?:[又一表別别自原本初學筆譜]?[字號号名]曰?)\W*", gap):
+            if analysis.words.fullmatch(r"\W*(?:{he}\W*)?{name_signs}{namely}?\W*", gap):
                 mention.kind = "person"
                 yield [previous, mention]
         previous = mention if mention.kind == "person" else None
@@ -121,37 +121,38 @@ def _apart_by_id(group: list[Mention], analysis: Analysis) -> list[list[Mention]
     return [group]
 
 
-def is_named(mention: Mention) -> bool:
+def is_named(mention: Mention, words: Lexicon) -> bool:
     """Whether its own wording says who or what it is."""
     name = mention.name
     if mention.kind == "person":
-        return specificity.is_full_person_name(name)
+        return specificity.is_full_person_name(name, words)
     if mention.kind == "organization" and len(name) < 2:
         return False
-    return not specificity.is_anaphor(name) or any(child.kind == mention.kind for child in mention.children)
+    return not specificity.is_anaphor(name, words) or any(child.kind == mention.kind for child in mention.children)
 
 
-def is_short(mention: Mention, names: Iterable[str]) -> bool:
+def is_short(mention: Mention, names: Iterable[str], words: Lexicon) -> bool:
     if mention.kind != "person":
         return len(mention.name) < 2 or any(specificity.is_short_for(mention.name, name) for name in names)
     key = fold(mention.name)
     return len(key) < 3 and any(
-        key in (other := specificity.without_honorific(name)) and len(key) < len(other) < 5 for name in names
+        key in (other := specificity.without_honorific(name, words)) and len(key) < len(other) < 5 for name in names
     )
 
 
 def _best_name(group: list[Mention], analysis: Analysis) -> Mention:
     """The first mention that is a name in full. Arrows are not followed, since chains have none."""
     firsts = list({mention.name: mention for mention in reversed(group)}.values())[::-1]
-    named = [mention for mention in firsts if mention.id and is_named(mention)][:50] or firsts
-    names = [mention.name for mention in named if not specificity.is_anaphor(mention.name)]
-    if not names:
-        return named[0]
-    if named[0].kind == "person":
-        return min(
-            named, key=lambda one: (one.name not in names, bool(announced_name(one, analysis)), is_short(one, names))
-        )
-    return min(named, key=lambda one: (one.name not in names, is_short(one, names), specificity.is_generic(one.name)))
+    words = analysis.words
+    named = [mention for mention in firsts if mention.id and is_named(mention, words)][:50] or firsts
+    names = [mention.name for mention in named if not specificity.is_anaphor(mention.name, words)]
+
+    def faults(one: Mention) -> tuple[bool, ...]:
+        if one.kind == "person":
+            return one.name not in names, bool(announced_name(one, analysis)), is_short(one, names, words)
+        return one.name not in names, is_short(one, names, words), specificity.is_generic(one.name, words)
+
+    return min(named, key=faults) if names else named[0]
 
 
 def find_groups(analysis: Analysis) -> list[list[Mention]]:

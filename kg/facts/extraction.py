@@ -11,7 +11,7 @@ from typing import Any
 from kg.annotations.document import Document
 from kg.dates import Dating
 from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, table_rows, timeline, traits
-from kg.facts.claims import Claims
+from kg.facts.claims import ClaimMaker
 from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder, anchor
 from kg.facts.rows import ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
@@ -48,7 +48,7 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     rows.facts += statements.facts.values()
     rows.names += statements.names.values()
     rows.documents.append(_document_row(analysis, date))
-    rows.mentions += _mention_rows(analysis)
+    rows.mentions += [_mention_row(mention, mention.id, analysis) for mention in analysis.mentions if mention.id]
     rows.links += _link_rows(analysis)
     rows.records += _record_rows(analysis, statements.names.values())
     rows.problems += [one._replace(file=one.file or document.file, document=document.name) for one in analysis.problems]
@@ -76,7 +76,7 @@ def _read_text(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
     births = {mention for person, event, mention in events if event == "birth" and person.record is subject}
     wordings = timeline.date_all(analysis, births, subject.birth_year if subject else None)
     lives.state_all(analysis, events, recorder, statements)
-    claims = repeats.fold_together(Claims(analysis, wordings).rows(held), analysis) if held else []
+    claims = repeats.fold_together(ClaimMaker(analysis, wordings).rows(held), analysis) if held else []
     return [row for _, row in claims]
 
 
@@ -101,11 +101,20 @@ def _document_row(analysis: Analysis, date: str | None) -> DocumentRow:
     document, metadata, period = analysis.document, analysis.document.metadata, analysis.date
     subject = analysis.subject and analysis.subject.record
     return DocumentRow(
-        document.name, None if document.placed_until == 0 else document.text[: document.placed_until], date,
-        metadata.title, metadata.source, analysis.genre, metadata.language,
-        subject and subject.id, period.first if period else None, period.last if period else None,
-        document.file, document.annotator, analysis.id,
-    )  # fmt: skip
+        document=document.name,
+        text=None if document.placed_until == 0 else document.text[: document.placed_until],
+        date=date,
+        title=metadata.title,
+        source=metadata.source,
+        genre=analysis.genre,
+        language=metadata.language,
+        subject_id=subject and subject.id,
+        first_day=period.first if period else None,
+        last_day=period.last if period else None,
+        file=document.file,
+        annotator=document.annotator,
+        document_id=analysis.id,
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -113,23 +122,27 @@ def _edtf(dating: Dating) -> str:
     return dating.edtf
 
 
-def _mention_rows(analysis: Analysis) -> list[MentionRow]:
-    name, text, document_id, rows = analysis.document.name, analysis.text, analysis.id, []
-    until = analysis.document.placed_until
-    for mention in analysis.mentions:
-        if mention.id:
-            span, record, parent, dating = mention.span, mention.record, mention.parent, mention.dating
-            ids, placed = span.identifiers, until is None or span.end <= until
-            rows.append(
-                MentionRow(
-                    name, span.start if placed else None, span.end if placed else None, span.tag,
-                    text[span.start : span.end], record and record.id,
-                    ids.wikidata, ids.mcbd, ids.nil, span.machine, span.meaning.concept, dating and _edtf(dating),
-                    json.dumps(span.features, ensure_ascii=False, sort_keys=True) if span.features else None,
-                    parent and parent.id, mention.id, document_id,
-                )
-            )  # fmt: skip
-    return rows
+def _mention_row(mention: Mention, mention_id: str, analysis: Analysis) -> MentionRow:
+    span, until = mention.span, analysis.document.placed_until
+    placed = until is None or span.end <= until
+    return MentionRow(
+        document=analysis.document.name,
+        start_char=span.start if placed else None,
+        end_char=span.end if placed else None,
+        tag=span.tag,
+        text=analysis.text[span.start : span.end],
+        entity_id=mention.record and mention.record.id,
+        wikidata=span.identifiers.wikidata,
+        mcbd=span.identifiers.mcbd,
+        nil=span.identifiers.nil,
+        machine=span.machine,
+        concept=span.meaning.concept,
+        date=mention.dating and _edtf(mention.dating),
+        attributes=json.dumps(span.features, ensure_ascii=False, sort_keys=True) if span.features else None,
+        inside=mention.parent and mention.parent.id,
+        mention_id=mention_id,
+        document_id=analysis.id,
+    )
 
 
 def _link_rows(analysis: Analysis) -> list[LinkRow]:
@@ -139,19 +152,12 @@ def _link_rows(analysis: Analysis) -> list[LinkRow]:
         if link.role != "coreference":
             source, target = by_span.get(link.source), by_span.get(link.target)
             label = ",".join(map(str, link.numbers)) if link.numbers else link.label
-            rows.append(
-                LinkRow(
-                    name,
-                    link.role,
-                    source and source.id,
-                    target and target.id,
-                    None if link.role == "discontinuity" else label,
-                )
-            )
-    coreferring: list[Mention] = [one for one in analysis.mentions if one.group and one.id and one is not one.group[0]]
-    return rows + [
-        LinkRow(name, "coreference", one.id, one.group[0].id if one.group else None, None) for one in coreferring
-    ]
+            label = None if link.role == "discontinuity" else label
+            rows.append(LinkRow(name, link.role, source and source.id, target and target.id, label))
+    for mention in analysis.mentions:
+        if mention.group and mention.id and mention is not mention.group[0]:
+            rows.append(LinkRow(name, "coreference", mention.id, mention.group[0].id, None))
+    return rows
 
 
 def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:

@@ -6,13 +6,8 @@ from kg.dates.periods import DateError
 from kg.dates.reader import read_cell
 from kg.facts.mentions import Analysis
 from kg.names.folding import fold
+from kg.names.specificity import keys_of
 from kg.problems import Problem
-
-_NEWSPAPERS = frozenset({"shunpao", "shenbao", "申报"})
-_GENRE_WORDS = {
-    "biography": re.compile("biograph|whoswho|传记"),
-    "newspaper": re.compile("news|press|报纸"),
-}
 
 
 def date_document(analysis: Analysis) -> str | None:
@@ -36,8 +31,9 @@ def _stated_genre(analysis: Analysis) -> str | None:
     if genre := settings.genres.get(metadata.source or "") or settings.genre:
         return genre
     if metadata.genre:
-        return next((genre for genre, words in _GENRE_WORDS.items() if words.search(fold(metadata.genre))), "other")
-    return "newspaper" if metadata.source and fold(metadata.source) in _NEWSPAPERS else None
+        stated, genres = fold(metadata.genre), analysis.words.meanings("genre_words")
+        return min((genre for word, genre in genres.items() if genre and fold(word) in stated), default="other")
+    return "newspaper" if metadata.source and fold(metadata.source) in keys_of("newspapers", analysis.words) else None
 
 
 def classify(analysis: Analysis) -> None:

@@ -9,25 +9,16 @@ from kg.facts import nesting
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.records import Recorder
 from kg.facts.statements import Statements
+from kg.wording import Lexicon
 
-_DIED = "卒|歿|殁|逝世|病逝|病故|病卒|去世|逝"
+# The wording that may stand before a date or a place, and after a date.
 _BEFORE = {
-    "birth": re.compile(
-        r"(?:(?:^|\W|[出誕诞氏君]|先生)生[於于在]|^生$|\b(?:[Bb]orn|b\.)(?: (?:in|at|on))?)(?:[公西陽陰舊]曆)?\W?$"
-    ),
-    "death": re.compile(rf"(?:(?:{_DIED})[於于在]|\b(?:[Dd]ied|d\.)(?: (?:in|at|on))?)(?:[公西陽陰舊]曆)?\W?$"),
+    "birth": r"(?:(?:^|\W|{before_born}){born}{at}|^{born}$|{born_alone}(?: {at})?){date_calendars}?\W?$",
+    "death": r"(?:{died}{at}|{died_alone}(?: {at})?){date_calendars}?\W?$",
 }
-_AFTER = {
-    "birth": re.compile(r"\W?[出誕诞]?生(?:\W|[於于在]|$)"),
-    "death": re.compile(rf"\W?(?:{_DIED})(?:\W|[於于在]|$)"),
-}
-_SIGNS = re.compile(f"生|{_DIED}|[Bb]orn|[Dd]ied|\\b[bd]\\.")
-# What may stand between the date and the place of one birth.
-_GLUE = re.compile(r"[，,]? ?(?:[於于在之]|in|at|on)?")
-_KIN = re.compile(
-    "[父母兄弟姊妹妻叔伯祖]|(?<![君弟])子(?!弟)|女(?!士)|夫人|\\b(?:father|mother|wife|son|daughter|brother)\\b"
-)
-_AGE = re.compile(r"(?:^|\W|現)年?([0-9一二三四五六七八九十廿卅]{2,3})歲(?:\W|$)")
+_AFTER = {"birth": r"^\W?{born}(?:\W|{at}|$)", "death": r"^\W?{died}(?:\W|{at}|$)"}
+_INITIAL = re.compile(r"\b[A-Z]\.")  # the D. of Ph. D. is not the d. of "died"
+_AGE = r"(?:^|\W|{now}){year}?({numeral}{2,3}){years_old}(?:\W|$)"
 
 LifeEvent = tuple[Mention, str, Mention]  # the person, "birth" or "death", and a date or a place
 
@@ -38,13 +29,22 @@ def about(mention: Mention, analysis: Analysis) -> Mention | None:
         return person
     opening = max(analysis.text.rfind("。", max(0, mention.start - 60), mention.start) + 1, mention.start - 60)
     people = [one for one in analysis.overlapping(opening, mention.start) if one.kind == "person" and not one.parent]
-    if _KIN.search(analysis.untagged(people[-1].end if people else opening, mention.start)):
+    if analysis.words.search("{kin_signs}", analysis.untagged(people[-1].end if people else opening, mention.start)):
         return None
     return people[-1] if people else analysis.subject
 
 
+def _event(before: str, after: str, words: Lexicon) -> str | None:
+    for cues, text in ((_BEFORE, _INITIAL.sub("□", before)), (_AFTER, after)):
+        for event, cue in cues.items():
+            if words.search(cue, text):
+                return event
+    return None
+
+
 def events(analysis: Analysis) -> Iterator[LifeEvent]:
-    if analysis.subject is None or not _SIGNS.search(analysis.text):
+    words = analysis.words
+    if analysis.subject is None or not words.search("{life_signs}", analysis.text):
         return
     outermost, running = analysis.outermost, None
     for number, mention in enumerate(outermost):
@@ -53,15 +53,12 @@ def events(analysis: Analysis) -> Iterator[LifeEvent]:
             continue
         before = analysis.between(max(outermost[number - 1].end if number else 0, mention.start - 24), mention.start)
         after = analysis.between(mention.end, mention.end + 20)
-        event = next((event for event, cue in _BEFORE.items() if cue.search(before)), None)
-        if event is None and mention.kind == "time":
-            event = next((event for event, cue in _AFTER.items() if cue.match(after)), None)
+        event = _event(before, after if mention.kind == "time" else "", words)
         # 生於光緒十年，於上海: the second of the two, unless a comma starts a new clause about another year.
-        if event is None and running and _GLUE.fullmatch(before):
-            same_kind = outermost[number - 1].kind == mention.kind
-            if (not before or (before.isascii() and not same_kind)) or (
-                not same_kind and before[-1:] in "於于在" and not re.match(r"\w", after)
-            ):
+        if event is None and running and words.fullmatch("[，,]? ?(?:{at}|{possessive})?", before):
+            other_kind = outermost[number - 1].kind != mention.kind
+            ends_clause = words.search("{at}$", before) and not re.match(r"\w", after)
+            if not before or (other_kind and (before.isascii() or ends_clause)):
                 event = running
         running = event
         if event and (person := about(mention, analysis)):
@@ -70,14 +67,14 @@ def events(analysis: Analysis) -> Iterator[LifeEvent]:
 
 def stated_age(analysis: Analysis) -> int | None:
     """年三十五歲 in the opening lines of a biography, before anyone else is named."""
-    subject = analysis.subject
-    if subject is None or ("歲" not in analysis.text and "岁" not in analysis.text):
+    subject, words = analysis.subject, analysis.words
+    if subject is None or not words.search("{years_old}", analysis.text[subject.end : subject.end + 60]):
         return None
     others = (one.start for one in analysis.outermost if one.kind == "person" and one.record is not subject.record)
     lines = chinese.standard(analysis.untagged(subject.end, min(next(others, len(analysis.text)), subject.end + 60)))
-    found = _AGE.search(lines)
+    found = words.search(_AGE, lines)
     try:
-        return numerals.number(found[1]) if found and not _KIN.search(lines, 0, found.start()) else None
+        return numerals.number(found[1]) if found and not words.search("{kin_signs}", lines[: found.start()]) else None
     except DateError:
         return None
 
@@ -107,7 +104,8 @@ def _native_place(demonym: Mention, analysis: Analysis, recorder: Recorder, stat
     basis = "nesting" if person.contains(demonym) else "wording"
     if places := nesting.places_in(demonym, statements):
         statements.state(person.record, "native_place", nesting.smallest(places).record, demonym, basis)
-    elif found := re.fullmatch("(.{2,})[人籍]", demonym.name):
-        statements.state(person.record, "native_place", recorder.implied("place", found[1], demonym), demonym, basis)
+    elif found := analysis.words.fullmatch("(.{2,}){demonym_endings}", demonym.name):
+        place = recorder.implied("place", demonym.name[: found.end(1)], demonym)
+        statements.state(person.record, "native_place", place, demonym, basis)
     else:
         statements.state(person.record, "demonym", demonym.name, demonym, basis)

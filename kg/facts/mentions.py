@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import final
 
@@ -14,12 +14,8 @@ from kg.problems import Problem, Severity, at
 from kg.settings import Settings
 
 # Of two spans with one extent, the one that comes first here contains the other.
-_OUTERMOST_FIRST = {
-    kind: rank
-    for rank, kind in enumerate(
-        ["person", "demonym", "position", "degree", "event", "work", "organization", "unit", "place", "time"]
-    )
-}
+_NESTING = ("person", "demonym", "position", "degree", "event", "work", "organization", "unit", "place", "time")
+_OUTERMOST_FIRST = {kind: rank for rank, kind in enumerate(_NESTING)}
 
 
 def digest(text: str) -> str:
@@ -44,34 +40,26 @@ class Record:
 
 
 @final
+@dataclass(slots=True, eq=False, repr=False)
 class Mention:
     """A span in its place among the others. One with no `id` stands for a span of a helper layer."""
 
-    __slots__ = (
-        "children",
-        "completions",
-        "dating",
-        "end",
-        "group",
-        "id",
-        "kind",
-        "name",
-        "parent",
-        "record",
-        "span",
-        "start",
-    )
+    span: Span
+    start: int
+    end: int
+    kind: Kind
+    name: str
+    id: str | None = None
+    parent: "Mention | None" = None
+    children: "list[Mention]" = field(default_factory=list)
+    group: "list[Mention] | None" = None  # the mentions that corefer, the one with the best name first
+    completions: "list[Mention] | None" = None  # for a shared piece of discontinuous names, those names
+    record: Record | None = None
+    dating: Dating | None = None
 
-    def __init__(self, span: Span, text: str, kind: Kind) -> None:
-        self.span, self.start, self.end, self.kind = span, span.start, span.end, kind
-        self.name = clean(text[span.start : span.end])
-        self.id: str | None = None
-        self.parent: Mention | None = None
-        self.children: list[Mention] = []
-        self.group: list[Mention] | None = None  # the mentions that corefer, the one with the best name first
-        self.completions: list[Mention] | None = None  # for a shared piece of discontinuous names, those names
-        self.record: Record | None = None
-        self.dating: Dating | None = None
+    @classmethod
+    def of(cls, span: Span, text: str, kind: Kind) -> "Mention":
+        return cls(span, span.start, span.end, kind, clean(text[span.start : span.end]))
 
     def enclosing(self, kind: str) -> "Mention | None":
         parent = self.parent
@@ -99,11 +87,12 @@ class Analysis:
 
     def __init__(self, document: Document, settings: Settings) -> None:
         self.document, self.settings, self.text = document, settings, document.text
+        self.words = settings.lexicon
         self.id = "d" + digest(document.name)
         # Part of the ids of mentions and claims, so that a name and an offset never come to mean another passage.
         self.digest = digest(document.name + self.text)
         self.problems: list[Problem] = document.problems
-        self.by_span = {span: Mention(span, self.text, span.meaning.kind) for span in document.spans}
+        self.by_span = {span: Mention.of(span, self.text, span.meaning.kind) for span in document.spans}
         self.mentions = list(self.by_span.values())
         self.outermost: list[Mention] = []
         self.records: dict[str, Record] = {}

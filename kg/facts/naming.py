@@ -1,14 +1,11 @@
 """The full name of a mention: a person's name pieces joined, and discontinuous names completed."""
 
-import re
-
 from kg.facts.coreference import announced_name
 from kg.facts.mentions import Analysis, Mention
 from kg.names import specificity
 from kg.names.folding import join
 
 _NOT_THE_NAME = frozenset({"title", "position", "degree", "qualifier", "demonym"})
-_LIST_GLUE = re.compile(r"[、，,·及與与和暨曁並或]+|and|et|und")
 
 
 def name_person(person: Mention, analysis: Analysis) -> None:
@@ -26,7 +23,10 @@ def name_person(person: Mention, analysis: Analysis) -> None:
             person.end,
         ]
         left = [analysis.between(start, end).strip(" ,，、.") for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
-        person.name = join(*(piece for piece in left if piece and piece not in "駐驻前兼之")) or person.name
+        person.name = (
+            join(*(piece for piece in left if piece and not analysis.words.fullmatch("{not_in_names}+", piece)))
+            or person.name
+        )
 
 
 def _piece(mention: Mention) -> Mention:
@@ -42,7 +42,7 @@ def complete(analysis: Analysis) -> None:
         if link.role == "discontinuity":
             for end in (link.source, link.target):
                 if end not in analysis.by_span:
-                    analysis.by_span[end] = Mention(end, analysis.text, "unknown")
+                    analysis.by_span[end] = Mention.of(end, analysis.text, "unknown")
             first, second = sorted(
                 (_piece(analysis.by_span[end]) for end in (link.source, link.target)), key=lambda one: one.start
             )
@@ -71,9 +71,11 @@ def complete(analysis: Analysis) -> None:
 
 def _ending(first: Mention, second: Mention, firsts: list[Mention], analysis: Analysis) -> str:
     """What the second piece adds. In 滬寗及滬杭甬鐵路 it may be a whole name, which lends only its last word."""
-    whole = first.kind == second.kind == "organization" and not specificity.is_generic(second.name)
-    if whole and _LIST_GLUE.fullmatch(analysis.between(max(one.end for one in firsts), second.start)):
-        if ending := specificity.generic_ending(second.name):
+    whole = first.kind == second.kind == "organization" and not specificity.is_generic(second.name, analysis.words)
+    if whole and analysis.words.fullmatch(
+        "(?:[、，,·]|{and})+", analysis.between(max(one.end for one in firsts), second.start)
+    ):
+        if ending := specificity.generic_ending(second.name, analysis.words):
             return ending
     second.completions = firsts
     return second.name

@@ -77,11 +77,8 @@ def state_all(analysis: Analysis, statements: Statements) -> None:
                     statements.state(record, _IN_EVENTS[child.kind], child.record, child, "nesting")
             elif child.kind == "organization" == mention.kind:
                 # A parent at the start of the name has been dealt with, level by level.
-                if child.start > mention.start and analysis.between(mention.start, child.start) not in (
-                    "國立",
-                    "私立",
-                    "省立",
-                ):
+                before = analysis.between(mention.start, child.start)
+                if child.start > mention.start and not analysis.words.has("body_status", before):
                     statements.state(record, "part_of", child.record, mention, "nesting")
             elif child.kind in ("place", "person", "organization"):
                 statements.state(record, "name_includes", child.record, child, "nesting")

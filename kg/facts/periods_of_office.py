@@ -43,10 +43,16 @@ def bounds(dating: Dating, shape: str, held_on: Period | None, open_end_years: i
     if held_on and end_latest is None and held_on.last >= start.first:
         end_earliest, certain_until = max(held_on.first, start.first), max(last_year, held_on.first.year)
     return Bounds(
-        first_year, last_year, start_earliest, start_latest, end_earliest, end_latest, certain_until,
-        first_year - (0 if start_earliest else open_end_years),
-        end_latest.year if end_latest else certain_until + open_end_years,
-    )  # fmt: skip
+        first_year=first_year,
+        last_year=last_year,
+        start_earliest=start_earliest,
+        start_latest=start_latest,
+        end_earliest=end_earliest,
+        end_latest=end_latest,
+        certain_until=certain_until,
+        possible_from=first_year - (0 if start_earliest else open_end_years),
+        possible_until=end_latest.year if end_latest else certain_until + open_end_years,
+    )
 
 
 def ended_by(period: Period) -> Bounds:

@@ -10,6 +10,7 @@ from kg.facts.mentions import Analysis, Mention, Record, digest
 from kg.facts.statements import Statements
 from kg.names import specificity
 from kg.names.folding import HAN, fold, fold_person, join
+from kg.wording import Lexicon
 
 # Every town has its 中山路 and its 西城.
 _PARTS_OF_TOWNS = frozenset({"loc.adm.dist", "loc.oro", "loc.fac"})
@@ -29,10 +30,14 @@ def anchor(kind: str, key: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def _plain_key(kind: Kind, name: str, office_words: tuple[str, ...]) -> str | None:
+def _plain_key(kind: Kind, name: str, words: Lexicon) -> str | None:
     """The key of a name that means the same thing in every document, or None."""
-    branch = specificity.branch_word_at(name) if kind == "organization" else None
-    if specificity.is_generic(name, office_words) or specificity.is_indefinite(name) or specificity.is_anaphor(name):
+    branch = specificity.branch_word_at(name, words) if kind == "organization" else None
+    if (
+        specificity.is_generic(name, words)
+        or specificity.is_indefinite(name, words)
+        or specificity.is_anaphor(name, words)
+    ):
         return None
     return None if (branch is not None and branch <= 2) or (kind == "organization" and len(name) < 2) else fold(name)
 
@@ -49,7 +54,7 @@ def _joint(group: list[Mention]) -> Identifiers:
 class Recorder:
     def __init__(self, analysis: Analysis, statements: Statements, postings: Postings) -> None:
         self._analysis, self._statements = analysis, statements
-        self._office_words = analysis.settings.office_words
+        self._words = analysis.words
         self._open: set[Mention] = set()
         self._places: dict[Mention, list[Mention]] = {}
         for body, place in postings:
@@ -79,16 +84,20 @@ class Recorder:
 
     def _is_alias(self, mention: Mention) -> bool:
         best = mention.group[0] if mention.group else mention
-        if mention is best or mention.name == best.name or not coreference.is_named(mention):
+        if mention is best or mention.name == best.name or not coreference.is_named(mention, self._words):
             return False
         return mention.kind == "person" or not (
-            coreference.is_short(mention, [best.name]) or specificity.is_generic(mention.name, self._office_words)
+            coreference.is_short(mention, [best.name], self._words) or specificity.is_generic(mention.name, self._words)
         )
 
     def _further_name(self, mention: Mention, record: Record) -> None:
         type = coreference.announced_name(mention, self._analysis) if mention.kind == "person" else None
-        if type or (mention.id and coreference.is_named(mention) and not specificity.is_anaphor(mention.name)):
-            if type or not specificity.is_generic(mention.name):
+        if type or (
+            mention.id
+            and coreference.is_named(mention, self._words)
+            and not specificity.is_anaphor(mention.name, self._words)
+        ):
+            if type or not specificity.is_generic(mention.name, self._words):
                 self._statements.name(record, mention.name, type or "variant", mention)
 
     def of(self, mention: Mention) -> Record:
@@ -107,8 +116,8 @@ class Recorder:
 
     def implied(self, kind: Kind, name: str, mention: Mention) -> Record:
         """A record for something that has no span of its own, such as the parent of a unit."""
-        key = _plain_key(kind, name, self._office_words) or f"{self._analysis.id}:{fold(name)}"
-        if specificity.is_anaphor(name) or specificity.is_indefinite(name):
+        key = _plain_key(kind, name, self._words) or f"{self._analysis.id}:{fold(name)}"
+        if specificity.is_anaphor(name, self._words) or specificity.is_indefinite(name, self._words):
             key = f"{self._own_key(mention)}:{fold(name)}"
         return self.add(kind, name, key, mention if mention.kind == kind else None, UNLINKED)
 
@@ -129,7 +138,7 @@ class Recorder:
         kind, name = mention.kind, mention.name
         if kind == "organization" and mention.children and (unit := self._unit(mention, identifiers)):
             return unit
-        key = None if kind == "person" else _plain_key(kind, name, self._office_words)
+        key = None if kind == "person" else _plain_key(kind, name, self._words)
         if kind == "place" and mention.parent and mention.parent.kind == "place":
             if (town := self._analysis.before(mention)) and town.kind == "place" and not town.completions:
                 if key is None or mention.span.meaning.concept in _PARTS_OF_TOWNS:
@@ -141,27 +150,23 @@ class Recorder:
     def _is_branch(self, mention: Mention) -> bool:
         """A place and a branch word, with no word on whose branch it is."""
         places = "".join(child.name for child in mention.children if child.kind == "place")
-        return specificity.branch_word_at(mention.name) == len(places)
+        return specificity.branch_word_at(mention.name, self._words) == len(places)
 
     def _local_key(self, mention: Mention) -> str:
         """The key of a name that needs its document, or its place, to mean one thing."""
         analysis, name = self._analysis, mention.name
-        if not coreference.is_named(mention) or specificity.is_indefinite(name):
-            if specificity.is_anaphor(name) and not mention.span.machine:
+        if not coreference.is_named(mention, self._words) or specificity.is_indefinite(name, self._words):
+            if specificity.is_anaphor(name, self._words) and not mention.span.machine:
                 message = f"“{name}” refers to something that is not named. Link it to its name by coreference."
                 analysis.report(mention, "note", "unresolved reference", message)
             return self._own_key(mention)
         if mention.kind == "person":
             return f"{analysis.id}:{fold_person(name)}"
-        if mention.kind == "organization" and specificity.is_generic(name, self._office_words):
+        if mention.kind == "organization" and specificity.is_generic(name, self._words):
             places = self._places.get(mention, [])
             before = analysis.before(mention)
-            if (
-                before
-                and before.kind == "place"
-                and not before.completions
-                and not analysis.between(before.end, mention.start)
-            ):
+            adjoins = before and not before.completions and not analysis.between(before.end, mention.start)
+            if before and adjoins and before.kind == "place":
                 places = [before]
             keys = {self.of(place).key for place in places}
             if len(keys) == 1:
@@ -180,11 +185,8 @@ class Recorder:
         parent, reached = None, whole.start
         for end, marked in [*levels, (whole.end, None)]:
             words = analysis.between(reached, end)
-            if end == whole.end:
-                # A discontinuous name goes on beyond the span.
-                words += whole.name.removeprefix(analysis.between(whole.start, whole.end)) * whole.name.startswith(
-                    analysis.between(whole.start, whole.end)
-                )
+            if end == whole.end and whole.name.startswith(written := analysis.between(whole.start, whole.end)):
+                words += whole.name.removeprefix(written)  # a discontinuous name goes on beyond the span
             if parent is None:
                 inner = marked and marked.kind == "organization"
                 record = self.of(marked) if marked and inner else self.implied("organization", words, whole)
@@ -207,7 +209,7 @@ class Recorder:
         if first.start == whole.start and not first.completions:
             is_unit = any(child.kind == "unit" and child.end == first.end for child in first.children)
             if (first.kind == "organization" and not is_unit) or (
-                first.kind == "name" and specificity.branch_word_at(whole.name)
+                first.kind == "name" and specificity.branch_word_at(whole.name, self._words)
             ):
                 levels[first.end] = first
         only_places = whole.start
@@ -216,7 +218,9 @@ class Recorder:
                 only_places = child.end
             units = [one for one in (child, *child.children) if one.kind == "unit" and one.end == child.end]
             if units:
-                if analysis.between(max([only_places, *levels]), child.start).strip("之的,，"):
+                if not self._words.fullmatch(
+                    "(?:{possessive}|[,，])*", analysis.between(max([only_places, *levels]), child.start)
+                ):
                     levels.setdefault(child.start, None)
                 if levels or HAN.search(child.name):
                     levels.setdefault(child.end, None)

@@ -1,18 +1,13 @@
 """A claim that a document makes again, in full or in short (孔理事長), is one claim with several mentions."""
 
-import re
-
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.rows import ClaimRow
 from kg.facts.spells import Spell
 from kg.names import specificity
 from kg.names.folding import HAN, fold
+from kg.wording import Lexicon
 
 Claim = tuple[Spell, ClaimRow]
-# These make another post of a title, not a longer name for the same one.
-_OTHER_RANK = re.compile(
-    "(?:副|总|代|代理|助理|署理|常务|候补|名誉|荣誉|前|协|次|vice|sous|deputy|assistant|ancien|ex)$"
-)
 
 
 def _same(short: Mention | None, full: Mention | None) -> bool:
@@ -31,31 +26,29 @@ def _abbreviates(short: str, full: str) -> bool:
     )
 
 
-def _same_holder(short: Spell, full: Spell) -> bool:
+def _same_holder(short: Spell, full: Spell, words: Lexicon) -> bool:
     one, other = short.holder.record, full.holder.record
     assert one and other
     if one.identifiers.wikidata and other.identifiers.wikidata:
         return one.identifiers.wikidata == other.identifiers.wikidata
     if one.key == other.key:
         return True
-    surname, name = specificity.without_honorific(one.name), fold(other.name)
-    is_bare = not specificity.is_full_person_name(one.name) and not specificity.is_anaphor(one.name)
+    surname, name = specificity.without_honorific(one.name, words), fold(other.name)
+    is_bare = not specificity.is_full_person_name(one.name, words) and not specificity.is_anaphor(one.name, words)
     return is_bare and (name.startswith(surname) if HAN.search(name) else name.endswith(surname))
 
 
-def _repeats(short: Claim, full: Claim) -> bool:
+def _repeats(short: Claim, full: Claim, words: Lexicon) -> bool:
     (spell, row), (full_spell, full_row) = short, full
     title, full_title = fold(row.title or ""), fold(full_row.title or "")
     return (
         spell.position is not full_spell.position
         and spell.position.kind == full_spell.position.kind
-        and (
-            title == full_title
-            or (full_title.endswith(title) and not _OTHER_RANK.search(full_title.removesuffix(title)))
-        )
+        and full_title.endswith(title)
+        and not full_title.removesuffix(title).endswith(tuple(specificity.keys_of("other_ranks", words)))
         and (row.first_year, row.last_year, row.end_latest, row.acting)
         == (full_row.first_year, full_row.last_year, full_row.end_latest, full_row.acting)
-        and _same_holder(spell, full_spell)
+        and _same_holder(spell, full_spell, words)
         and _same(spell.organization, full_spell.organization)
         and _same(spell.place, full_spell.place)
     )
@@ -82,9 +75,9 @@ def fold_together(claims: list[Claim], analysis: Analysis) -> list[Claim]:
         spell, row = claim
         alike = kept.setdefault((_surname(row), fold(row.title or "")[-1:]), [])
         may_repeat = not biography or spell.holder_basis == "enclosing"
-        fuller = [other for other in alike if _repeats(claim, other)] if may_repeat else []
+        fuller = [other for other in alike if _repeats(claim, other, analysis.words)] if may_repeat else []
         if len(fuller) > 1:
-            fuller = [other for other in fuller if _repeats(other, claim)]
+            fuller = [other for other in fuller if _repeats(other, claim, analysis.words)]
         if len(fuller) == 1:
             fuller[0][1].mention_ids.extend(row.mention_ids)
             folded.add(row.claim_id)

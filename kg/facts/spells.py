@@ -84,7 +84,9 @@ def _beside(position: Mention, person: Mention | None, analysis: Analysis) -> tu
     def distance(mention: Mention) -> tuple[int, int]:
         return max(position.start - mention.end, mention.start - position.end, -1), mention.start
 
-    posted = [place for place in places if analysis.between(place.start - 2, place.start).endswith(("駐", "驻"))]
+    posted = [
+        one for one in places if analysis.words.search("{posted_to}$", analysis.between(one.start - 12, one.start))
+    ]
     body = sorted(bodies, key=distance)[:1]
     return [whole for one in body for whole in _whole(one)], sorted(posted or places, key=distance)[:1]
 

@@ -28,11 +28,19 @@ class Statements:
         if what is None or key in self.facts or (subject and subject is what):
             return
         analysis = self._analysis
-        first, last = (dating.first, dating.last) if dating else (None, None)
         self.facts[key] = FactRow(
-            analysis.document.name, subject_id, property, object_id, value, first, last, basis,
-            mention.id if mention else None, "f" + digest(f"{analysis.id}{key}"), analysis.id,
-        )  # fmt: skip
+            document=analysis.document.name,
+            subject_id=subject_id,
+            property=property,
+            object_id=object_id,
+            value=value,
+            first_day=dating.first if dating else None,
+            last_day=dating.last if dating else None,
+            basis=basis,
+            mention_id=mention.id if mention else None,
+            fact_id="f" + digest(f"{analysis.id}{key}"),
+            document_id=analysis.id,
+        )
 
     def name(self, record: Record, name: str, type: str, mention: Mention) -> None:
         if name != record.name:

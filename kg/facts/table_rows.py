@@ -1,13 +1,12 @@
 """The facts in a table: each row is one claim, and rows with one key are one person."""
 
 import json
-import re
 from functools import lru_cache
 
 from kg.annotations.document import UNLINKED, Identifiers, Row
 from kg.dates.periods import Context, DateError, Dating
 from kg.dates.reader import read_cell
-from kg.facts import claims, periods_of_office
+from kg.facts import claims, cues, periods_of_office
 from kg.facts.claims import Timing
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.periods_of_office import UNDATED
@@ -16,7 +15,6 @@ from kg.facts.rows import ClaimRow
 from kg.facts.statements import Statements
 
 Cells = dict[str, Mention]
-_NO_END = re.compile("(?i)present|now|to date|date|[至迄]?今|[現现][任在]")
 _LIKELY_YEARS = range(1500, 2101)
 
 
@@ -32,7 +30,7 @@ def _read(text: str, start: Dating | None) -> Dating | str:
 
 def _date_cells(cells: Cells, analysis: Analysis) -> None:
     for field, mention in cells.items():
-        if mention.kind == "time" and not (field == "end" and _NO_END.fullmatch(mention.name)):
+        if mention.kind == "time" and not (field == "end" and analysis.words.has("no_end", mention.name)):
             found = _read(mention.name, cells["start"].dating if field == "end" and "start" in cells else None)
             if isinstance(found, str):
                 analysis.report(mention, "warning", "date not read", f"{found}. The row is kept without its {field}.")
@@ -105,7 +103,7 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     body, place, timing = cells.get("organization"), cells.get("place"), _timing(cells, row, analysis)
     assert person.record
     employer, where, words = body and body.record, place and place.record, title and title.name
-    acting, concurrent = claims.manner(None, words)
+    acting, concurrent = cues.manner("", words or "", analysis.words)
     return ClaimRow(
         kind=str(row.claim),
         claim_id=f"t{analysis.digest}-row-{row.number}",

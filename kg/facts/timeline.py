@@ -1,8 +1,6 @@
 """Reading a document's dates in order, each in the light of those before it."""
 
-import re
-
-from kg.dates import chinese, eras
+from kg.dates import chinese
 from kg.dates.eras import Era
 from kg.dates.periods import Backwards, Context, DateError, Dating, Period
 from kg.dates.reader import read, stated
@@ -11,11 +9,6 @@ from kg.facts.mentions import Analysis, Mention
 _LIFESPAN = 90
 _CHILDHOOD = 10  # a year with no era, after the year of birth, is not one of these first years
 _NEIGHBOURHOOD = 25  # years either side of the dates around a sexagenary year
-_JOINS = frozenset({"", "至", "迄", "到", "起至", "-", "–", "—", "~", "～", "to"})
-_ERA_NAMES = "|".join(name for name in eras.BY_NAME if len(name) == 2)
-_UNTAGGED_YEAR = re.compile(
-    f"(?:(?:{_ERA_NAMES})[元一二三四五六七八九十廿卅0-9]{{1,3}}|[一1][八九89][〇一二三四五六七八九0-9]{{2}})年"
-)
 
 
 def _expressions(analysis: Analysis) -> list[tuple[list[Mention], str]]:
@@ -29,9 +22,10 @@ def _expressions(analysis: Analysis) -> list[tuple[list[Mention], str]]:
         # Another tag set's DATE may be an age, or a year of another calendar. It is read only for dating positions.
         if mention.span.meaning.foreign and not linked:
             continue
-        if last and 0 <= mention.start - last.end <= 3 and (gap := analysis.between(last.end, mention.start)) in _JOINS:
-            joint = f"{found[-1][1]}{' to ' if gap == 'to' else gap}{mention.name}"
-            if _is_worded_as_one(joint):
+        if last and 0 <= mention.start - last.end <= 3:
+            gap = analysis.between(last.end, mention.start)
+            joint = (" " if gap.isascii() and gap.isalpha() else "").join([found[-1][1], gap, mention.name])
+            if analysis.words.fullmatch("{range_joints}|[-–—~～]?", gap) and _is_worded_as_one(joint):
                 found[-1] = ([*found[-1][0], mention], joint)
                 last = mention
                 continue
@@ -49,7 +43,7 @@ def _is_worded_as_one(text: str) -> bool:
 
 def _untagged_year(analysis: Analysis, start: int, end: int) -> Period | None:
     """是年 follows the last year in the text, whether or not anyone tagged it."""
-    years = _UNTAGGED_YEAR.findall(chinese.standard(analysis.between(start, end))) if end - start > 3 else []
+    years = chinese.YEAR_IN_TEXT.findall(chinese.standard(analysis.between(start, end))) if end - start > 3 else []
     dating = stated(years[-1]) if years else None
     return dating.end if dating else None
 

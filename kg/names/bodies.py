@@ -3,21 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from kg import resources
 from kg.names import specificity
-from kg.names.compatibility import KIND_WORD, NUMBER, alias_of
+from kg.names.compatibility import alias_of, numbers
 from kg.names.folding import HAN, fold
+from kg.wording import BUILT_IN
 
-_STATUS = re.compile("^(?:中华民国|国立|私立|省立|市立|公立|官立)|(?:股份)?(?:有限)?(?=公司$)")
-_SAME_KIND = re.compile("(?<=[大中小]学)[校堂]$|(?<=学)[校堂]$|(?<=报)[馆社]$")
-_KIND_AT_END = re.compile(f"(?<=..)(?:{KIND_WORD.pattern})$")
-_SMALL_WORDS = frozenset(
-    {"the", "of", "for", "and", "in", "at", "on", "s", "a", "de", "la", "le", "limited", "incorporated"}
-)
+_STATUS = "^{likeness_status}|{likeness_limited}(?={likeness_company}$)"
 # How much a word tells one name from another; the more names have it, the less.
 Weight = Callable[[str], float]
 
@@ -25,12 +20,8 @@ Weight = Callable[[str], float]
 @lru_cache(maxsize=65536)
 def bare(name: str) -> str:
     """A Chinese name less 國立, 股份有限 and the like, which the same body gains and loses."""
-    return _SAME_KIND.sub("", _STATUS.sub("", fold(name)))
-
-
-@cache
-def _in_full() -> dict[str, str]:
-    return {short: line[0] for line in resources.word_lines("names/data/abbreviations.txt") for short in line[1:]}
+    key = BUILT_IN.pattern(_STATUS).sub("", fold(name))
+    return key[:-1] if BUILT_IN.pattern("{likeness_long_kinds}$").search(key) else key
 
 
 @lru_cache(maxsize=65536)
@@ -40,8 +31,9 @@ def words(name: str) -> tuple[str, ...]:
     plain = re.sub(
         r"(?<!\w)\w\b(?:[. -]+\w\b)+", lambda found: re.sub(r"\W", "", found[0]), re.sub(r"['’]s?\b", "", plain)
     )
-    found = (_in_full().get(word, word) for word in re.findall(r"[^\W_]+", plain))
-    return tuple(word.removesuffix("s") if len(word) > 4 else word for word in found if word not in _SMALL_WORDS)
+    in_full, small = BUILT_IN.meanings("likeness_abbreviations"), BUILT_IN.meanings("likeness_small_words")
+    found = (in_full.get(word, word) for word in re.findall(r"[^\W_]+", plain))
+    return tuple(word.removesuffix("s") if len(word) > 4 else word for word in found if word not in small)
 
 
 def keys(name: str) -> set[str]:
@@ -55,7 +47,7 @@ def keys(name: str) -> set[str]:
             " ".join(sorted((one[:4], other[:4]))) for n, one in enumerate(own) for other in own[n + 1 : n + 4]
         }
     key = bare(name)
-    found |= {key, _KIND_AT_END.sub("", key)}
+    found |= {key, BUILT_IN.pattern("(?<=..){likeness_kinds}$").sub("", key)}
     # One character changed, dropped or added; a place put in front; 北大 for 北京大學.
     found |= {key[:n] + key[n + 1 :] for n in range(len(key))} if 4 < len(key) < 20 else set()
     found |= {key[n:] for n in (2, 3, 4) if len(key) - n > 3}
@@ -68,12 +60,12 @@ def _chinese(one: str, other: str) -> tuple[float, str]:
     short, full = sorted((bare(one), bare(other)), key=len)
     if short == full:
         return 0.9, "the same name, but for a prefix or ending"
-    if NUMBER.findall(short) != NUMBER.findall(full) or short.startswith("伪") != full.startswith("伪"):
+    puppet = BUILT_IN.pattern("{likeness_puppet}")
+    if numbers(short) != numbers(full) or bool(puppet.match(short)) != bool(puppet.match(full)):
         return 0, ""
     if full.startswith(short):
-        return (
-            (0.7, "the same name, less the word for its kind") if KIND_WORD.fullmatch(full[len(short) :]) else (0, "")
-        )
+        is_kind = BUILT_IN.has("likeness_kinds", full[len(short) :])
+        return (0.7, "the same name, less the word for its kind") if is_kind else (0, "")
     if full.endswith(short):
         return 0.4 if specificity.is_generic(short) else 0.7, "the same name, with a place or other word in front"
     if 2 * len(short) <= len(full) + 1 and specificity.is_short_for(short, full):

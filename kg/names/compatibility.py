@@ -7,10 +7,11 @@ from functools import cache
 from kg import resources
 from kg.names.folding import HAN, fold
 from kg.names.specificity import is_short_for
+from kg.wording import BUILT_IN
 
-# What may follow a name without making it the name of a part: 上海市, 光華大學, but not 北京大學法學院.
-KIND_WORD = re.compile("特别市|市|省|县|州|府|城|国|大学|学校|学堂|学院|校|银行|股份有限公司|有限公司|公司|馆|社")
-NUMBER = re.compile(r"[\d一二三四五六七八九十]+")
+
+def numbers(key: str) -> list[str]:
+    return BUILT_IN.pattern(r"(?:\d|{likeness_numerals})+").findall(key)
 
 
 def script(name: str) -> str:
@@ -26,7 +27,7 @@ def _aliases() -> dict[str, str]:
 
 def alias_of(name: str) -> str | None:
     """The key that a place's known names share."""
-    return _aliases().get(fold(name).rstrip("市省"))
+    return _aliases().get(BUILT_IN.pattern("{likeness_place_endings}+$").sub("", fold(name)))
 
 
 def _is_abbreviation(short: str, full: str) -> bool:
@@ -36,7 +37,7 @@ def _is_abbreviation(short: str, full: str) -> bool:
         return fold(short) == initials or set(re.findall(r"\w+", short.casefold())) < set(map(str.casefold, words))
     _, found, rest = fold(full).partition(fold(short))
     if found and len(found) > 1:
-        return not rest or bool(KIND_WORD.fullmatch(rest))
+        return not rest or BUILT_IN.has("likeness_kinds", rest)
     return is_short_for(short, full)
 
 
@@ -56,6 +57,6 @@ def compatibility(one: str, other: str) -> str | None:
         return "a known alias"
     if _is_abbreviation(short, full):
         return "an abbreviation"
-    if NUMBER.findall(a) == NUMBER.findall(b) and Levenshtein.normalized_similarity(a, b) >= 0.8:
+    if numbers(a) == numbers(b) and Levenshtein.normalized_similarity(a, b) >= 0.8:
         return "a near spelling"
     return None

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from kg import resources
 from kg.names.folding import HAN, fold
-from kg.names.specificity import keys_of
+from kg.wording import BUILT_IN
 
 Rules = list[tuple[str, str]]
 # Jyutping, respelt as Cantonese names were written in English.
@@ -95,7 +95,7 @@ def split_chinese(name: str) -> tuple[str, str] | None:
     name = "".join(name.split())
     if not 1 < len(name) < 5 or not all(map(HAN.match, name)):
         return None
-    length = 2 if len(name) > 2 and fold(name[:2]) in keys_of("compound-surnames") else 1
+    length = 2 if len(name) > 2 and BUILT_IN.has("compound_surnames", name[:2]) else 1
     return name[:length], name[length:]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pycrfsuite
 
+from kg.dates import numerals
 from kg.formats.tag_columns import chunks
 from kg.names.folding import HAN
 from kg.tagging import gazetteer
@@ -23,7 +24,6 @@ _DROPPED, _WITHOUT_NAMES, _MOST_COPIES, _ENOUGH_TOKENS = 0.2, 0.5, 4, 500_000
 _FEW_LABELS = 8
 _LEAST_SURE = 0.4
 _DIGITS = re.compile(r"\d")
-_NUMERALS = frozenset("〇○零一二三四五六七八九十廿卅百千万")
 
 
 @lru_cache(maxsize=2**18)
@@ -32,7 +32,7 @@ def _word(written: str) -> tuple[str, str, list[str]]:
     word = normal(written)
     plain = _DIGITS.sub("0", word.lower())
     kinds = "".join(
-        "0" if one.isdigit() else "n" if one in _NUMERALS else "h" if HAN.match(one) and one.isalpha()
+        "0" if one.isdigit() else "n" if one in numerals.CHARACTERS else "h" if HAN.match(one) and one.isalpha()
         else "A" if one.isupper() else "a" if one.isalpha() else one
         for one in word
     )  # fmt: skip

@@ -2,21 +2,20 @@
 
 from kg.annotations.document import Document, Link, Span
 from kg.names.folding import clean
-from kg.tagging.plain import pattern, plain
+from kg.tagging.plain import plain
+from kg.wording import BUILT_IN, Lexicon
 
 _BODIES = ("organization", "work", "event")
-_ATTACHED = pattern(r"\s*(?:[之的各等]|第?[一二三四五六七八九十]+[屆任]|首任|[。，]?(?:擔任|[任充為])|'s)?\s*")
-_LISTED = pattern(r"[。，、,]?\s*(?:[及暨與和兩]|and)?\s*")
-_SAME_BODY = pattern(
-    r"[。，]?(?:[並又]?兼[任充為署]?|[及暨]|並)|、|[。，]?[旋後嗣繼]?(?:升|陞|擢)[任為充]?|\s*(?:,|and)\s*"
-)
-_OF = pattern(r"(?i)\s*(?:,|of|at|in|de|du|des|der|à)(?: the| la| l'| l’)?\s*")
+# Templates for what may stand between a body and its title, two bodies, two titles, and a title and its body.
+_ATTACHED = r"\s*(?:{entry_before_title}|{ordinal}?{numeral}+{term}|[。，]?{entry_served_as}|{possessive})?\s*"
+_LISTED = r"[。，、,]?\s*{entry_listed}?\s*"
+_SAME_BODY = r"[。，]?(?:{entry_then}?{entry_promoted}|\s*{entry_same_body}\s*)|、|\s*,\s*"
+_OF = r"\s*(?:,|{of})(?: {articles})?\s*"
 # What may stand between a date and the first post or degree that it dates.
-_AFTER_DATE = pattern(r"[。，,\s]*(?:以[還來後]|起|間|後)?[。，]?(?:[回歸返]國後?[。，]?)?[^。，入]{0,6}")
-_WORK_BETWEEN = pattern("[。，]?著[^。]*。得")
-# A relative's posts follow the name, until the entry turns back to its subject.
-_KIN = pattern("(?:[祖父母兄弟妻夫伯叔])名?$")
-_SUBJECT_AGAIN = pattern("[已未]婚|住址|通[信訊]|初|[子女][一二三四五六七八九]|[遊游留]|[學業]於|入|先生|[君氏]")
+_AFTER_DATE = (
+    r"[。，,\s]*{entry_after_date}?[。，]?(?:{entry_returned}[。，]?)?(?:(?!{entry_entered})[^。，]){0,6}"
+    "|[。，]?{entry_thesis}[^。]*。{entry_obtained}"
+)
 _DEGREE_REACH = 120
 
 
@@ -29,8 +28,8 @@ def _outermost(spans: list[Span]) -> list[Span]:
 
 
 class _Linker:
-    def __init__(self, document: Document) -> None:
-        self.document, self.spans = document, _outermost(document.spans)
+    def __init__(self, document: Document, words: Lexicon) -> None:
+        self.document, self.spans, self.pattern = document, _outermost(document.spans), words.pattern
         ends = [0, *(span.end for span in self.spans)]
         # The words before each span.
         self.gaps = [plain(clean(document.text[end : span.start])) for end, span in zip(ends, self.spans, strict=False)]
@@ -41,12 +40,12 @@ class _Linker:
 
     def bodies_before(self, n: int) -> list[int]:
         """The body right before a title, and those listed with it."""
-        if self.kind(n - 1) not in _BODIES or not _ATTACHED.fullmatch(self.gaps[n]):
+        if self.kind(n - 1) not in _BODIES or not self.pattern(_ATTACHED).fullmatch(self.gaps[n]):
             return []
         found = [n - 1]
         # After 入 or 學於 a body is a school attended, and no part of the list.
-        while self.kind(found[0] - 1) in _BODIES and _LISTED.fullmatch(self.gaps[found[0]]):
-            if self.gaps[found[0] - 1].endswith(("入", "于")):
+        while self.kind(found[0] - 1) in _BODIES and self.pattern(_LISTED).fullmatch(self.gaps[found[0]]):
+            if self.pattern("{entry_attended}$").search(self.gaps[found[0] - 1]):
                 break
             found.insert(0, found[0] - 1)
         return found
@@ -62,7 +61,7 @@ class _Linker:
     def date_before(self, n: int) -> Span | None:
         if self.kind(n - 1) == "work" and self.kind(n) == "degree":
             n -= 1
-        fits = _AFTER_DATE.fullmatch(self.gaps[n]) or _WORK_BETWEEN.fullmatch(self.gaps[n])
+        fits = self.pattern(_AFTER_DATE).fullmatch(self.gaps[n])
         return self.spans[n - 1] if self.kind(n - 1) == "time" and fits else None
 
     def link(self) -> None:
@@ -70,8 +69,11 @@ class _Linker:
         date, previous = None, -2
         relative = None
         for n, span in enumerate(self.spans):
-            if self.kind(n) == "person" or _SUBJECT_AGAIN.search(self.gaps[n]):
-                relative = span if n and self.kind(n) == "person" and _KIN.search(self.gaps[n]) else None
+            # A relative's posts follow the name, until the entry turns back to its subject.
+            if self.kind(n) == "person":
+                relative = span if n and self.pattern("{entry_relatives}{entry_named}?$").search(self.gaps[n]) else None
+            elif relative and self.pattern("{entry_subject_again}").search(self.gaps[n]):
+                relative = None
             if (kind := self.kind(n)) not in ("position", "degree"):
                 continue
             own = self.bodies_before(n)
@@ -79,13 +81,13 @@ class _Linker:
             first = min([n, *own, *place])
             while place and self.kind(first - 1) == "place" and not self.gaps[first]:
                 first -= 1
-            goes_on = previous == first - 1 and self.kind(previous) == kind and _SAME_BODY.fullmatch(self.gaps[first])
-            if (
-                not own
-                and self.kind(n + 1) in _BODIES
-                and _OF.fullmatch(self.gaps[n + 1])
-                and self.gaps[n + 1].isascii()
-            ):
+            goes_on = (
+                previous == first - 1
+                and self.kind(previous) == kind
+                and self.pattern(_SAME_BODY).fullmatch(self.gaps[first])
+            )
+            body_follows = self.kind(n + 1) in _BODIES and self.gaps[n + 1].isascii()
+            if not own and body_follows and self.pattern(_OF).fullmatch(self.gaps[n + 1]):
                 own = [n + 1]
             if own or place or not goes_on:
                 bodies = own or (self.school_before(n) if kind == "degree" and not place else [])
@@ -101,5 +103,5 @@ class _Linker:
             previous = n
 
 
-def link(document: Document) -> None:
-    _Linker(document).link()
+def link(document: Document, words: Lexicon = BUILT_IN) -> None:
+    _Linker(document, words).link()

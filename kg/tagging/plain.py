@@ -1,10 +1,10 @@
 """A text as the grammar reads it: in one set of characters, without page marks or the line breaks of print."""
 
 import re
-from functools import cache
 
 from kg.annotations.document import Span
-from kg.names.folding import HAN, PAGE_MARK, fold
+from kg.names.folding import PAGE_MARK
+from kg.wording import fold_text
 
 _PAGE = re.compile(PAGE_MARK.replace("{0,12}", "{0,40}"))
 _STOPS = str.maketrans(
@@ -14,19 +14,9 @@ _STOPS = str.maketrans(
 _SHORT_LINE, _FULL_SHARE = 9, 0.7
 
 
-@cache
-def _character(character: str) -> str:
-    return folded if HAN.match(character) and len(folded := fold(character)) == 1 else character
-
-
 def plain(text: str) -> str:
     """Character for character, so that offsets hold."""
-    return "".join(map(_character, text)).translate(_STOPS)
-
-
-def pattern(source: str) -> re.Pattern[str]:
-    """Written in any characters, to match plain text."""
-    return re.compile("".join(map(_character, source)))
+    return fold_text(text).translate(_STOPS)
 
 
 class Plain:

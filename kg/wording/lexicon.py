@@ -8,6 +8,8 @@ from itertools import product
 from kg import resources
 from kg.wording.characters import HAN, fold_text
 
+# Dates are read, and names compared, with no settings at hand, so kg.toml cannot extend these lists.
+FIXED = ("date_", "likeness_")
 _PLACEHOLDER = re.compile(r"\(\?<!\{([a-z_.]+)\}\)|\{([a-z_.]+)\}")
 
 
@@ -70,12 +72,19 @@ class Lexicon:
             if placeholder[1]:
                 return "".join(f"(?<!{re.escape(word)})" for word in words)
             exceptions = [fold_text(word[1:]) for word, _ in self.written(name) if word[0] == "!"]
-            return f"(?:{'|'.join(_expression(word, exceptions) for word in words)})"
+            expressions = [_expression(word, exceptions) for word in words]
+            # Plain characters are found faster as one class.
+            characters = "".join(one for one in expressions if len(one) == 1)
+            choices = [one for one in expressions if len(one) > 1] + ([f"[{characters}]"] if characters else [])
+            return f"(?:{'|'.join(choices)})"
 
         return re.compile(_PLACEHOLDER.sub(filled, template))
 
     def search(self, template: str, text: str) -> re.Match[str] | None:
         return self.pattern(template).search(fold_text(text))
+
+    def fullmatch(self, template: str, text: str) -> re.Match[str] | None:
+        return self.pattern(template).fullmatch(fold_text(text))
 
     def has(self, name: str, word: str) -> bool:
         return fold_text(word) in self.meanings(name)
