@@ -54,7 +54,8 @@ class ClaimMaker:
 
     def _timings(self, spell: Spell, cue: Cue) -> list[Timing]:
         if not spell.dates:
-            return [self._undated(spell, cue)]
+            inferred = self._by_document(spell, cue)
+            return [Timing(inferred, basis="document") if inferred else Timing(UNDATED)]
         wordings, dates = self._wordings, spell.dates
         if len(dates) > 1:
             dates = list({(wordings.get(one, one.name), one.dating): one for one in dates}.values())
@@ -64,11 +65,8 @@ class ClaimMaker:
         if opens_and_closes and dates[0].dating and dates[1].dating:
             whole = Dating(dates[0].dating.start, dates[1].dating.end, "range")
             if whole.last < whole.first:
-                self._report(
-                    spell.position,
-                    "end before start",
-                    f"ends ({texts[1]}) before it starts ({texts[0]}), so it is undated.",
-                )
+                message = f"ends ({texts[1]}) before it starts ({texts[0]}), so it is undated."
+                self._report(spell.position, "end before start", message)
                 return [Timing(UNDATED, " … ".join(texts))]
             return [self._dated(spell, cue, whole, "range", " … ".join(texts))]
         if len(dates) > 1:
@@ -105,50 +103,40 @@ class ClaimMaker:
         if dating is None:
             return Timing(UNDATED, text)
         held = shape == "ongoing" or cue.still_held or cue.tense == "present"
-        return Timing(
-            periods_of_office.bounds(dating, shape, self._analysis.date if held else None, self._open_end),
-            text,
-            dating.start.basis,
-        )
+        bounds = periods_of_office.bounds(dating, shape, self._analysis.date if held else None, self._open_end)
+        return Timing(bounds, text, dating.basis)
 
-    def _undated(self, spell: Spell, cue: Cue) -> Timing:
+    def _by_document(self, spell: Spell, cue: Cue) -> Bounds | None:
+        """What the document's date says of a post that has no date of its own."""
         analysis, position = self._analysis, spell.position
         issued, newspaper = analysis.date, analysis.genre == "newspaper"
         if position.kind == "degree":
-            return Timing(UNDATED)
-        # A newspaper has few full stops, so a 曾任 far back in it says nothing of this post.
-        present = cue.tense == "present" or cue.still_held
+            return None
+        current = newspaper or cue.tense == "present" or cue.still_held
         if issued is None:
-            if present or newspaper:
-                self._report(
-                    position,
-                    "document undated",
-                    "is held at the document's date, which is not known. Add a DocId, Date table.",
-                )
-            return Timing(UNDATED)
-        enclosing = position.enclosing("person")
-        start = enclosing.start if enclosing else position.start
+            if current:
+                message = "is held at the document's date, which is not known. Add a DocId, Date table."
+                self._report(position, "document undated", message)
+            return None
+        if self._is_over(spell, cue):
+            return periods_of_office.ended_by(issued)
+        if cue.still_held and cue.tense != "present" and not newspaper:
+            return Bounds(end_earliest=issued.first, possible_until=issued.year + self._open_end)
+        return periods_of_office.bounds(Dating(issued, issued), "during", None, self._open_end) if current else None
+
+    def _is_over(self, spell: Spell, cue: Cue) -> bool:
+        analysis, position = self._analysis, spell.position
+        start = (position.enclosing("person") or position).start
         for mention in sorted(filter(None, (spell.organization, spell.place)), key=lambda one: -one.start):
             if 0 <= start - mention.end <= 1:
                 start = mention.start
-        former = cues.is_former(position, spell.holder, start, analysis) or (cue.leaving and not newspaper)
-        if former or (cue.tense == "past" and not cue.still_held and (not newspaper or self._follows_holder(spell))):
-            return Timing(periods_of_office.ended_by(issued), None, "document")
-        if cue.still_held and cue.tense != "present" and not newspaper:
-            return Timing(
-                Bounds(end_earliest=issued.first, possible_until=issued.year + self._open_end), None, "document"
-            )
-        if present or newspaper:
-            return Timing(
-                periods_of_office.bounds(Dating(issued, issued), "during", None, self._open_end), None, "document"
-            )
-        return Timing(UNDATED)
-
-    def _follows_holder(self, spell: Spell) -> bool:
-        """Whether the 曾任 of a list stands between the holder and this position."""
-        return bool(
-            self._analysis.words.search("{past_signs}", self._analysis.text[spell.holder.end : spell.position.start])
-        )
+        if cues.is_former(position, spell.holder, start, analysis):
+            return True
+        past = cue.tense == "past" and not cue.still_held
+        if analysis.genre != "newspaper":
+            return past or cue.leaving
+        # A newspaper has few full stops, so a 曾任 counts only between the holder and this position.
+        return past and bool(analysis.words.search("{past_signs}", analysis.text[spell.holder.end : position.start]))
 
     def _row(self, spell: Spell, cue: Cue, timing: Timing, count: int) -> ClaimRow:
         analysis, text = self._analysis, self._analysis.text

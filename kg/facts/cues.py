@@ -27,17 +27,9 @@ class Cue(NamedTuple):
     leaving: bool = False  # the verb is one of leaving the post
 
 
-class _Gap(NamedTuple):
-    """What the words between two mentions hold."""
-
-    ends_sentence: bool
-    verb: str | None
-    tense: str | None
-    still_held: bool
-
-
 @lru_cache(maxsize=16384)
-def _read_gap(gap: str, words: Lexicon) -> _Gap:
+def _read_gap(gap: str, words: Lexicon) -> tuple[bool, Cue]:
+    """Whether a sentence ends in the words between two mentions, and what those words say."""
     sentences = _STOP.split(clean(gap))
     still_held = any(words.search(_STILL, sentence) for sentence in sentences[:2])
     last = sentences[-1]
@@ -50,7 +42,7 @@ def _read_gap(gap: str, words: Lexicon) -> _Gap:
             verb = last[found.start() : found.end()]
     for found in words.pattern(_TENSE).finditer(folded):
         tense = found.lastgroup
-    return _Gap(len(sentences) > 1, verb, tense, still_held)
+    return len(sentences) > 1, Cue(verb, tense, still_held)
 
 
 @lru_cache(maxsize=16384)
@@ -73,12 +65,12 @@ def read_all(analysis: Analysis) -> dict[Mention, Cue]:
     for mention in (*analysis.outermost, None):
         start = mention.start if mention else len(text)
         if start > reached:
-            gap = _read_gap(text[reached:start], words)
+            ends_sentence, gap = _read_gap(text[reached:start], words)
             if gap.still_held and listed:
                 # Of posts held one after another, only the last is still held.
                 for held in listed[-1:] if words.has("successively", cues[listed[-1]].verb or "") else listed:
                     cues[held] = cues[held]._replace(still_held=True)
-            if gap.ends_sentence:
+            if ends_sentence:
                 list_verb = single_verb = tense = None
                 new_list = True
             if gap.tense:

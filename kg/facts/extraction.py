@@ -82,8 +82,6 @@ def _read_text(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
 
 def _report_tags(analysis: Analysis) -> None:
     unknown = [mention for mention in analysis.mentions if mention.id and not mention.span.meaning.known]
-    if not unknown:
-        return
     counts = Counter(mention.span.tag for mention in unknown)
     for mention in unknown:
         if count := counts.pop(tag := mention.span.tag, 0):

@@ -42,7 +42,7 @@ def _plain_key(kind: Kind, name: str, words: Lexicon) -> str | None:
     return None if (branch is not None and branch <= 2) or (kind == "organization" and len(name) < 2) else fold(name)
 
 
-def _joint(group: list[Mention]) -> Identifiers:
+def joint_identifiers(group: list[Mention]) -> Identifiers:
     each = [mention.span.identifiers for mention in group if mention.span.identifiers is not UNLINKED]
     if not each:
         return UNLINKED
@@ -109,7 +109,7 @@ class Recorder:
                 return self.add(mention.kind, mention.name, self._own_key(mention), mention, UNLINKED)
             if best.record is None:
                 self._open.add(best)
-                best.record = self._make(best, _joint(group) if mention.group else mention.span.identifiers)
+                best.record = self._make(best, joint_identifiers(group) if mention.group else mention.span.identifiers)
                 self._open.discard(best)
             mention.record = best.record
         return mention.record

@@ -97,7 +97,8 @@ def _spells_of(position: Mention, ends: Ends, number: int | None, analysis: Anal
     if not holders:
         basis, holder = ("enclosing", enclosing) if enclosing else ("subject", analysis.subject)
         if holder is None:
-            message = f"“{position.name}” has no holder, so it gives no {_noun(position)}. Link it to a person."
+            claim = "degree" if position.kind == "degree" else "tenure"
+            message = f"“{position.name}” has no holder, so it gives no {claim}. Link it to a person."
             analysis.report(position, "warning", "no holder", message)
             return []
         holders = [holder]
@@ -119,10 +120,6 @@ def _spells_of(position: Mention, ends: Ends, number: int | None, analysis: Anal
         for body in bodies or (None,)
         for place in places or (None,)
     ]
-
-
-def _noun(position: Mention) -> str:
-    return "degree" if position.kind == "degree" else "tenure"
 
 
 def _in_order(*lists: list[Mention]) -> list[Mention]:

@@ -3,14 +3,14 @@
 import json
 from functools import lru_cache
 
-from kg.annotations.document import UNLINKED, Identifiers, Row
+from kg.annotations.document import Row
 from kg.dates.periods import Context, DateError, Dating
 from kg.dates.reader import read_cell
 from kg.facts import claims, cues, periods_of_office
 from kg.facts.claims import Timing
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.periods_of_office import UNDATED
-from kg.facts.records import Recorder
+from kg.facts.records import Recorder, joint_identifiers
 from kg.facts.rows import ClaimRow
 from kg.facts.statements import Statements
 
@@ -64,12 +64,10 @@ def _record_people(rows: list[tuple[Row, Cells]], analysis: Analysis, recorder: 
         people.setdefault(row.person_key, []).append((row, cells["person"]))
     for key, own in people.items():
         name = next((mention.name for row, mention in own if row.named), own[0][1].name)
-        linked = {mention.span.identifiers for _, mention in own} - {UNLINKED}
+        linked = {mention.span.identifiers for _, mention in own}
         wikidata, mcbd = {one.wikidata for one in linked} - {None}, {one.mcbd for one in linked} - {None}
         agreed = len(wikidata) < 2 and len(mcbd) < 2
-        joint = Identifiers(
-            next(iter(wikidata), None), next(iter(mcbd), None), not wikidata and any(one.nil for one in linked)
-        )
+        joint = joint_identifiers([mention for _, mention in own])
         for _, mention in own:
             ids = joint if agreed else mention.span.identifiers
             mention.record = recorder.add("person", name, f"{analysis.id}:{key}", mention, ids)

@@ -29,7 +29,6 @@ _SOUND: Rules = [
 # The letters that may begin each sound.
 _INITIALS = {"c": "cjtzq", "s": "shxz", "k": "kgc", "p": "pb", "t": "td", "f": "fv", "i": "yie", "y": "yi"}
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_TITLES = frozenset({"mr", "mrs", "miss", "dr", "rev", "prof", "gen"})
 _CANTONESE_WEIGHT = 0.93
 _RARE_READING_WEIGHT = 0.85
 _INITIAL = 0.72  # what a fitting initial is worth, beside 1 for a whole syllable
@@ -102,9 +101,9 @@ def split_chinese(name: str) -> tuple[str, str] | None:
 @lru_cache(maxsize=65536)
 def split_latin(name: str) -> list[Latin]:
     """The ways to read a name: its surname is before a comma, or else at either end."""
-    name = letters(name)
+    name, titles = letters(name), BUILT_IN.meanings("likeness_titles")
     parts = [
-        [part.lower() for part in _PARTS.findall(piece) if part.lower() not in _TITLES] for piece in name.split(",", 1)
+        [part.lower() for part in _PARTS.findall(piece) if part.lower() not in titles] for piece in name.split(",", 1)
     ]
     if len(parts) == 2 and all(parts):
         return [Latin("".join(parts[0]), tuple(parts[1]))]

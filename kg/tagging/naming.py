@@ -32,7 +32,7 @@ def places(name: str, words: Lexicon) -> Found:
 def body(name: str, words: Lexicon) -> Found:
     """A body, its units and its places."""
     cuts = []
-    for parent in words.pattern("{entry_parents}").finditer(name, 1):
+    for parent in words.pattern("{entry_parents}|{entry_railway}(?!{entry_after_railway})").finditer(name, 1):
         rest = name[parent.end() :]
         if len(rest) > 1 and words.pattern("{units}$").search(rest) and not words.has("entry_not_units", rest):
             cuts.append(parent.end())
