@@ -4,13 +4,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from kg.wording import BUILT_IN, fold_text
 from kg.wording.characters import HAN as HAN
-from kg.wording.characters import fold_text
 
 PAGE_MARK = r"<p>[^<>]{0,12}</p>"
 _BREAK = re.compile(rf"(¬ ?)?[^\S\r\n]*+(?:(?:[\r\n]|{PAGE_MARK})\s*+)++")
-# OpenCC would turn these surnames into 于, 余 and 范, which are other families.
-_SURNAMES_KEPT = "於餘範"
+_SURNAMES_KEPT = dict(BUILT_IN.written("likeness_kept_surnames"))
 # Vietnamese puts the tone mark of oa, oe and uy on either vowel: hòa and hoà.
 _LATE_TONE = {
     unicodedata.normalize("NFC", one + tone + other): unicodedata.normalize("NFC", one + other + tone)

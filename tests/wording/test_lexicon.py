@@ -44,6 +44,7 @@ def test_office_words_are_read_from_both_places(tmp_path):
         ('leavng = ["x"]', "no word list words.leavng; use leaving"),
         ('bodies.org.educ = ["x"]', "use bodies.org.edu"),
         ('verbs = ["@verbs"]', "is not a word"),
+        ('date_months.1 = ["enero"]', "only in its language's file"),
         ("verbs = 3", "words.verbs"),
     ],
 )
