@@ -1,33 +1,25 @@
-"""`kg convert`."""
+"""`kg convert`: reading documents, and writing them into a folder in another format."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from kg import workers
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import conll, enamex, hipe, inputs, losses, reading
-from kg.formats.inception import cas_json, layers, structures, webanno_tsv, xmi
-from kg.formats.sources import Part, Source, stem
+from kg.formats import inputs, losses, registry
+from kg.formats.batches import Collection, Progress
+from kg.formats.inception import layers, structures, xmi
+from kg.formats.inception.cas import Cas
+from kg.formats.sources import stem
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted, one_of
-from kg.settings import LayerSettings, Settings
+from kg.settings import Settings
 from kg.store import overwriting
 
-ENDINGS = {"xmi": ".xmi", "json": ".json", "tsv": ".tsv", "hipe": ".tsv", "conll": ".conll", "enamex": ".muc"}
-_HIPE_HEADER = hipe.COLUMNS.replace(" ", "\t") + "\n"
-_WRITERS: dict[str, Callable[[Document], bytes]] = {
-    "json": cas_json.write,
-    "tsv": webanno_tsv.write,
-    "hipe": hipe.write,
-    "conll": conll.write,
-    "enamex": enamex.write,
-}
 Change = Callable[[Sequence[Document]], list[Document]]
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
 
@@ -37,6 +29,10 @@ class Written(NamedTuple):
     origin: str  # documents with the same origin share a file
     position: int
     data: bytes
+    structures: list[structures.Structure]  # for the type system that goes beside XMI files
+
+
+Batch = tuple[list[Written], list[Problem], Counter[str]]  # the last counts what was lost
 
 
 @dataclass
@@ -65,20 +61,6 @@ class Converted:
     __repr__ = __str__
 
 
-def _read_back(data: bytes, to: str, tags: Tags) -> Document:
-    if to == "enamex":
-        return enamex.read_enamex(data.decode(), tags)
-    if to in ("hipe", "conll"):
-        text = _HIPE_HEADER + data.decode() if to == "hipe" else data.decode()
-        return (
-            hipe.read_text(text, next(hipe.parts(text)), tags)
-            if to == "hipe"
-            else conll.read_text(text, Part(None, 0, len(text), 1), tags)
-        )
-    cas = {"xmi": xmi.read, "json": cas_json.read, "tsv": webanno_tsv.read}[to](data)
-    return next(layers.interpret([("", cas)], LayerSettings(), tags))
-
-
 def _as_annotated(document: Document, lost: Counter[str]) -> Document:
     """What no annotation format has room for is taken out first."""
     if document.rows:
@@ -90,81 +72,72 @@ def _as_annotated(document: Document, lost: Counter[str]) -> Document:
     return replace(document, text=document.text[:until], spans=placed, placed_until=None)
 
 
-def write_documents(
-    documents: Sequence[Document], to: str, tags: Tags
-) -> tuple[list[Written], structures.Types, Counter[str]]:
-    written, types, lost = [], [], Counter[str]()
+def _convert_batch(
+    settings: Settings, to: str, change: Change, read: Iterable[Document], unread: list[Problem]
+) -> Batch:
+    format_, tags, documents = registry.FORMATS[to], Tags(settings.tags), change(list(read))
+    written, problems, lost = [], list(unread), Counter[str]()
+    assert format_.write
     for document in documents:
+        problems += [one._replace(file=document.file, document=document.name) for one in document.problems]
         document = _as_annotated(document, lost)
         if not document.text.strip():
             lost["documents with no text"] += 1
             continue
-        if to == "xmi":
-            data, own = xmi.write(document)
-            types.append(own)
-        else:
-            data = _WRITERS[to](document)
         try:
-            lost += losses.between(document, _read_back(data, to, tags))
+            again = format_.read_back(data := format_.write(document), tags)
         except Unreadable:
             lost["documents whose text would break the format, and which are left out"] += 1
             continue
+        if isinstance(again, Cas):
+            [again] = layers.interpret([("", again)], Settings(), tags, layers.LayerUses())
+        lost += losses.between(document, again)
         # A column file holds all the documents of one input file, unless that is a project's copy named after a user.
-        together = to in ("hipe", "conll") and not document.annotator
-        name = stem(re.split(r"[/\\!]", document.file)[-1]) if together else document.name
-        written.append(Written(name, document.file if together else f"!{document.name}", document.position, data))
-    return written, structures.joined(types), lost
-
-
-def _convert_batch(
-    settings: Settings, to: str, change: Change, sources: Sequence[Source]
-) -> tuple[int, list[Problem], tuple[list[Written], structures.Types, Counter[str]]]:
-    problems: list[Problem] = []
-    documents = change(list(reading.read(sources, settings, problems)))
-    problems += [
-        one._replace(file=document.file, document=document.name) for document in documents for one in document.problems
-    ]
-    return len(sources), problems, write_documents(documents, to, Tags(settings.tags))
-
-
-class Folder:
-    """Where the files go. They wait in `scratch` until all are written, and no two get one name."""
-
-    def __init__(self, path: Path, scratch: Path, to: str, result: Converted) -> None:
-        self._path, self._scratch, self._to, self._result = path, scratch, to, result
-        self._taken: set[str] = set()
-        self._shared: dict[str, list[Written]] = {}
-        self._types = structures.joined([])
-
-    def _put(self, name: str, ending: str, data: bytes) -> None:
-        name = _NOT_IN_FILE_NAMES.sub("_", name)[:80]
-        free = next(
-            one
-            for n in range(1, len(self._taken) + 2)
-            if (one := name + f"-{n}" * (n > 1) + ending).casefold() not in self._taken
+        together = format_.join and not document.annotator
+        one = Written(
+            name=stem(re.split(r"[/\\!]", document.file)[-1]) if together else document.name,
+            origin=document.file if together else f"!{document.name}",
+            position=document.position,
+            data=data,
+            structures=structures.of(document) if to == "xmi" else [],
         )
-        self._taken.add(free.casefold())
-        (self._scratch / free).write_bytes(data)
-        self._result.files.append(self._path / free)
+        written.append(one)
+    return written, problems, lost
 
-    def add(self, written: list[Written], types: structures.Types, lost: Counter[str]) -> None:
-        self._types = structures.joined([self._types, types])
-        self._result.lost += lost
-        self._result.documents += len(written)
+
+def _files(batches: Iterable[Batch], result: Converted) -> Iterator[tuple[str, str, bytes]]:
+    """The name, ending and content of each file to write. `result` is kept up to date."""
+    format_, types = registry.FORMATS[result.format], structures.types([])
+    shared: dict[str, list[Written]] = {}
+    for written, problems, lost in batches:
+        result.documents += len(written)
+        result.problems += problems
+        result.lost += lost
+        types = structures.types((one.structures for one in written), types)
         for one in written:
-            if self._to in ("hipe", "conll"):
-                self._shared.setdefault(one.origin, []).append(one)
+            if format_.join:
+                shared.setdefault(one.origin, []).append(one)
             else:
-                self._put(one.name, ENDINGS[self._to], one.data)
+                yield one.name, format_.ending, one.data
+    for some in shared.values():
+        assert format_.join
+        if result.format == "conll" and len(some) > 1:
+            result.lost["names of documents"] += len(some)
+        yield (
+            some[0].name,
+            format_.ending,
+            format_.join([one.data for one in sorted(some, key=lambda one: one.position)]),
+        )
+    if result.format == "xmi":
+        yield "TypeSystem", ".xml", xmi.write_type_system(types)
 
-    def close(self) -> None:
-        for some in self._shared.values():
-            separator = conll.SEPARATOR.encode() * (self._to == "conll" and len(some) > 1)
-            self._result.lost += Counter({"names of documents": len(some) * bool(separator)})
-            data = b"".join(separator + one.data for one in sorted(some, key=lambda one: one.position))
-            self._put(some[0].name, ENDINGS[self._to], _HIPE_HEADER.encode() * (self._to == "hipe") + data)
-        if self._to == "xmi" and self._result.documents:
-            self._put("TypeSystem", ".xml", xmi.write_type_system(self._types))
+
+def _free_name(name: str, ending: str, taken: set[str]) -> str:
+    """Names that differ only in case are one name on Windows and macOS."""
+    name = _NOT_IN_FILE_NAMES.sub("_", name)[:80]
+    free = next(one for n in count(1) if (one := name + f"-{n}" * (n > 1) + ending).casefold() not in taken)
+    taken.add(free.casefold())
+    return free
 
 
 def convert(
@@ -172,13 +145,13 @@ def convert(
     output: Path,
     to: str,
     settings: Settings,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
     change: Change = list,
     *,
     in_workers: bool = True,
 ) -> Converted:
     """`change` is applied to each batch of documents between reading and writing."""
-    to = one_of("format", to, ENDINGS)
+    to = one_of("format", to, registry.WRITTEN)
     if output.exists() and not output.is_dir():
         raise KgError(f"{output} is a file. Give a folder to write into.")
     # Where the output lies inside an input folder, a second run must not read what the first one wrote.
@@ -187,20 +160,18 @@ def convert(
     found = inputs.find(
         paths, settings, drafts=overwriting.unchanged_drafts(output) if is_inside and not is_input else ()
     )
-    result, done = Converted(to, problems=found.problems), 0
     read = {copy.file.path for source in found.sources for copy in source.copies} | {*found.named_files}
-    job, parts = partial(_convert_batch, settings, to, change), list(reading.batches(found.sources))
-    with (
-        workers.mapped(job, parts) if in_workers else nullcontext(map(job, parts)) as batches,
-        overwriting.drafting(output, read) as scratch,
-    ):
-        folder = Folder(output, scratch, to, result)
-        for count, problems, written in batches:
-            result.problems += problems
-            folder.add(*written)
-            if progress:
-                progress(done := done + count, len(found.sources))
-        folder.close()
-        if not result.documents:
-            raise KgError(f"No document could be converted.\n{result}")
-    return result
+
+    def write(batches: Iterable[Batch]) -> Converted:
+        result, taken = Converted(to, problems=list(found.problems)), set[str]()
+        with overwriting.drafting(output, read) as scratch:
+            for name, ending, data in _files(batches, result):
+                (path := scratch / _free_name(name, ending, taken)).write_bytes(data)
+                result.files.append(output / path.name)
+            if not result.documents:
+                raise KgError(f"No document could be converted.\n{result}")
+        return result
+
+    return Collection(found.sources, settings, progress).process(
+        partial(_convert_batch, settings, to, change), write, in_workers
+    )

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,13 +15,16 @@ if TYPE_CHECKING:
     import pandas
 
     from kg.converting import Converted
+    from kg.formats.batches import Progress
     from kg.scoring.checking import Checked
     from kg.scoring.scores import Scores
     from kg.settings import Settings
     from kg.tagging.models import Trained
 
+Paths = PathLike | Iterable[PathLike]
 
-def as_paths(inputs: PathLike | Iterable[PathLike]) -> list[Path]:
+
+def as_paths(inputs: Paths) -> list[Path]:
     """In order of name, so that no result depends on the order in which they were given."""
     paths = [Path(os.path.expanduser(one)) for one in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     return sorted(paths, key=lambda path: (os.path.basename(whole := os.path.abspath(path)), whole, path))
@@ -38,14 +41,14 @@ class IncompleteGraph(UserWarning):
 
 
 def build(
-    inputs: PathLike | Iterable[PathLike],
+    inputs: Paths,
     output: PathLike = "graph.duckdb",
     *,
     config: PathLike | None = None,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     strict: bool = False,
-    progress: Callable[[int, int], None] | None = None,
+    progress: "Progress | None" = None,
 ) -> Graph:
     """Build a graph from files, folders and zips. Its `report` says what came in and what came out.
 
@@ -63,7 +66,7 @@ def build(
     report = Report(Path(output), Path(config) if config else settings.find(paths))
     chosen = settings.load(report.settings_file, columns, encoding)
     with graph_lock(report.graph):
-        writing.build(paths, chosen, report, strict=strict, progress=progress)
+        report = writing.build(paths, chosen, report, strict=strict, progress=progress)
     if report.unread:
         message = f"{counted(report.unread, 'file')} could not be read. The first error: {report.errors[0]}"
         warnings.warn(message, IncompleteGraph, stacklevel=2)
@@ -71,10 +74,10 @@ def build(
 
 
 def findings(
-    inputs: PathLike | Iterable[PathLike],
+    inputs: Paths,
     config: PathLike | None,
     encoding: str | None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: "Progress | None" = None,
 ) -> "Checked":
     from kg.scoring import checking
 
@@ -82,9 +85,7 @@ def findings(
     return checking.check(paths, _settings(paths, config, encoding), progress)
 
 
-def check(
-    inputs: PathLike | Iterable[PathLike], *, config: PathLike | None = None, encoding: str | None = None
-) -> "pandas.DataFrame":
+def check(inputs: Paths, *, config: PathLike | None = None, encoding: str | None = None) -> "pandas.DataFrame":
     """Check annotations against the guidelines. Each row is a finding, with its document and passage."""
     from kg.scoring.checking import Finding
 
@@ -92,13 +93,13 @@ def check(
 
 
 def convert(
-    inputs: PathLike | Iterable[PathLike],
+    inputs: Paths,
     output: PathLike,
     to: str,
     *,
     config: PathLike | None = None,
     encoding: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: "Progress | None" = None,
 ) -> "Converted":
     """Write documents into a folder as xmi, json, tsv, hipe, conll or enamex. The result says what that format lost."""
     from kg import converting
@@ -130,7 +131,7 @@ def score(
 
 
 def agreement(
-    inputs: PathLike | Iterable[PathLike],
+    inputs: Paths,
     *,
     match: str = "strict",
     level: str = "spans",
@@ -146,16 +147,16 @@ def agreement(
 
 
 def train(
-    inputs: PathLike | Iterable[PathLike],
+    inputs: Paths,
     output: PathLike,
     *,
     method: str = "crf",
-    lists: Mapping[str, PathLike | Iterable[PathLike]] | None = None,
+    lists: Mapping[str, Paths] | None = None,
     base: PathLike | None = None,
     epochs: int | None = None,
     config: PathLike | None = None,
     encoding: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: "Progress | None" = None,
 ) -> "Trained":
     """Learn a gazetteer, crf or transformer from annotated texts. Graph files and `lists` add names.
 
@@ -169,14 +170,14 @@ def train(
 
 
 def tag(
-    inputs: PathLike | Iterable[PathLike],
+    inputs: Paths,
     output: PathLike,
     *,
     model: PathLike | None = None,
     to: str = "xmi",
     config: PathLike | None = None,
     encoding: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: "Progress | None" = None,
 ) -> "Converted":
     """Write drafts into a folder, marked as machine-made. With no `model`, Who's Who entries are read by rule."""
     from kg.tagging import drafting

@@ -5,12 +5,10 @@ This is for the files that we keep ourselves. An output that the user names goes
 
 import os
 import shutil
-import sqlite3
 import tempfile
-import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 
@@ -21,54 +19,54 @@ PathLike = str | os.PathLike[str]
 _WRITE_ERRORS = ("IOException", "TransactionException", "FatalException", "FileCreateError")
 
 
-def _lock(path: Path) -> sqlite3.Connection | None:
-    """A lock that ends with the process, however that ends, or None if another holds it. SQLite's is portable."""
-    connection = sqlite3.connect(path, timeout=0)
-    try:
-        connection.execute("PRAGMA journal_mode = OFF")
-        connection.execute("BEGIN EXCLUSIVE")
-    except sqlite3.OperationalError as error:
-        connection.close()
-        if error.sqlite_errorname == "SQLITE_BUSY":
-            return None
-        raise
-    return connection
-
-
 @contextmanager
 def graph_lock(graph: Path) -> Iterator[None]:
     """Runs that change a graph or the files beside it wait for each other."""
+    from filelock import FileLock, Timeout  # here, since commands that only read would pay for its import
+
     name = blake2b(os.fsencode(f"{Path.home()} {os.path.realpath(graph)}"), digest_size=12).hexdigest()
+    # The system frees the lock when its process ends, however that ends.
+    lock = FileLock(Path(tempfile.gettempdir(), f"histkg-{name}.lock"))
     try:
-        while (lock := _lock(Path(tempfile.gettempdir(), f"histkg-{name}.lock"))) is None:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
             warnings.warn(f"Another run is changing {graph}. Waiting for it to end.", stacklevel=1)
-            time.sleep(0.1)
-    except (sqlite3.Error, OSError) as error:
+            lock.acquire()
+    except OSError as error:
         raise KgError(f"No lock could be made in the temporary folder ({error}). Check its free space.") from None
-    with closing(lock):
+    try:
         yield
+    finally:
+        lock.release()
 
 
 def _sweep(folder: Path) -> None:
-    """Remove what killed runs have left. A run takes its lock before it makes `files`."""
+    """Remove the scratch folders of killed runs. A live run holds its lock from before it makes `files`."""
+    from filelock import FileLock
+
     for path in folder.glob(".kg-*.partial/lock"):
-        with suppress(sqlite3.Error, OSError):
-            if path.with_name("files").exists() and (lock := _lock(path)):
-                lock.close()
+        with suppress(OSError, NotImplementedError):
+            if path.with_name("files").exists():
+                lock = FileLock(path)
+                lock.acquire(blocking=False)
+                lock.release()
                 shutil.rmtree(path.parent)
 
 
 @contextmanager
 def scratch_folder(folder: Path, for_: Path | None = None) -> Iterator[Path]:
     """A hidden folder inside another, from which files can be moved into place."""
+    from filelock import FileLock
+
     scratch = lock = None
     try:
         folder.mkdir(parents=True, exist_ok=True)
         scratch = Path(tempfile.mkdtemp(prefix=".kg-", suffix=".partial", dir=folder))
         _sweep(folder)
-        # Some network drives have no locks, and there nothing is swept.
-        with suppress(sqlite3.Error):
-            lock = _lock(scratch / "lock")
+        lock = FileLock(scratch / "lock")
+        with suppress(OSError, NotImplementedError):  # some network drives have no locks, and there nothing is swept
+            lock.acquire()
         (scratch / "files").mkdir()
         yield scratch / "files"
     except Exception as error:
@@ -81,7 +79,7 @@ def scratch_folder(folder: Path, for_: Path | None = None) -> Iterator[Path]:
         raise KgError(message) from None
     finally:
         if lock:
-            lock.close()
+            lock.release()
         if scratch:
             shutil.rmtree(scratch, ignore_errors=True)
 

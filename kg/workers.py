@@ -20,13 +20,13 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 # One process loads what the others produce, and cannot keep up with more than these.
 MAX_WORKERS = 8
-# With more batches the list of them is large, and each fork would end up with a copy of it.
+# A forked worker ends up with its own copy of the list of batches, so beyond this many, workers start afresh.
 _MOST_FORKED = 400
 
 
 @contextmanager
 def garbage_collection_paused() -> Iterator[None]:
-    """For making many small objects that all stay: the collector would walk them over and over, and free none."""
+    """Speeds up code that makes many small objects and keeps them all, which the collector would scan in vain."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -64,10 +64,7 @@ def problem_kinds(graph):
 def read(*paths):
     """The documents in some inputs, and the problems with them."""
     found = inputs.find(paths, Settings())
-    documents = [
-        one for batch in reading.batches(found.sources) for one in reading.read(batch, Settings(), found.problems)
-    ]
-    return documents, found.problems
+    return list(reading.read(found.sources, Settings(), found.problems)), found.problems
 
 
 def f1(graph, table, answers):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from kg.annotations.tags import UNKNOWN, Meaning
+from kg.annotations.tags import UNKNOWN, Meaning, Tags
 from kg.problems import Problem
 
 Role = Literal["position", "coreference", "discontinuity", "other"]
@@ -103,3 +103,9 @@ class Document:
     file: str = ""
     position: int = 0  # its order among the documents of one file
     annotator: str | None = None
+
+    def interpret_tags(self, tags: Tags) -> None:
+        """Give each span the meaning of its tag, in the tag set that all the tags together suggest."""
+        meanings = tags.beside(span.tag for span in self.spans)
+        for span in self.spans:
+            span.meaning = meanings[span.tag]

@@ -11,7 +11,7 @@ from kg.annotations import identifiers
 from kg.authorities import wikidata_json
 from kg.building import writing
 from kg.building.report import Report
-from kg.formats import sniffing
+from kg.formats import registry, sniffing
 from kg.formats.files import File
 from kg.formats.tabular import headers, tables
 from kg.identity import profiles
@@ -163,7 +163,7 @@ def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[
             if sniffing.is_graph(head):
                 yield from _graph_items(path)
                 return
-            format_, is_workbook = sniffing.sniff(head), path.suffix.lower() == ".xlsx"
+            format_, is_workbook = registry.sniff(head), path.suffix.lower() == ".xlsx"
             if format_ == "unknown" and (".json" in path.name or re.match(rb"\x1f\x8b|BZh|\s*[\[{]", head)):
                 yield from wikidata_json.read(path, notes)
                 return

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.traits import Sighting
-from kg.formats.inputs import Inputs
+from kg.formats.finds import Inputs
 from kg.formats.tabular.corrections import Correction
 from kg.identity import decisions, pooling, register, resolution, side_files
 from kg.identity.ledger import Ledger

@@ -23,6 +23,7 @@ class Report:
     genres: dict[str | None, int] = field(default_factory=dict)
     annotators: dict[str, int] = field(default_factory=dict)
     layers: Counter[tuple[str, str]] = field(default_factory=Counter)
+    layer_settings: list[str] = field(default_factory=list)  # lines of kg.toml that say how the layers were read
     rows: Counter[str] = field(default_factory=Counter)
     entities: dict[str, int] = field(default_factory=dict)
     problems: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -75,6 +76,11 @@ class Report:
         if self.annotators:
             lines.append("  copies: " + ", ".join(f"{name} ({n:,})" for name, n in self.annotators.items()))
         lines += [f"  {layer}: {use} ({n:,})" for (layer, use), n in sorted(self.layers.items()) if n]
+        if self.layer_settings:
+            lines += [
+                "  to keep or change this reading, put in kg.toml:",
+                *(f"    {line}" for line in self.layer_settings),
+            ]
         if self.decisions[0]:
             lines.append(f"  decisions: {self.decisions[1]:,} of {self.decisions[0]:,} applied")
         lines.append(f"Wrote {self.graph}")

@@ -1,8 +1,10 @@
 """Building a graph file."""
 
+import importlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -10,12 +12,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow
 
-from kg import resources, workers
+from kg import resources
 from kg.building import identifying
 from kg.building.batches import Extracted, extract_batch
 from kg.building.report import Report
-from kg.formats import inputs, reading
+from kg.formats import inputs
+from kg.formats.batches import Collection, Progress
 from kg.formats.files import File
+from kg.formats.finds import Inputs
 from kg.identity import link_tables
 from kg.identity.ledger import Ledger
 from kg.names.folding import fold
@@ -27,8 +31,6 @@ from kg.store.kinds import KINDS
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-# Called with the number of documents done and the number in all.
-Progress = Callable[[int, int], None]
 _COMMITTED_AT_ONCE = 256 * 2**20  # rows stay in memory, uncompressed, until they are committed
 _INSERTED_AT_ONCE = 4 * 2**20  # bytes; each statement has a fixed cost
 
@@ -39,22 +41,27 @@ class _Folded(NamedTuple):
 
 
 def build(
-    paths: Sequence[Path], settings: Settings, report: Report, *, strict: bool, progress: Progress | None
-) -> None:
-    report.inputs = {label: path for path, label in inputs.labels(paths).items()}
-    found = inputs.find(paths, settings, report.graph)
-    found.problems += [
-        inputs.passed_over(file, "a build has one file of settings. To use this one, give it with --config.")
-        for file in found.settings_files
-        if file.members or not (report.settings_file and report.settings_file.samefile(file.path))
-    ]
-    batches = list(reading.batches(found.sources))
-    replacing = overwriting.replacing(report.graph, earlier=_is_graph)
-    with workers.mapped(partial(extract_batch, settings), batches) as results, replacing as path:
-        with database.connect(path.parent) as connection:
+    paths: Sequence[Path], settings: Settings, blank: Report, *, strict: bool, progress: Progress | None
+) -> Report:
+    """`blank` names the graph and the settings file, and a filled copy of it is returned."""
+    blank.inputs = {label: path for path, label in inputs.labels(paths).items()}
+    found = inputs.find(paths, settings, blank.graph)
+    for file in found.settings_files:
+        if file.members or not (blank.settings_file and blank.settings_file.samefile(file.path)):
+            found.pass_over(file, "a build has one file of settings. To use this one, give it with --config.")
+    # pyarrow imports pandas when it makes its first array. Done here, that happens once and not in every worker.
+    importlib.import_module("pandas")
+    collection = Collection(found.sources, settings, progress)
+
+    def write(results: Iterable[Extracted]) -> Report:
+        report = deepcopy(blank)
+        with (
+            overwriting.replacing(report.graph, earlier=_is_graph) as path,
+            database.connect(path.parent) as connection,
+        ):
             writer = _Writer(connection, path, report, strict)
             writer.add_problems(found.problems)
-            writer.load(results, len(found.sources), progress or (lambda done, total: None))
+            writer.load(results)
             if not report.rows["documents"]:
                 cause = (
                     "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
@@ -62,6 +69,10 @@ def build(
                 raise KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
             writer.identify(found, settings)
             writer.finish(found, settings)
+        report.layer_settings = collection.uses.settings_lines()
+        return report
+
+    return collection.process(partial(extract_batch, settings), write)
 
 
 def _is_graph(file: File) -> bool:
@@ -108,9 +119,8 @@ class _Writer:
             self._report.note(problems)
             self._insert("problems", schema.to_arrow(problems))
 
-    def load(self, results: Iterable[Extracted], total: int, progress: Progress) -> None:
+    def load(self, results: Iterable[Extracted]) -> None:
         self._connection.execute("SET threads = 1")  # the workers need the cores
-        progress(done := 0, total)
         waiting: dict[str, list[Any]] = defaultdict(list)
         sizes = Counter[str]()
         for result in results:
@@ -122,17 +132,16 @@ class _Writer:
                     del sizes[table]
                     self._insert(table, pyarrow.concat_tables(waiting.pop(table)))
             self._report.layers.update(result.layers)
-            progress(done := done + result.sources, total)
         self._connection.execute("RESET threads")
         for table, batches in waiting.items():
             self._insert(table, pyarrow.concat_tables(batches))
 
-    def identify(self, found: inputs.Inputs, settings: Settings) -> None:
+    def identify(self, found: Inputs, settings: Settings) -> None:
         identified = identifying.identify(self._connection, found, self._report.graph, settings)
         self.add_problems(identified.problems)
         self._report.decisions, self._ledger = identified.decisions, identified.ledger
 
-    def finish(self, found: inputs.Inputs, settings: Settings) -> None:
+    def finish(self, found: Inputs, settings: Settings) -> None:
         connection, report = self._connection, self._report
         connection.execute(resources.text("building/finish.sql"))
         schema.define_views(connection)

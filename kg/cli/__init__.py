@@ -10,19 +10,14 @@ import warnings
 
 from kg.problems import KgError
 
-# These never hand over a data frame. pyarrow would import pandas and numpy all the same, which takes 0.3 s.
-_WITHOUT_PANDAS = {"build", "export", "check", "convert", "query", "publish", "review", "link", "score", "agreement"}
-
 
 def main() -> None:
-    # Loading libraries makes many objects and no garbage, and at the end there is no need to look for any.
+    # Python's garbage collector would find nothing while libraries load or at the exit, so it is kept from looking.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     from kg.cli.commands import app
     from kg.cli.printing import say
 
-    if sys.argv[1:2] and sys.argv[1] in _WITHOUT_PANDAS:
-        sys.modules.update(pandas=None, numpy=None)  # type: ignore[call-overload]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

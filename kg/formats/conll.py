@@ -2,34 +2,33 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
-from kg.formats import files, tokens
-from kg.formats.files import File
+from kg.formats import tokens
 from kg.formats.sources import Part
 from kg.formats.tag_columns import chunks, label
 from kg.names.folding import HAN
 from kg.problems import Problem
-from kg.settings import Settings
 
 DOCUMENT_START = "-DOCSTART-"
 _STARTS = re.compile(rf"^{DOCUMENT_START}.*\n?", re.M)
 _TAG = re.compile(r"[Oo_]|[BIESMLUbiesmlu][-_]\S+")
 _PHRASES = frozenset({"NP", "VP", "PP", "AP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "QP", "RP"})
 _SAMPLE = 2000
-SEPARATOR = f"{DOCUMENT_START}\tO\n\n"
 
 
-def parts(text: str) -> Iterator[Part]:
+def parts(text: str, file_name: str) -> Iterator[Part]:
     """Its documents, which are numbered if there are several."""
     edges = [0, *(edge for found in _STARTS.finditer(text) for edge in found.span()), len(text)]
     extents = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()]
     line, reached = 1, 0
     for number, (start, end) in enumerate(extents, 1):
         line, reached = line + text.count("\n", reached, start), start
-        yield Part(f"{number:0{len(str(len(extents)))}}" if len(extents) > 1 else None, start, end, line)
+        yield Part(
+            f"{file_name}-{number:0{len(str(len(extents)))}}" if len(extents) > 1 else file_name, start, end, line
+        )
 
 
 def _layout(lines: list[str]) -> tuple[str | None, int, list[int]]:
@@ -48,11 +47,7 @@ def _layout(lines: list[str]) -> tuple[str | None, int, list[int]]:
     return separator, width, tagged or [width - 1]
 
 
-def read(file: File, part: Part, settings: Settings, tags: Tags) -> Document:
-    return read_text(files.shared_text(file, settings.encoding), part, tags)
-
-
-def read_text(text: str, part: Part, tags: Tags) -> Document:
+def read(text: str, part: Part, tags: Tags) -> Document:
     document, lines = Document("", position=part.start), text[part.start : part.end].split("\n")
     separator, width, tagged = _layout(lines)
     # Chinese has no spaces, and with one character to a line it has none between its digits either.
@@ -92,9 +87,7 @@ def read_text(text: str, part: Part, tags: Tags) -> Document:
         extents.append((length, length := length + len(token)))
         labels.append(own)
     document.text = "".join(pieces)
-    meanings = tags.beside(span.tag for span in document.spans)
-    for span in document.spans:
-        span.meaning = meanings[span.tag]
+    document.interpret_tags(tags)
     document.layers["columns", "entities"] = len(document.spans)
     return document
 
@@ -121,3 +114,8 @@ def write(document: Document) -> bytes:
     columns = [index.tags(row, (label(span.tag) for span in row)) for row in index.stacked(document.spans) or [[]]]
     rows = map("\t".join, zip((document.text[start:end] for start, end in index.tokens), *columns, strict=True))
     return "".join("".join(next(rows) + "\n" for _ in sentence) + "\n" for sentence in sentences).encode()
+
+
+def join(documents: Sequence[bytes]) -> bytes:
+    opening = f"{DOCUMENT_START}\tO\n\n".encode() if len(documents) > 1 else b""
+    return b"".join(opening + document for document in documents)

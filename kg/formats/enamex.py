@@ -4,23 +4,17 @@ import re
 
 from kg.annotations.document import MACHINE, Document, Span
 from kg.annotations.tags import Tags
-from kg.formats import files
-from kg.formats.files import File
 from kg.problems import Problem
-from kg.settings import Settings
 
 _TAG = re.compile(r"<(/?)(?:ENAMEX|TIMEX|NUMEX)\b([^<>\n]{0,500})>", re.I)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|(\S+))""")
 _PADDING = " \u00a0"
 
 
-def read(file: File, settings: Settings, tags: Tags) -> Document:
-    text = files.decode(file.read(), settings.encoding)
-    return read_enamex(text, tags) if _TAG.search(text) else Document(text)
-
-
-def read_enamex(marked: str, tags: Tags) -> Document:
+def read(marked: str, tags: Tags) -> Document:
     """Spaces that pad the inside of a tag are no part of the entity, and are kept only where they part two words."""
+    if not _TAG.search(marked):
+        return Document(marked)
     marked, document = marked.replace("\r\n", "\n"), Document("")
     pieces: list[str] = []
     opened: list[tuple[Span, int]] = []
@@ -64,9 +58,9 @@ def read_enamex(marked: str, tags: Tags) -> Document:
         message = "a tag is malformed, and was read as text. Mend it."
         line = document.text.count("\n", 0, leftover.start()) + 1
         document.problems.append(Problem("error", "unbalanced tag", message, f"line {line}"))
-    meanings = tags.beside(span.tag for span in document.spans)
+    document.interpret_tags(tags)
     for span in document.spans:
-        span.meaning, span.machine = meanings[span.tag], span.features.pop("machine", None) == "true"
+        span.machine = span.features.pop(MACHINE, None) == "true"
     document.layers["ENAMEX", "entities"] = len(document.spans)
     return document
 

@@ -1,19 +1,18 @@
 """The TSV of the HIPE shared tasks: many documents to a file, one token to a row."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from kg.annotations import identifiers
 from kg.annotations.document import MACHINE, Document, Metadata, Span
 from kg.annotations.tags import Tags
-from kg.formats import files, tokens
-from kg.formats.files import File
+from kg.formats import tokens
 from kg.formats.sources import Part
 from kg.formats.tag_columns import OUTSIDE, chunks, label
 from kg.problems import Problem, Unreadable, at
-from kg.settings import Settings
 
+SIGN = rb"(?im)(?:[^\n]*\n){0,20}?(?=[^\n]*\bTOKEN\b)[\w\t\"';, -]*NE-COARSE-LIT"
 _HEADER = re.compile(r"^(?=.*\bTOKEN\b)(?:[ \w-]+\t)* *NE-COARSE-LIT *(?:\t.*)?$", re.M | re.I)
 _COMMENT = re.compile(r"# ?(?:\w+:)?([\w.]+) *= *(.*?)\s*$")
 _DOCUMENT_ID = re.compile(r"^# ?(?:\w+:)?document(?:_id)? *= *(.*?)\s*$", re.M)
@@ -22,7 +21,7 @@ _FIELDS |= {"publication_title": "source", "newspaper": "source"}
 COLUMNS = "TOKEN NE-COARSE-LIT NE-COARSE-METO NE-FINE-LIT NE-FINE-METO NE-FINE-COMP NE-NESTED NEL-LIT NEL-METO MISC"
 
 
-def parts(text: str) -> Iterator[Part]:
+def parts(text: str, file_name: str) -> Iterator[Part]:
     header = _HEADER.search(text)
     if header is None:
         raise Unreadable("HIPE files have tabs between their columns, and this has not. Save it with tabs.", "line 1")
@@ -35,9 +34,9 @@ def parts(text: str) -> Iterator[Part]:
                 break
             opening = previous
         if name is not None or re.search(r"^[^#\s]", text[start:opening], re.M):
-            yield Part(name, start, opening, line)
+            yield Part(name or file_name, start, opening, line)
         name, start, line = found[1], opening, line + text.count("\n", start, opening)
-    yield Part(name, start, len(text), line)
+    yield Part(name or file_name, start, len(text), line)
 
 
 def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str, ...]]:
@@ -67,11 +66,7 @@ def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str
     return dict(zip(names, zip(*rows, strict=False), strict=False))
 
 
-def read(file: File, part: Part, settings: Settings, tags: Tags) -> Document:
-    return read_text(files.shared_text(file, settings.encoding), part, tags)
-
-
-def read_text(text: str, part: Part, tags: Tags) -> Document:
+def read(text: str, part: Part, tags: Tags) -> Document:
     document = Document("", position=part.start)
     columns = columns_of(text, part, document)
     tokens = columns["TOKEN"]
@@ -123,10 +118,10 @@ def read_text(text: str, part: Part, tags: Tags) -> Document:
         document.spans += found
         if found:
             document.layers[column, "entities"] = len(found)
-    meanings = tags.beside(span.tag for span in document.spans)
+    document.interpret_tags(tags)
     machine = f"# {MACHINE} = true" in text[part.start : part.start + 2000]
     for span in document.spans:
-        span.meaning, span.machine = meanings[span.tag], machine
+        span.machine = machine
     return document
 
 
@@ -186,3 +181,7 @@ def write(document: Document) -> bytes:
     }
     comments = [f"# {name} = {' '.join(value.split())}" for name, value in said.items() if value]
     return "\n".join([*comments, *map("\t".join, zip(*columns, strict=True)), "\n"]).encode()
+
+
+def join(documents: Sequence[bytes]) -> bytes:
+    return b"".join([COLUMNS.replace(" ", "\t").encode(), b"\n", *documents])

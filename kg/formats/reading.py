@@ -1,71 +1,51 @@
 """Reading a batch of sources into `Document`s."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import files, sniffing
+from kg.formats import files, registry, sniffing
 from kg.formats.files import File
-from kg.formats.inception import cas_json, layers, webanno_tsv, xmi
+from kg.formats.inception import layers
 from kg.formats.inception.cas import Cas
 from kg.formats.inception.project import CURATED, REEXPORT
-from kg.formats.inputs import REFUSALS, find
+from kg.formats.inputs import find
 from kg.formats.sources import Copy, Source
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted
 from kg.settings import Settings
 
-_READERS = {"xmi": xmi.read, "json": cas_json.read, "tsv": webanno_tsv.read}
 _SIGNS_OF_CHAINS = (b' first="', b'"@first"', b"#T_CH=")
 MAX_NESTING = 100
-BATCH_DOCUMENTS = 250
-BATCH_BYTES = 8 * 2**20
 
 
-def batches(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
-    """Runs of about equal size. They do not depend on the machine, so neither does what is detected in them."""
-    cuts, filled = [0], 0.0
-    weights = [max(1 / BATCH_DOCUMENTS, sum(copy.size for copy in source.copies) / BATCH_BYTES) for source in sources]
-    share = sum(weights) / (int(sum(weights) - 1e-6) + 1)
-    for position, weight in enumerate(weights[:-1], 1):
-        filled += weight
-        if filled >= share * len(cuts) - 1e-9:
-            cuts.append(position)
-    return (sources[start:end] for start, end in pairwise([*cuts, len(sources)]) if end > start)
-
-
-def _content(file: File) -> tuple[sniffing.Format, bytes]:
+def _content(file: File) -> tuple[registry.LayerFormat, bytes]:
     """A project keeps each XMI in a zip of its own, beside the type system."""
     data = file.read()
-    format_ = sniffing.sniff(data[: sniffing.HEAD_BYTES])
-    if format_ == "zip":
-        inner = [
-            entry for entry in file.entries() if not entry.members[-1].lower().endswith(("typesystem.xml", ".ser"))
-        ]
+    name = registry.sniff(data[: sniffing.HEAD_BYTES])
+    if name == "zip":
+        inner = [one for one in file.entries() if not one.members[-1].lower().endswith(("typesystem.xml", ".ser"))]
         if len(inner) != 1:
             raise Unreadable(f"it should hold one document, but holds {len(inner)}. {REEXPORT}")
         return _content(inner[0])
-    return ("xmi" if format_ == "unknown" and str(file).lower().endswith(".xmi") else format_), data
+    format_ = registry.FORMATS.get("xmi" if name == "unknown" and str(file).lower().endswith(".xmi") else name)
+    if isinstance(format_, registry.LayerFormat):
+        return format_, data
+    cause = "as plain text, with no annotations" if str(file).endswith(".txt") else "in a format that cannot be read"
+    raise Unreadable((format_ and format_.refusal) or f"this copy was exported {cause}. {REEXPORT}")
 
 
 def read_cas(file: File) -> Cas:
     format_, data = _content(file)
-    if format_ in _READERS:
-        return _READERS[format_](data)
-    if format_ == "unknown":
-        cause = (
-            "as plain text, with no annotations" if str(file).endswith(".txt") else "in a format that cannot be read"
-        )
-        raise Unreadable(f"this copy was exported {cause}. {REEXPORT}")
-    raise Unreadable(REFUSALS.get(format_, REFUSALS["unknown"]))
+    return format_.read(data)
 
 
 def _has_chains(file: File) -> bool:
     try:
         format_, data = _content(file)
-        return any(sign in data for sign in _SIGNS_OF_CHAINS) and any(_READERS[format_](data).chains.values())
-    except (Unreadable, KeyError):
+        return any(sign in data for sign in _SIGNS_OF_CHAINS) and any(format_.read(data).chains.values())
+    except Unreadable:
         return False
 
 
@@ -78,8 +58,10 @@ def _lost_chains(copy: Copy) -> list[Problem]:
     return [Problem("warning", "chains not curated", message)] if users else []
 
 
-def read(sources: Sequence[Source], settings: Settings, problems: list[Problem]) -> Iterator[Document]:
-    """The documents of the sources. What cannot be read goes to `problems`."""
+def read(
+    sources: Sequence[Source], settings: Settings, problems: list[Problem], uses: layers.LayerUses | None = None
+) -> Iterator[Document]:
+    """What cannot be read goes to `problems`. With no `uses`, the sources are taken for a whole collection."""
     tags = Tags(settings.tags)
     found: list[tuple[Source, Copy, str, Cas | Document]] = []
     for source in sources:
@@ -104,7 +86,7 @@ def read(sources: Sequence[Source], settings: Settings, problems: list[Problem])
                 found.append((source, copy, name, content))
     files.close_all()
     layered = [(copy.collection, content) for _, copy, _, content in found if isinstance(content, Cas)]
-    interpreted = layers.interpret(layered, settings.layers, tags)
+    interpreted = iter(layers.interpret(layered, settings, tags, uses or layers.LayerUses()))
     for source, copy, name, content in found:
         document = next(interpreted) if isinstance(content, Cas) else content
         document.name, document.file, document.annotator = name, str(copy.file), copy.annotator
@@ -128,7 +110,7 @@ def _too_deep(document: Document) -> str | None:
 
 
 def every(sources: Sequence[Source], settings: Settings, problems: list[Problem]) -> list[Document]:
-    documents = [document for batch in batches(sources) for document in read(batch, settings, problems)]
+    documents = list(read(sources, settings, problems))
     problems += [one._replace(file=document.file) for document in documents for one in document.problems]
     return documents
 

@@ -25,7 +25,7 @@ def stem(name: str) -> str:
 class Part(NamedTuple):
     """One document's stretch of a file's text."""
 
-    name: str | None
+    name: str
     start: int
     end: int
     line: int

@@ -1,18 +1,18 @@
 """Checking a whole corpus: each document's faults, and names that are tagged in different ways."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from kg import workers
+from kg.annotations.document import Document
 from kg.annotations.tags import ENTITY_KINDS
 from kg.facts import coreference
 from kg.facts.extraction import Rows, extract
 from kg.facts.mentions import Analysis
-from kg.formats import inputs, reading
-from kg.formats.sources import Source
+from kg.formats import inputs
+from kg.formats.batches import Collection, Progress
 from kg.names.folding import clean, fold
 from kg.problems import UNREADABLE, KgError, Problem, at, counted
 from kg.scoring import guidelines
@@ -55,7 +55,6 @@ Use = tuple[str, str]  # a folded name and a tag
 
 
 class _Batch(NamedTuple):
-    sources: int
     documents: int
     findings: list[Finding]
     uses: Counter[Use]
@@ -63,22 +62,21 @@ class _Batch(NamedTuple):
 
 
 def _finding(problem: Problem, analysis: Analysis | None = None) -> Finding:
-    severity, kind, message, location, file, document, start, end = problem
-    passage = None
+    start, end, passage = problem.start_char, problem.end_char, None
     if analysis:
-        file, document = analysis.document.file, analysis.document.name
+        problem = problem._replace(file=analysis.document.file, document=analysis.document.name)
         if start is not None and end is not None:
             marked = analysis.between(start, min(end, start + _LONGEST_SPAN)) + "…" * (end > start + _LONGEST_SPAN)
             before, after = analysis.text[max(0, start - _CONTEXT) : start], analysis.text[end : end + _CONTEXT]
             passage = clean(f"{before}【{marked}】{after}")
-    return Finding(document, location, severity, kind, message, passage, start, end, file)
+    return Finding(**problem._asdict(), passage=passage)
 
 
-def _check_batch(settings: Settings, sources: Sequence[Source]) -> _Batch:
-    findings, unread, documents = list[Finding](), list[Problem](), 0
+def _check_batch(settings: Settings, read: Iterable[Document], unread: list[Problem]) -> _Batch:
+    findings, documents = list[Finding](), 0
     uses: Counter[Use] = Counter()
     examples: dict[Use, list[Finding]] = defaultdict(list)
-    for document in reading.read(sources, settings, unread):
+    for document in read:
         analysis = extract(document, settings, Rows())
         guidelines.check(analysis)
         documents += 1
@@ -93,7 +91,18 @@ def _check_batch(settings: Settings, sources: Sequence[Source]) -> _Batch:
                 if len(shown) < EXAMPLES and not (shown and shown[-1].document == document.name):
                     problem = at(mention.start, mention.end, "warning", "tagged in different ways", mention.name)
                     shown.append(_finding(problem, analysis))
-    return _Batch(len(sources), documents, findings + list(map(_finding, unread)), uses, dict(examples))
+    return _Batch(documents, findings + list(map(_finding, unread)), uses, dict(examples))
+
+
+def _summed(batches: Iterable[_Batch]) -> _Batch:
+    documents, total = 0, _Batch(0, [], Counter(), {})
+    for batch in batches:
+        documents += batch.documents
+        total.findings.extend(batch.findings)
+        total.uses.update(batch.uses)
+        for use, shown in batch.examples.items():
+            total.examples[use] = (total.examples.get(use, []) + shown)[:EXAMPLES]
+    return total._replace(documents=documents)
 
 
 def _disagreements(uses: Counter[Use], examples: dict[Use, list[Finding]]) -> Iterator[Finding]:
@@ -111,21 +120,13 @@ def _disagreements(uses: Counter[Use], examples: dict[Use, list[Finding]]) -> It
                     yield example._replace(message=message)
 
 
-def check(paths: Sequence[Path], settings: Settings, progress: Callable[[int, int], None] | None = None) -> Checked:
+def check(paths: Sequence[Path], settings: Settings, progress: Progress | None = None) -> Checked:
     found = inputs.find(paths, settings)
-    findings, documents, done = list(map(_finding, found.problems)), 0, 0
-    uses: Counter[Use] = Counter()
-    examples: dict[Use, list[Finding]] = {}
-    with workers.mapped(partial(_check_batch, settings), list(reading.batches(found.sources))) as results:
-        for batch in results:
-            findings += batch.findings
-            documents, done = documents + batch.documents, done + batch.sources
-            uses.update(batch.uses)
-            for use, shown in batch.examples.items():
-                examples[use] = (examples.get(use, []) + shown)[:EXAMPLES]
-            if progress:
-                progress(done, len(found.sources))
-    findings = [one for one in (*findings, *_disagreements(uses, examples)) if one.kind not in _NOT_FINDINGS]
+    total = Collection(found.sources, settings, progress).process(partial(_check_batch, settings), _summed)
+    documents, findings = total.documents, [*map(_finding, found.problems), *total.findings]
+    findings = [
+        one for one in (*findings, *_disagreements(total.uses, total.examples)) if one.kind not in _NOT_FINDINGS
+    ]
     if not documents and not findings:
         raise KgError(f"No documents were found. Give {inputs.FORMATS}.")
     return Checked(documents, sorted(findings, key=lambda one: (one.document or "", one.start_char or 0, one.kind)))

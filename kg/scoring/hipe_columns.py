@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kg import resources
 from kg.annotations.document import Document
-from kg.formats import files, hipe, sniffing
+from kg.formats import files, hipe, registry, sniffing
 from kg.formats.tag_columns import OUTSIDE, chunks
 from kg.problems import KgError, Unreadable
 from kg.scoring.counting import Item
@@ -22,14 +22,14 @@ def is_hipe(path: Path) -> bool:
     return (
         path.is_file()
         and os.access(path, os.R_OK)
-        and sniffing.sniff(files.File(str(path), 0).read(sniffing.HEAD_BYTES)) == "hipe"
+        and registry.sniff(files.File(str(path), 0).read(sniffing.HEAD_BYTES)) == "hipe"
     )
 
 
 def _read(path: Path, encoding: str | None) -> list[tuple[str, Columns]]:
     try:
         text = files.shared_text(files.File(str(path), path.stat().st_size), encoding)
-        return [(part.name or path.stem, hipe.columns_of(text, part, Document(""))) for part in hipe.parts(text)]
+        return [(part.name, hipe.columns_of(text, part, Document(""))) for part in hipe.parts(text, path.stem)]
     except Unreadable as error:
         raise KgError(str(error.problem(str(path)))) from None
     finally:

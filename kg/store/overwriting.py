@@ -11,8 +11,9 @@ from hashlib import blake2b
 from pathlib import Path
 
 from kg import saving
-from kg.formats import exports, files, inputs, sniffing
+from kg.formats import exports, files, inputs, registry, sniffing
 from kg.formats.files import File
+from kg.formats.finds import Inputs
 from kg.formats.tabular import headers, tables
 from kg.problems import KgError, Unreadable
 from kg.settings import FILE_NAME
@@ -31,7 +32,7 @@ def is_export(file: File) -> bool:
     head = file.read(sniffing.HEAD_BYTES)
     if state := exports.state(file, head):
         return state == "as written"
-    could_be_read = sniffing.sniff(head) != "unknown" or sniffing.is_graph(head) or sniffing.is_delimited(head)
+    could_be_read = registry.sniff(head) != "unknown" or sniffing.is_graph(head) or sniffing.is_delimited(head)
     return _has_export_ending(file.path) and not could_be_read
 
 
@@ -59,7 +60,7 @@ def _path_digests(path: str | Path, graph: Path) -> set[str]:
     return {blake2b(os.fsencode(way.casefold()), digest_size=8).hexdigest() for way in ways}
 
 
-def remembered(found: inputs.Inputs, graph: Path) -> dict[str, str | None]:
+def remembered(found: Inputs, graph: Path) -> dict[str, str | None]:
     """What a graph notes of the few sources that could be taken for earlier exports."""
     paths = [*found.exports_read, *filter(_has_export_ending, found.named_files)]
     digests = sorted({digest for path in paths for digest in _path_digests(path, graph)})

@@ -1,7 +1,7 @@
 """`kg tag`."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from kg import converting
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
+from kg.formats.batches import Progress
 from kg.problems import Problem
 from kg.settings import Settings
 from kg.tagging import grammar, linker, sentences
@@ -20,15 +21,9 @@ if TYPE_CHECKING:
 
 def _bare(document: Document) -> Document:
     """The text and what is known about it, with no annotations."""
-    text, metadata = document.text[: document.placed_until], replace(document.metadata)
-    return Document(
-        text,
-        metadata=metadata,
-        sentences=document.sentences,
-        name=document.name,
-        file=document.file,
-        position=document.position,
-        annotator=document.annotator,
+    text = document.text[: document.placed_until]
+    return replace(
+        document, text=text, placed_until=None, spans=[], links=[], chains=[], rows=[], layers={}, problems=[]
     )
 
 
@@ -51,9 +46,9 @@ def draft(tagger: "Tagger | None", settings: Settings, documents: Sequence[Docum
         elif not tagger:
             message = f"{document.name} is not Chinese, so it was left untagged. Give a trained model with --model."
             document.problems.append(Problem("warning", "not Chinese", message))
-        meanings = tags.beside(span.tag for span in document.spans)
+        document.interpret_tags(tags)
         for span in document.spans:
-            span.meaning, span.machine = meanings[span.tag], True
+            span.machine = True
         linker.link(document)
     return drafts
 
@@ -64,7 +59,7 @@ def tag(
     model: Path | None,
     to: str,
     settings: Settings,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> converting.Converted:
     if model is None:
         return converting.convert(paths, output, to, settings, progress, partial(draft, None, settings))

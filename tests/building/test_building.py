@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 import kg
-from kg.formats import reading
+from kg.formats import batches
 from tests.making import BIOGRAPHY, EXAMPLE, SHARED, column, f1, needs_data, rows, xmi
 
 PUBLIC = {
@@ -35,7 +35,7 @@ def test_mentions_lie_on_their_text_and_ids_resolve(example):
 
 @pytest.mark.parametrize("threaded", [False, True], ids=["forked", "spawned"])
 def test_workers_give_what_one_process_gives(example, tmp_path, monkeypatch, threaded):
-    monkeypatch.setattr(reading, "BATCH_DOCUMENTS", 3)
+    monkeypatch.setattr(batches, "BATCH_DOCUMENTS", 3)
     monkeypatch.setattr(threading, "active_count", lambda: 1 + threaded)
     steps = []
     graph = kg.build(EXAMPLE, tmp_path / "g.duckdb", progress=lambda done, total: steps.append((done, total)))
@@ -92,7 +92,7 @@ def test_sql_gives_a_frame_and_cannot_write(example):
     frame = example.sql("SELECT title, first_year FROM tenures WHERE person = ? ORDER BY ALL", ["陸芷馨"])
     assert str(frame.first_year.dtype).lower().startswith("int") and frame.first_year.isna().any()
     with pytest.raises(kg.KgError, match="read-only"):
-        example.sql("DELETE FROM tenures")
+        example.sql("DELETE FROM claims")
 
 
 @needs_data

@@ -102,11 +102,7 @@ def test_damage_never_crashes(sample):
                 ["\t", "\n", " ", "<", ">", '"', "O", "B-", "</ENAMEX>"], k=chance.randint(0, 2)
             )
         text = "".join(characters)
-        document = (
-            enamex.read_enamex(text, tags)
-            if "<" in sample
-            else conll.read_text(text, Part(None, 0, len(text), 1), tags)
-        )
+        document = enamex.read(text, tags) if "<" in sample else conll.read(text, Part("", 0, len(text), 1), tags)
         assert all(0 <= span.start <= span.end <= len(document.text) for span in document.spans)
 
 

@@ -8,9 +8,11 @@ import orjson
 
 from kg.annotations.document import Document
 from kg.annotations.identifiers import SEPARATOR
-from kg.formats import files
+from kg.formats import files, tokens
 from kg.formats.inception import cas, structures
 from kg.problems import Unreadable
+
+SIGN = rb'\s*[\[{].*?"%(?:TYPES?|FEATURE_STRUCTURES|VIEWS|HEADER|ID)"'
 
 
 def _utf8_offsets(text: str) -> Callable[[int], int]:
@@ -86,11 +88,11 @@ def read(data: bytes) -> cas.Cas:
 
 
 def write(document: Document) -> bytes:
-    listed = structures.of(document)
+    listed = structures.of(document, tokens.sentences(document))
     types = {
         layer: {"%NAME": layer, "%SUPER_TYPE": supertype}
         | {name: {"%NAME": name, "%RANGE": range_} for name, range_ in ranges.items()}
-        for layer, (supertype, ranges) in structures.joined([structures.types_of(listed)]).items()
+        for layer, (supertype, ranges) in structures.types([listed]).items()
     }
     return orjson.dumps(
         {

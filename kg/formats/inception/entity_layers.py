@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from kg.annotations import identifiers
 from kg.annotations.document import MACHINE, UNLINKED, Document, Span
@@ -11,8 +12,12 @@ from kg.formats.inception.cas import Cas
 from kg.problems import at
 from kg.settings import LayerSettings
 
+_BUILT_IN = cas.DKPRO + "ner."
 _USUAL_TAG_FEATURES = ("value", "label", "tag", "type", "category", "class")
-_SAMPLE = 500  # spans of a layer that are enough to tell what it is
+# For each layer of each folder or project: the feature with its tags ("" if none), or None if it holds no entities.
+EntityLayers = dict[tuple[str, str], str | None]
+# Keys are (folder, layer) for its spans, and (layer, feature, sort) for the values of each sort that a feature has.
+Tally = Counter[tuple[str, ...]]
 
 
 def is_named(layer: str, names: Iterable[str]) -> bool:
@@ -21,54 +26,58 @@ def is_named(layer: str, names: Iterable[str]) -> bool:
     return any(name.lower() in own for name in names)
 
 
-def _tag_feature(spans: Sequence[Span], tags: Tags) -> tuple[str | None, bool]:
-    """The feature most likely to be the tag, and whether its values show the layer to be one of entities."""
-    values: dict[str, Counter[str]] = defaultdict(Counter)
-    for span in spans:
-        for feature, value in span.features.items():
-            if value not in ("true", "false", "", "NIL") and "://" not in value and not value.lstrip("Q").isdigit():
-                values[feature][value] += 1
-    known = {name: sum(n for value, n in seen.items() if tags[value].concept) for name, seen in values.items()}
-    best = max(
-        sorted(values),
-        key=lambda name: (known[name], name.lower() in _USUAL_TAG_FEATURES, values[name].total()),
-        default=None,
-    )
-    if best is None:
-        return None, False
-    specific = any("." in value and tags[value].known for value in values[best])
-    return best, specific or 2 * known[best] >= values[best].total()
-
-
-def detect(
-    documents: Sequence[tuple[str, Cas]], settings: LayerSettings, tags: Tags
-) -> dict[str, dict[str, str | None]]:
-    """For each collection (a folder or project), its entity layers with their tag features."""
-    samples: dict[str, list[Span]] = defaultdict(list)
-    sizes: dict[str, Counter[str]] = {collection: Counter() for collection, _ in documents}
-    for collection, document in documents:
+def tally(documents: Sequence[tuple[str, Cas]], tags: Tags) -> Tally:
+    """The evidence of some documents, each with its folder. Tallies add up, so batches and order cannot matter."""
+    found = Tally()
+    values: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for folder, document in documents:
         for layer, spans in document.spans.items():
-            sizes[collection][layer] += len(spans)
-            samples[layer] += spans[: _SAMPLE - len(samples[layer])]
-    features, recognised = {}, set()
-    for layer, spans in samples.items():
-        if not is_named(layer, settings.ignore):
-            feature, convincing = _tag_feature(spans, tags)
-            named = settings.tag_feature and any(settings.tag_feature in span.features for span in spans)
-            features[layer] = settings.tag_feature if named else feature
-            if settings.entities:
-                convincing = is_named(layer, settings.entities)
-            if convincing or (not settings.entities and layer.startswith(cas.DKPRO + "ner.")):
-                recognised.add(layer)
-    found = {}
-    for collection, size in sizes.items():
-        layers = recognised.intersection(size)
-        if not layers and not settings.entities:
-            # No tag is known, so the fullest layer is kept for the user to look at.
-            ranked = sorted(features.keys() & size, key=lambda layer: (not features[layer], -size[layer], layer))
-            layers = set(ranked[:1])
-        found[collection] = {layer: features[layer] for layer in layers}
+            found[folder, layer] += len(spans)
+            values[layer].update(chain.from_iterable([span.features.items() for span in spans]))
+    for layer, seen in values.items():
+        for (feature, value), number in seen.items():
+            found[layer, feature, "any"] += number
+            if value not in ("true", "false", "", "NIL") and "://" not in value and not value.lstrip("Q").isdigit():
+                found[layer, feature, "word"] += number
+                found[layer, feature, "known tag"] += number * bool(tags[value].concept)
+                found[layer, feature, "dotted tag"] += number * ("." in value and tags[value].known)
     return found
+
+
+def _tag_feature(layer: str, found: Tally, settings: LayerSettings) -> tuple[str, bool]:
+    """The feature most likely to be the tag, and whether the layer is one of entities."""
+    best = max(
+        sorted(key[1] for key in found if key[0] == layer and key[2:] == ("word",)),
+        key=lambda name: (
+            found[layer, name, "known tag"],
+            name.lower() in _USUAL_TAG_FEATURES,
+            found[layer, name, "word"],
+        ),
+        default="",
+    )
+    has_tags = (
+        found[layer, best, "dotted tag"] > 0 or 2 * found[layer, best, "known tag"] >= found[layer, best, "word"] > 0
+    )
+    if settings.tag_feature and found[layer, settings.tag_feature, "any"]:
+        best = settings.tag_feature
+    return best, is_named(layer, settings.entities) if settings.entities else has_tags or layer.startswith(_BUILT_IN)
+
+
+def decide(found: Tally, settings: LayerSettings) -> EntityLayers:
+    sizes: dict[str, dict[str, int]] = defaultdict(dict)
+    for key, size in found.items():
+        if len(key) == 2:
+            sizes[key[0]][key[1]] = size
+    layers = {layer for size in sizes.values() for layer in size if not is_named(layer, settings.ignore)}
+    features = {layer: _tag_feature(layer, found, settings) for layer in layers}
+    decided: EntityLayers = {}
+    for folder, own in sizes.items():
+        chosen = [layer for layer in layers & own.keys() if features[layer][1]]
+        if not chosen and not settings.entities:
+            # No tag is known, so the fullest layer is kept for the user to look at.
+            chosen = sorted(layers & own.keys(), key=lambda layer: (not features[layer][0], -own[layer], layer))[:1]
+        decided |= {(folder, layer): features[layer][0] if layer in chosen else None for layer in own}
+    return decided
 
 
 def _identify(span: Span, document: Document, settings: LayerSettings) -> None:
@@ -79,11 +88,8 @@ def _identify(span: Span, document: Document, settings: LayerSettings) -> None:
         document.problems.append(at(span.start, span.end, "warning", "malformed id", f"{fault}. Correct the link."))
 
 
-def take_entities(
-    source: Cas, layers: dict[str, str | None], document: Document, settings: LayerSettings, tags: Tags
-) -> None:
-    for layer in sorted(layers.keys() & source.spans):
-        feature = layers[layer] or ""
+def take_entities(source: Cas, layers: dict[str, str], document: Document, settings: LayerSettings, tags: Tags) -> None:
+    for layer, feature in sorted(layers.items()):
         meanings = tags.beside(span.features.get(feature) for span in source.spans[layer])
         for span in source.spans[layer]:
             span.tag = tag = span.features.pop(feature, None) or None

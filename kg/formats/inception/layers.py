@@ -1,30 +1,96 @@
 """From layers that could be called anything to `Document`s."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
-from kg.annotations.document import Document, Link
+from kg.annotations.document import Document, Link, Role
 from kg.annotations.tags import Tags
 from kg.formats.inception import entity_layers, link_roles
 from kg.formats.inception.cas import Cas, short
 from kg.problems import Problem, counted
-from kg.settings import LayerSettings
+from kg.settings import LayerSettings, Settings
+from kg.wording import Lexicon
 
 UNUSED = "not used"
+_SETTINGS = {
+    "entities": "entities",
+    "position": "positions",
+    "coreference": "coreference",
+    "discontinuity": "discontinuity",
+}
 _USES = {"position": "links from positions", "other": "links of unknown meaning"}
 
 
-def interpret(sources: Sequence[tuple[str, Cas]], settings: LayerSettings, tags: Tags) -> Iterator[Document]:
-    """Documents are taken together, each with its collection, since one alone may show too little of a layer."""
-    detected = entity_layers.detect(sources, settings, tags)
+@dataclass
+class LayerUses:
+    """What layers and links were taken for, and the evidence. What is not given is decided from the documents read."""
+
+    entities: entity_layers.EntityLayers = field(default_factory=dict)
+    roles: dict[link_roles.Sort, Role] = field(default_factory=dict)
+    span_tally: entity_layers.Tally = field(default_factory=Counter)
+    link_tally: Counter[link_roles.Sort] = field(default_factory=Counter)
+
+    def settings_lines(self) -> list[str]:
+        """The same reading as lines of kg.toml. What no setting can say is a comment."""
+        of_layer: dict[str, set[str]] = defaultdict(set)
+        of_label: dict[str, set[str]] = defaultdict(set)
+        for (_, layer), feature in self.entities.items():
+            of_layer[short(layer)].add("other" if feature is None else "entities")
+        # Naming some entity layers rules out the rest, so it is all or none.
+        is_uniform = all(len(uses) == 1 for uses in of_layer.values())
+        of_layer = defaultdict(
+            set, {name: uses for name, uses in of_layer.items() if is_uniform and "entities" in uses}
+        )
+        for sort, role in self.roles.items():
+            of_layer[short(sort.layer)].add(role)
+            of_label[sort.label or ""].add(role)
+        mixed = {sort.label for sort in self.roles if sort.label and len(of_layer[short(sort.layer)]) > 1}
+        uses = sorted([*of_layer.items(), *((label, of_label[label]) for label in mixed)], key=lambda item: item[0])
+        lines = [
+            f"{setting} = {json.dumps(names, ensure_ascii=False)}"
+            for use, setting in _SETTINGS.items()
+            if (names := [name for name, roles in uses if roles == {use}])
+        ]
+        for name, roles in sorted(of_layer.items()):
+            if len(roles) > 1 or roles == {"other"}:
+                lines.append(f"# {name}: {', '.join(_USES.get(role, role) for role in sorted(roles))}")
+        return ["[layers]", *lines] if lines else []
+
+
+def decide(batches: Sequence[LayerUses], settings: LayerSettings) -> LayerUses:
+    """For a whole collection, from the evidence of its batches."""
+    whole = LayerUses()
+    for batch in batches:
+        whole.span_tally.update(batch.span_tally)
+        whole.link_tally.update(batch.link_tally)
+    whole.entities = entity_layers.decide(whole.span_tally, settings)
+    # How a link looks depends on the entities at its ends, so roles wait until every batch had those right.
+    if all(batch.entities.items() <= whole.entities.items() for batch in batches):
+        whole.roles = link_roles.decide(whole.link_tally)
+    return whole
+
+
+def interpret(sources: Sequence[tuple[str, Cas]], settings: Settings, tags: Tags, uses: LayerUses) -> list[Document]:
+    """Each source comes with its folder or project. `uses` is filled in."""
+    uses.span_tally = entity_layers.tally(sources, tags)
+    uses.entities = entity_layers.decide(uses.span_tally, settings.layers) | uses.entities
     documents = [Document(source.text, metadata=source.metadata, problems=source.problems) for _, source in sources]
-    for (collection, source), document in zip(sources, documents, strict=True):
-        entity_layers.take_entities(source, detected[collection], document, settings, tags)
-    link_roles.assign([source for _, source in sources], settings)
-    for (collection, source), document in zip(sources, documents, strict=True):
-        _take_links(source, document, settings)
-        _take_other_spans(source, source.spans.keys() - detected[collection].keys(), document, settings)
+    for (folder, source), document in zip(sources, documents, strict=True):
+        chosen = {layer: feature for layer in source.spans if (feature := uses.entities[folder, layer]) is not None}
+        entity_layers.take_entities(source, chosen, document, settings.layers, tags)
+    sorts = link_roles.by_sort([source for _, source in sources], settings.layers, settings.lexicon)
+    uses.link_tally = Counter({sort: len(links) for sort, links in sorts.items()})
+    uses.roles = link_roles.decide(uses.link_tally) | uses.roles
+    for sort, links in sorts.items():
+        for link in links:
+            link.role = uses.roles[sort]
+    for (folder, source), document in zip(sources, documents, strict=True):
+        _take_links(source, document, settings.layers, settings.lexicon)
+        others = {layer for layer in source.spans if uses.entities[folder, layer] is None}
+        _take_other_spans(source, others, document, settings.layers)
         for layer, size in source.unread.items():
             document.layers[layer, UNUSED] = size
         if unused := [f"{short(layer)} ({size})" for (layer, use), size in document.layers.items() if use == UNUSED]:
@@ -32,10 +98,10 @@ def interpret(sources: Sequence[tuple[str, Cas]], settings: LayerSettings, tags:
                 f"{counted(len(unused), 'layer')} not used: {', '.join(unused)}. kg.toml can name the layers to read."
             )
             document.problems.append(Problem("note", "layer not used", message))
-        yield document
+    return documents
 
 
-def _take_links(source: Cas, document: Document, settings: LayerSettings) -> None:
+def _take_links(source: Cas, document: Document, settings: LayerSettings, words: Lexicon) -> None:
     for layer, links in source.links.items():
         if entity_layers.is_named(layer, settings.ignore):
             source.unread[layer] = len(links)
@@ -44,7 +110,7 @@ def _take_links(source: Cas, document: Document, settings: LayerSettings) -> Non
         for role, size in Counter([link.role for link in links]).items():
             document.layers[layer, _USES.get(role, role)] = size
     for layer, chains in source.chains.items():
-        role = link_roles.named_role(layer, None, settings) or "coreference"
+        role = link_roles.named_role(layer, None, settings, words) or "coreference"
         if role == "coreference":
             document.chains += chains
         elif role != "other":

@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from kg.annotations.document import Link, Role
+from kg.annotations.document import Link, Role, Span
 from kg.annotations.tags import CLAIM_KINDS
 from kg.dates import numerals
 from kg.formats.inception.cas import Cas, short
@@ -14,36 +15,44 @@ from kg.formats.inception.entity_layers import is_named
 from kg.names import specificity
 from kg.names.folding import clean, fold
 from kg.settings import LayerSettings
+from kg.wording import BUILT_IN, Lexicon, fold_text
 
-_DISCONTINUITY = re.compile(
-    "discont|same.?span|fragment|split|continu|不[連连][續续]|非[連连][續续]|[斷断][續续]", re.I
-)
-_COREFERENCE = re.compile(
-    "co.?r[eé]f|anaph|^ana$|anteced|alias|same.?(?:as|entity)|^(?:same|ident\\w*)$|[共同回]指|指代", re.I
-)
-_NUMBERS = re.compile(
-    r"(?:(?:spell|link|no|n°|第)\W*|[#(]|[a-z]+[ _.-]?)?(\d{1,3}(?:[,;、+&\s]+\d{1,3})*)(?:[.)次任]|\.0)?", re.I
+_NUMBERS = (
+    r"(?:{link_before_number}\W*|[#(]|[a-z]+[ _.-]?)?(\d{1,3}(?:[,;、+&\s]+\d{1,3})*)(?:[.)]|{link_after_number}|\.0)?"
 )
 _NEAR = 40  # characters within which the pieces of one name lie
+# What a link seems to be by itself. "two names" joins two different names in full, and "open name" does too, but the
+# first might go on in the second. Neither is ever taken for coreference on a guess.
+Look = Role | Literal["two names", "open name"]
 
 
-def _numbers(value: str) -> tuple[int, ...] | None:
+class Sort(NamedTuple):
+    """Links that are read alike."""
+
+    layer: str
+    label: str | None
+    look: Look
+
+
+def _numbers(value: str, words: Lexicon = BUILT_IN) -> tuple[int, ...] | None:
     """
     >>> _numbers("2"), _numbers("①"), _numbers("1, 3"), _numbers("二"), _numbers("0"), _numbers("date")
     ((2,), (1,), (1, 3), (2,), (), None)
     """
     value = unicodedata.normalize("NFKC", value).strip()
-    if found := _NUMBERS.fullmatch(value):
+    if found := words.pattern(_NUMBERS).fullmatch(fold_text(value)):
         return tuple(sorted({int(number) for number in re.findall(r"\d+", found[1])} - {0}))
-    return (numerals.number(value),) if re.fullmatch("[一二三四五六七八九十]", value) else None
+    return (numerals.number(value),) if words.has("link_numerals", value) else None
 
 
 @lru_cache(maxsize=4096)
-def _read(features: tuple[tuple[str, str], ...], number_feature: str | None) -> tuple[str | None, tuple[int, ...]]:
+def _read(
+    features: tuple[tuple[str, str], ...], number_feature: str | None, words: Lexicon
+) -> tuple[str | None, tuple[int, ...]]:
     """A link's label and its spell numbers."""
     labels, numbers = [], ()  # type: tuple[list[str], tuple[int, ...]]
     for name, value in features:
-        found = _numbers(value) if number_feature in (None, name) else None
+        found = _numbers(value, words) if number_feature in (None, name) else None
         if found is not None:
             numbers = numbers or found
         elif value == "true":
@@ -54,7 +63,7 @@ def _read(features: tuple[tuple[str, str], ...], number_feature: str | None) -> 
 
 
 @lru_cache(maxsize=4096)
-def named_role(layer: str, label: str | None, settings: LayerSettings) -> Role | None:
+def named_role(layer: str, label: str | None, settings: LayerSettings, words: Lexicon) -> Role | None:
     """The role that the settings or a telling name give."""
     chosen: list[tuple[Role, tuple[str, ...]]] = [
         ("other", settings.ignore),
@@ -66,65 +75,98 @@ def named_role(layer: str, label: str | None, settings: LayerSettings) -> Role |
         for role, names in chosen:
             if is_named(name, names):
                 return role
-    # A bridging link joins a part to its whole, not two mentions of one thing.
-    if label and re.match("bridg", label, re.I):
-        return "other"
     for name in filter(None, (label, short(layer))):
-        if _DISCONTINUITY.search(name):
-            return "discontinuity"
-        if _COREFERENCE.search(name):
-            return "coreference"
+        key = re.sub(r"[\W_]", "", fold_text(name))
+        told = {role for word, role in words.meanings("link_names").items() if word in key}
+        told.add(words.meanings("link_whole_names").get(key, ""))
+        for role in ("other", "discontinuity", "coreference"):
+            if role in told:
+                return role
     return None
 
 
-def _looks_like(link: Link, text: str) -> Role:
+def _is_full_name(span: Span, name: str) -> bool:
+    if span.meaning.kind == "person":
+        return specificity.is_full_person_name(name)
+    return len(name) > 1 and not specificity.is_anaphor(name) and not specificity.is_generic(name)
+
+
+def _is_short_form(span: Span, short: str, full: str) -> bool:
+    """北大 is short for 北京大學, and 鶴汀 for 沈鶴汀. But 中國銀行 is not 中國農民銀行, nor 王明 王德明."""
+    stands_alone = _is_full_name(span, short) and (span.meaning.kind == "person" or specificity.generic_ending(short))
+    return fold(full).endswith(fold(short)) if stands_alone else specificity.is_short_for(short, full)
+
+
+def _announces_name(before: str, is_person: bool, words: Lexicon) -> bool:
+    """Whether the words before a name say that it is a further one. 父名 and 其妻字 announce somebody else's."""
+    if is_person and words.search(r"(?:^|\W){link_relatives}|{link_relatives}\w\W*$", before):
+        return False
+    return bool(specificity.name_type(before) or words.search("{link_also_called}$", before))
+
+
+def _look(link: Link, text: str, words: Lexicon) -> Look:
+    if (link.source.meaning.kind in CLAIM_KINDS) != (link.target.meaning.kind in CLAIM_KINDS):
+        return "position"
     first, second = sorted((link.source, link.target), key=lambda span: span.start)
     kinds = {first.meaning.kind, second.meaning.kind} - {"unknown", "name"}
-    if len(kinds) > 1 or first.end > second.start:
+    if len(kinds) > 1:
         return "other"
     one, other = clean(text[first.start : first.end]), clean(text[second.start : second.end])
-    if specificity.is_anaphor(one) or specificity.is_anaphor(other) or fold(one) == fold(other):
-        return "coreference"
-    before = clean(text[max(first.end, second.start - 24) : second.start])
-    if specificity.name_type(before) or before.endswith(("卽", "即", "稱", "称")):
-        return "coreference"
-    if specificity.is_short_for(one, other) or specificity.is_short_for(other, one):
-        return "coreference"
+    is_near = 0 <= second.start - first.end <= _NEAR
+    if first.end <= second.start:
+        if specificity.is_anaphor(one) or specificity.is_anaphor(other) or fold(one) == fold(other):
+            return "coreference"
+        if _announces_name(clean(text[max(first.end, second.start - 24) : second.start]), "person" in kinds, words):
+            return "coreference"
+        if _is_short_form(first, one, other) or _is_short_form(second, other, one):
+            return "coreference"
     # The first piece lacks a word for its kind, which the second supplies.
-    if second.start - first.end <= _NEAR and specificity.is_office_words(fold(other)):
+    if is_near and specificity.is_office_words(fold(other)):
         if not specificity.generic_ending(one) or specificity.is_generic(one) or len(one) < 4:
             return "discontinuity"
+    if fold(one) != fold(other) and _is_full_name(first, one) and _is_full_name(second, other):
+        is_open = is_near and "person" not in kinds and not specificity.generic_ending(one)
+        return "open name" if is_open else "two names"
     return "other"
 
 
-def assign(documents: Sequence[Cas], settings: LayerSettings) -> None:
-    """Give every link its role. Links that share a layer and a label are taken to be of one sort, if most look it."""
-    unsure: dict[tuple[str, str | None], list[Link]] = defaultdict(list)
-    with_positions = set()
+def by_sort(documents: Sequence[Cas], settings: LayerSettings, words: Lexicon) -> dict[Sort, list[Link]]:
+    """Each link, with its label and numbers filled in, under its sort. That depends on its own document alone."""
+    found: dict[tuple[str, str | None, Look], list[Link]] = defaultdict(list)
     for document in documents:
         for layer, links in document.links.items():
-            of_layer = named_role(layer, None, settings)
+            of_layer = named_role(layer, None, settings, words)
             for link in links:
                 role = of_layer
                 if link.features:
-                    link.label, link.numbers = _read(tuple(link.features.items()), settings.number_feature)
-                    role = named_role(layer, link.label, settings) if link.label else role
-                if role:
-                    link.role = role
-                elif (link.source.meaning.kind in CLAIM_KINDS) != (link.target.meaning.kind in CLAIM_KINDS):
-                    link.role = "position"
-                    with_positions.add((layer, link.label))
-                else:
-                    link.role = _looks_like(link, document.text)
-                    unsure[layer, link.label].append(link)
-    for sort, links in unsure.items():
-        if sort in with_positions:
-            continue  # one layer for everything: each link has only its own looks to go by
-        votes = Counter(link.role for link in links)
-        role, count = max(sorted(votes.items()), key=lambda vote: (vote[1], vote[0] != "other"))
-        mixed = min(votes["coreference"], votes["discontinuity"]) * 10 > len(links)
-        for link in links:
-            if role == "other" or 2 * count < len(links):
-                link.role = link.role if sort[1] is None else "other"
-            elif link.role == "other" or not mixed:
-                link.role = role
+                    link.label, link.numbers = _read(tuple(link.features.items()), settings.number_feature, words)
+                    role = named_role(layer, link.label, settings, words) if link.label else role
+                found[layer, link.label, role or _look(link, document.text, words)].append(link)
+    return {Sort(*sort): links for sort, links in found.items()}
+
+
+def _alone(look: Look) -> Role:
+    return "other" if look in ("two names", "open name") else look
+
+
+def _role(sort: Sort, votes: Counter[Role]) -> Role:
+    """Links that share a layer and a label have one role, if most look it. `votes` counts their looks."""
+    own = _alone(sort.look)
+    if votes["position"]:
+        return own  # one layer for everything: each link has only its own looks to go by
+    usual, count = max(sorted(votes.items()), key=lambda vote: (vote[1], vote[0] != "other"))
+    if usual == "other" or 2 * count < votes.total():
+        return own if sort.label is None else "other"
+    if sort.look == "two names" or (sort.look == "open name" and usual == "coreference"):
+        return "other"
+    if own == "other":
+        return usual
+    is_mixed = min(votes["coreference"], votes["discontinuity"]) * 10 > votes.total()
+    return own if is_mixed else usual
+
+
+def decide(tally: Counter[Sort]) -> dict[Sort, Role]:
+    votes: dict[tuple[str, str | None], Counter[Role]] = defaultdict(Counter)
+    for sort, number in tally.items():
+        votes[sort.layer, sort.label][_alone(sort.look)] += number
+    return {sort: _role(sort, votes[sort.layer, sort.label]) for sort in tally}

@@ -73,7 +73,7 @@ def details(cas: Cas) -> Features:
     return {name: value for name, value in asdict(cas.metadata).items() if value}
 
 
-def of(document: Document) -> list[Structure]:
+def of(document: Document, sentences: Iterable[list[tokens.Extent]] = ()) -> list[Structure]:
     cas, offset = as_layers(document), utf16_offsets(document.text)
     found: list[Structure] = [
         ("uima.cas.Sofa", {"sofaNum": 1, "sofaID": "_InitialView", "mimeType": "text", "sofaString": cas.text})
@@ -83,7 +83,7 @@ def of(document: Document) -> list[Structure]:
         found.append((layer, {"@sofa": 1, "begin": offset(start), "end": offset(end), **features}))
         return len(found)
 
-    for sentence in tokens.sentences(document):
+    for sentence in sentences:
         add(SENTENCE, sentence[0][0], sentence[-1][1], {})
         for start, end in sentence:
             add(TOKEN, start, end, {})
@@ -105,23 +105,18 @@ def of(document: Document) -> list[Structure]:
     return found
 
 
-def types_of(structures: list[Structure]) -> Types:
-    types: Types = {}
-    for layer, features in structures[1:]:
-        ranges = types.setdefault(layer, (ANNOTATION if "begin" in features else BASE, {}))[1]
-        for name, value in features.items():
-            if name not in ("@sofa", "begin", "end"):
-                target = structures[value - 1][0] if name[0] == "@" else STRING
-                ranges[name.lstrip("@")] = target if ranges.get(name.lstrip("@"), target) == target else ANNOTATION
-    return types
-
-
-def joined(each: Iterable[Types]) -> Types:
-    """One type system for many documents."""
-    types: Types = {NAMED_ENTITY: (ANNOTATION, {"value": STRING, "identifier": STRING})}
-    for some in each:
-        for layer, (supertype, features) in some.items():
-            ranges = types.setdefault(layer, (supertype, {}))[1]
-            for name, range_ in features.items():
-                ranges[name] = range_ if ranges.get(name, range_) == range_ else ANNOTATION
-    return types
+def types(documents: Iterable[list[Structure]], known: Types | None = None) -> Types:
+    """One type system for the structures of some documents, added to what is `known` from earlier ones."""
+    found: Types = known or {
+        NAMED_ENTITY: (ANNOTATION, {"value": STRING, "identifier": STRING}),
+        SENTENCE: (ANNOTATION, {}),
+        TOKEN: (ANNOTATION, {}),
+    }
+    for structures in documents:
+        for layer, features in structures[1:]:
+            ranges = found.setdefault(layer, (ANNOTATION if "begin" in features else BASE, {}))[1]
+            for name, value in features.items():
+                if name not in ("@sofa", "begin", "end"):
+                    target, name = structures[value - 1][0] if name[0] == "@" else STRING, name.lstrip("@")
+                    ranges[name] = target if ranges.get(name, target) == target else ANNOTATION
+    return found

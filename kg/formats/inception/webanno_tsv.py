@@ -21,6 +21,7 @@ from kg.formats.inception.webanno_cells import (
 )
 from kg.problems import Problem, Unreadable
 
+SIGN = rb'\s*"?#FORMAT=WebAnno'
 MAX_GAP = 1_000_000  # characters between two sentences, which the file does not hold and which are filled in
 _IN_VALUES = re.compile(r"[\\\[\]|_;*\t\n\r]|->")
 _IN_TEXT = re.compile("[\\\\\x00-\x09\x0b-\x1f]")

@@ -7,23 +7,24 @@ from contextlib import suppress
 from functools import cache
 from urllib.parse import unquote
 from xml.etree import ElementTree
-from xml.sax.saxutils import escape
 
 from kg.annotations.document import Document
 from kg.annotations.identifiers import SEPARATOR
-from kg.formats import files
+from kg.formats import files, tokens
 from kg.formats.inception import structures
 from kg.formats.inception.cas import TOKEN, Assembly, Cas, Features
 from kg.problems import Unreadable
 
+SIGN = rb"\s*(?=<).*?<(?:\w+:)?XMI\b"
 _ID = "{http://www.omg.org/XMI}id"
 _SEGMENTATION = re.compile(rb'xmlns:(\w+)="http:///de/tudarmstadt/ukp/dkpro/core/api/segmentation/type\.ecore"')
 # Expat knows XML 1.0 only. Each control character that 1.1 allows travels through it as a noncharacter.
 _CONTROL = re.compile(r"&#(?:0*(\d\d?)|x0*([01]?[0-9a-fA-F]));")
 _NONCHARACTERS = 0xFDD0
 _RESTORED = {_NONCHARACTERS + code: code for code in range(32)}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_IN_ATTRIBUTES = {'"': "&quot;", "\n": "&#10;", "\r": "&#13;", "\t": "&#9;"}
+# XML 1.0 has no way to write a control character. A space in its place keeps the offsets.
+_IN_ATTRIBUTES = dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ") | {ord(one): f"&#{ord(one)};" for one in "\t\n\r"}
+_IN_ATTRIBUTES |= {ord(one): html.escape(one) for one in '&<>"'}
 
 
 @cache
@@ -107,18 +108,15 @@ def title_if_named_after(stem: str, head: bytes) -> str | None:
     return unquote(html.unescape(title[1].decode(errors="replace"))) if title else None
 
 
-def _attribute(value: object) -> object:
-    """XML 1.0 has no way to write a control character. A space keeps the offsets."""
-    return escape(_NOT_XML.sub(" ", value), _IN_ATTRIBUTES) if isinstance(value, str) else value
-
-
-def write(document: Document) -> tuple[bytes, structures.Types]:
-    listed = structures.of(document)
+def write(document: Document) -> bytes:
+    listed = structures.of(document, tokens.sentences(document))
     prefixes = {"uima.cas": "cas"}
     lines = []
     for number, (layer, features) in enumerate(listed, 1):
         package, _, name = layer.rpartition(".")
-        attributes = " ".join(f'{feature.lstrip("@")}="{_attribute(value)}"' for feature, value in features.items())
+        attributes = " ".join(
+            f'{feature.lstrip("@")}="{str(value).translate(_IN_ATTRIBUTES)}"' for feature, value in features.items()
+        )
         lines.append(f'<{prefixes.setdefault(package, f"type{len(prefixes)}")}:{name} xmi:id="{number}" {attributes}/>')
     namespaces = " ".join(
         f'xmlns:{prefix}="http:///{package.replace(".", "/")}.ecore"' for package, prefix in prefixes.items()
@@ -134,7 +132,7 @@ def write(document: Document) -> tuple[bytes, structures.Types]:
         f'<cas:View sofa="1" members="{members}"/>',
         "</xmi:XMI>\n",
     ]
-    return "\n".join(parts).encode(), structures.types_of(listed)
+    return "\n".join(parts).encode()
 
 
 def write_type_system(types: structures.Types) -> bytes:

@@ -121,9 +121,19 @@ class _Builder:
         if person_id:
             attributes["person_id"] = person_id
         key = f"#{person_id}" if person_id else fold_person(names[0]) if names else f"@{cited}"
-        self.document.rows.append(
-            Row(number, start, self.length - 1, key, spans, claim, other_names, cited, bool(names), attributes)
+        row = Row(
+            number=number,
+            start=start,
+            end=self.length - 1,
+            person_key=key,
+            cells=spans,
+            claim=claim,
+            other_names=other_names,
+            cited=cited,
+            named=bool(names),
+            attributes=attributes,
         )
+        self.document.rows.append(row)
         self.pieces[-1] = "\n"
         return None
 

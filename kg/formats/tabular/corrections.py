@@ -1,35 +1,26 @@
 """Correction lists, which pair a `*_Srce` column with a `*_Strd` column."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kg.formats.files import File
 from kg.formats.tabular import tables
 from kg.formats.tabular.headers import Layout, field_of
-
-_SUBJECTS = {
-    "verb": "appoint|verb",
-    "person": "person|^(?:full)?name",
-    "title": "pos|title|job|degree|func",
-    "place": "place|loc|city|town|prov|country",
-    "organization": "org|inst|univ|school|compan|employ",
-}
+from kg.wording import Lexicon
 
 
 class Correction(NamedTuple):
-    subject: str | None  # one of _SUBJECTS, or None where the headers do not say
+    subject: str | None  # verb, person, title, place or organization; None where the headers do not say
     source: str
     standard: str
     file: str
     row: int
 
 
-def read(file: File, table: tables.Table, layout: Layout) -> Iterator[Correction]:
+def read(file: File, table: tables.Table, layout: Layout, words: Lexicon) -> Iterator[Correction]:
+    signs = words.meanings("correction_headers")
     subjects = {
-        prefix: next(
-            (subject for subject, sign in _SUBJECTS.items() if re.search(sign, field_of(prefix) or prefix)), None
-        )
+        prefix: next((subject for sign, subject in signs.items() if sign in f"^{field_of(prefix) or prefix}"), None)
         for prefix in layout.columns
     }
     for number, cells in table.rows:

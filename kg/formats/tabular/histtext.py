@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kg.annotations.document import Document, Metadata, Span
 from kg.annotations.tags import Tags
-from kg.formats import enamex
+from kg.formats import enamex, files
 from kg.formats.files import File
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import tables
@@ -127,7 +127,7 @@ class Catalogue:
 
 def _bare(text: Text, settings: Settings, tags: Tags) -> Document:
     if text.text is None:
-        return enamex.read(text.file, settings, tags)
+        return enamex.read(files.decode(text.file.read(), settings.encoding), tags)
     return Document(text.text, metadata=replace(text.metadata))
 
 
