@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from kg.annotations.document import Document, Span
-from kg.formats import hipe, tokens
 from kg.facts.coreference import connected
+from kg.formats import hipe, tokens
 from kg.scoring.pairing import Picker
 
 COLUMNS = (

@@ -18,7 +18,8 @@ from kg.settings import LayerSettings
 from kg.wording import BUILT_IN, Lexicon, fold_text
 
 _NUMBERS = (
-    r"(?:{link_before_number}\W*|[#(]|[a-z]+[ _.-]?)?(\d{1,3}(?:[,;、+&\s]+\d{1,3})*)(?:[.)]|{link_after_number}|\.0)?"
+    r"(?:(?:{link_before_number}|{ordinal})\W*|[#(]|[a-z]+[ _.-]?)?"
+    r"(\d{1,3}(?:[,;、+&\s]+\d{1,3})*)(?:[.)]|{link_after_number}|\.0)?"
 )
 _NEAR = 40  # characters within which the pieces of one name lie
 # What a link seems to be by itself. "two names" joins two different names in full, and "open name" does too, but the
@@ -85,23 +86,25 @@ def named_role(layer: str, label: str | None, settings: LayerSettings, words: Le
     return None
 
 
-def _is_full_name(span: Span, name: str) -> bool:
+def _is_full_name(span: Span, name: str, words: Lexicon) -> bool:
     if span.meaning.kind == "person":
-        return specificity.is_full_person_name(name)
-    return len(name) > 1 and not specificity.is_anaphor(name) and not specificity.is_generic(name)
+        return specificity.is_full_person_name(name, words)
+    return len(name) > 1 and not specificity.is_anaphor(name, words) and not specificity.is_generic(name, words)
 
 
-def _is_short_form(span: Span, short: str, full: str) -> bool:
+def _is_short_form(span: Span, short: str, full: str, words: Lexicon) -> bool:
     """北大 is short for 北京大學, and 鶴汀 for 沈鶴汀. But 中國銀行 is not 中國農民銀行, nor 王明 王德明."""
-    stands_alone = _is_full_name(span, short) and (span.meaning.kind == "person" or specificity.generic_ending(short))
+    stands_alone = _is_full_name(span, short, words) and (
+        span.meaning.kind == "person" or specificity.generic_ending(short, words)
+    )
     return fold(full).endswith(fold(short)) if stands_alone else specificity.is_short_for(short, full)
 
 
 def _announces_name(before: str, is_person: bool, words: Lexicon) -> bool:
     """Whether the words before a name say that it is a further one. 父名 and 其妻字 announce somebody else's."""
-    if is_person and words.search(r"(?:^|\W){link_relatives}|{link_relatives}\w\W*$", before):
+    if is_person and words.search(r"(?:^|\W){this}?{kin_signs}|{kin_signs}\w\W*$", before):
         return False
-    return bool(specificity.name_type(before) or words.search("{link_also_called}$", before))
+    return bool(specificity.name_type(before, words) or words.search("{link_also_called}$", before))
 
 
 def _look(link: Link, text: str, words: Lexicon) -> Look:
@@ -114,18 +117,18 @@ def _look(link: Link, text: str, words: Lexicon) -> Look:
     one, other = clean(text[first.start : first.end]), clean(text[second.start : second.end])
     is_near = 0 <= second.start - first.end <= _NEAR
     if first.end <= second.start:
-        if specificity.is_anaphor(one) or specificity.is_anaphor(other) or fold(one) == fold(other):
+        if specificity.is_anaphor(one, words) or specificity.is_anaphor(other, words) or fold(one) == fold(other):
             return "coreference"
         if _announces_name(clean(text[max(first.end, second.start - 24) : second.start]), "person" in kinds, words):
             return "coreference"
-        if _is_short_form(first, one, other) or _is_short_form(second, other, one):
+        if _is_short_form(first, one, other, words) or _is_short_form(second, other, one, words):
             return "coreference"
     # The first piece lacks a word for its kind, which the second supplies.
-    if is_near and specificity.is_office_words(fold(other)):
-        if not specificity.generic_ending(one) or specificity.is_generic(one) or len(one) < 4:
+    if is_near and specificity.is_office_words(fold(other), words):
+        if not specificity.generic_ending(one, words) or specificity.is_generic(one, words) or len(one) < 4:
             return "discontinuity"
-    if fold(one) != fold(other) and _is_full_name(first, one) and _is_full_name(second, other):
-        is_open = is_near and "person" not in kinds and not specificity.generic_ending(one)
+    if fold(one) != fold(other) and _is_full_name(first, one, words) and _is_full_name(second, other, words):
+        is_open = is_near and "person" not in kinds and not specificity.generic_ending(one, words)
         return "open name" if is_open else "two names"
     return "other"
 
