@@ -133,3 +133,14 @@ def test_books_that_agree_have_no_dispute_and_one_career(graph_of):
 def test_the_press_is_searched_for_all_who_bear_a_name(graph_of):
     graph = graph_of(ENTRIES[2], ENTRIES[2].replace("同益紗廠", "華源銀行"), date=1924, genre="newspaper")
     assert list(graph.query_rows("press-mentions", {"name": "沈鶴汀"}).rows) == [(1924, 2)]
+
+
+def test_a_byname_goes_only_with_its_own_surname(asked):
+    with pytest.raises(kg.KgError, match="No person"):
+        titles(asked, "王雲皋")
+
+
+def test_a_usual_reading_comes_before_a_rare_one(graph_of):
+    # 沈 is also read chen.
+    graph = graph_of(entry("沈鶴汀"), entry("陳鶴汀"))
+    assert graph.person("Chen Heting").label == "陳鶴汀"
