@@ -8,7 +8,7 @@ import shutil
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 
@@ -27,18 +27,15 @@ def graph_lock(graph: Path) -> Iterator[None]:
     name = blake2b(os.fsencode(f"{Path.home()} {os.path.realpath(graph)}"), digest_size=12).hexdigest()
     # The system frees the lock when its process ends, however that ends.
     lock = FileLock(Path(tempfile.gettempdir(), f"histkg-{name}.lock"))
-    try:
+    with ExitStack() as held:
         try:
-            lock.acquire(blocking=False)
+            held.enter_context(lock.acquire(blocking=False))
         except Timeout:
             warnings.warn(f"Another run is changing {graph}. Waiting for it to end.", stacklevel=1)
-            lock.acquire()
-    except OSError as error:
-        raise KgError(f"No lock could be made in the temporary folder ({error}). Check its free space.") from None
-    try:
+            held.enter_context(lock)
+        except OSError as error:
+            raise KgError(f"No lock could be made in the temporary folder ({error}). Check its free space.") from None
         yield
-    finally:
-        lock.release()
 
 
 def _sweep(folder: Path) -> None:
@@ -48,9 +45,8 @@ def _sweep(folder: Path) -> None:
     for path in folder.glob(".kg-*.partial/lock"):
         with suppress(OSError, NotImplementedError):
             if path.with_name("files").exists():
-                lock = FileLock(path)
-                lock.acquire(blocking=False)
-                lock.release()
+                with FileLock(path, blocking=False):
+                    pass  # it was free, so its run is over
                 shutil.rmtree(path.parent)
 
 

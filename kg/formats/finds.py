@@ -11,7 +11,6 @@ from kg.formats.tabular.histtext import Catalogue
 from kg.problems import Problem
 from kg.settings import Settings
 
-TEXT_ENDINGS = (".txt", ".text", ".muc")
 TO_READ_IT = "To read it as a source, name it as an input."
 
 

@@ -106,7 +106,7 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     for reading in spans("NE-COARSE-METO", "NE-FINE-METO", "NEL-METO"):
         # A metonymic reading (France for its government) is a second sense of one mention, not a second mention.
         span = by_extent.get((reading.start, reading.end), reading)
-        link = reading.identifiers.wikidata or ("NIL" if reading.identifiers.nil else None)
+        link = _link(reading)
         span.features |= {"metonymic_tag": str(reading.tag)} | ({"metonymic_link": link} if link else {})
         if span is reading:
             literal.append(span)
@@ -125,15 +125,17 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     return document
 
 
+def _link(span: Span) -> str | None:
+    return span.identifiers.wikidata or ("NIL" if span.identifiers.nil else None)
+
+
 def _links(index: tokens.TokenIndex, spans: list[Span], links: list[str | None]) -> list[str]:
     return ["_" if tag == "O" else tag[2:] for tag in index.tags(spans, (link or "_" for link in links))]
 
 
 def levels(document: Document, index: tokens.TokenIndex) -> tuple[list[Span], list[Span], list[Span]]:
     """HIPE has room for outermost entities, one level inside them, and one level of components."""
-    is_component = {
-        span: (span.meaning.concept or "").startswith("comp") and not span.meaning.foreign for span in document.spans
-    }
+    is_component = {span: tokens.is_component(span) and not span.meaning.foreign for span in document.spans}
     none: list[Span] = []
     outer, nested, *_ = *index.stacked(span for span in document.spans if not is_component[span]), none, none
     components, *_ = *index.stacked(span for span in document.spans if is_component[span]), none
@@ -145,10 +147,8 @@ def write(document: Document) -> bytes:
     index = tokens.TokenIndex(sentences)
     outer, nested, components = levels(document, index)
     metonyms = [span for span in outer if "metonymic_tag" in span.features]
-    fine, metonymic = (
-        [label(span.tag) for span in outer],
-        [label(span.features["metonymic_tag"]) for span in metonyms],
-    )
+    fine = [label(span.tag) for span in outer]
+    metonymic = [label(span.features["metonymic_tag"]) for span in metonyms]
     lasts = {sentence[-1] for sentence in sentences}
     misc = []
     for (start, end), following in zip(
@@ -164,9 +164,7 @@ def write(document: Document) -> bytes:
         index.tags(metonyms, metonymic),
         index.tags(components, (label(span.tag) for span in components)),
         index.tags(nested, (label(span.tag) for span in nested)),
-        _links(
-            index, outer, [span.identifiers.wikidata or ("NIL" if span.identifiers.nil else None) for span in outer]
-        ),
+        _links(index, outer, [_link(span) for span in outer]),
         _links(index, metonyms, [span.features.get("metonymic_link") for span in metonyms]),
         misc,
     ]

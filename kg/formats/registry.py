@@ -9,7 +9,7 @@ from kg.annotations.document import Document
 from kg.annotations.tags import Tags
 from kg.formats import conll, enamex, files, hipe, sniffing
 from kg.formats.files import File
-from kg.formats.finds import TEXT_ENDINGS, Candidate, Inputs
+from kg.formats.finds import Candidate, Inputs
 from kg.formats.inception import cas_json, project, webanno_tsv, xmi
 from kg.formats.inception.cas import Cas
 from kg.formats.sources import Copy, Part, stem
@@ -17,6 +17,7 @@ from kg.formats.tabular import finding
 from kg.problems import Unreadable
 from kg.settings import Settings
 
+_TEXT_ENDINGS = (".txt", ".text", ".muc")
 _NOT_SOURCES = re.compile("(?i)readme|licen[cs]e|copying|changelog|requirements")
 
 
@@ -122,11 +123,13 @@ def _is_conll(one: Candidate) -> bool:
 
 
 def _is_table(one: Candidate) -> bool:
-    return finding.is_table(one) and (one.named or not _NOT_SOURCES.match(one.name))
+    may_be_one = one.is_text and (one.named or one.ends_in(*_TEXT_ENDINGS) or "." not in one.name)
+    is_delimited = may_be_one and sniffing.is_delimited(one.head) and not one.ends_in(".xml")
+    return (is_delimited or one.ends_in(*finding.ENDINGS)) and (one.named or not _NOT_SOURCES.match(one.name))
 
 
 def _is_plain_text(one: Candidate) -> bool:
-    is_named_so = one.ends_in(*TEXT_ENDINGS) or (one.named and "." not in one.name)
+    is_named_so = one.ends_in(*_TEXT_ENDINGS) or (one.named and "." not in one.name)
     return one.is_text and is_named_so and (one.named or not _NOT_SOURCES.match(one.name))
 
 

@@ -45,6 +45,10 @@ def sentences(document: Document) -> list[list[Extent]]:
     return found
 
 
+def is_component(span: Span) -> bool:
+    return (span.meaning.concept or "").startswith("comp")
+
+
 class TokenIndex:
     def __init__(self, found: Sequence[Sequence[Extent]]) -> None:
         self.tokens = [token for sentence in found for token in sentence]
@@ -59,9 +63,7 @@ class TokenIndex:
     def stacked(self, spans: Iterable[Span]) -> list[list[Span]]:
         """Spans in rows within which none overlap, the outermost first."""
         rows: list[list[Span]] = []
-        for span in sorted(
-            spans, key=lambda span: (span.start, -span.end, (span.meaning.concept or "").startswith("comp"))
-        ):
+        for span in sorted(spans, key=lambda span: (span.start, -span.end, is_component(span))):
             if self.covering(span):
                 row = next((row for row in rows if self.covering(row[-1]).stop <= self.covering(span).start), None)
                 rows.append([span]) if row is None else row.append(span)

@@ -76,9 +76,8 @@ def read(data: bytes) -> cas.Cas:
         content = orjson.loads(files.decode(data))
     except orjson.JSONDecodeError as error:
         cause = "it is cut short" if "end of data" in error.msg else f"it is not valid JSON ({error.msg})"
-        raise Unreadable(
-            f"{cause}. Export it again from INCEpTION.", f"line {error.lineno}, column {error.colno}"
-        ) from None
+        place = f"line {error.lineno}, column {error.colno}"
+        raise Unreadable(f"{cause}. Export it again from INCEpTION.", place) from None
     try:
         return _assemble(content)
     except KeyError as error:

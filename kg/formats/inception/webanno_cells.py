@@ -18,11 +18,7 @@ _CHAIN_PLACE = re.compile(r"->(\d+)-(\d+)$")
 
 
 def unescape_value(value: str) -> str:
-    return (
-        _ESCAPE.sub(lambda found: {"t": "\t", "n": "\n", "r": "\r"}.get(found[1], found[1]), value)
-        if "\\" in value
-        else value
-    )
+    return _ESCAPE.sub(lambda found: _CONTROLS[found[1]] if found[1] in "tnr" else found[1], value)
 
 
 def unescape_text(text: str, java: bool) -> str:

@@ -76,12 +76,8 @@ class _Builder:
         if "organization" in said or "unit" in said:
             return "degree" if self.layout.education else "tenure"
         if self.layout.sort == "posts":
-            self._report(
-                number,
-                "warning",
-                "row with no claim",
-                "it has no title, degree or organisation, so only its person is kept.",
-            )
+            message = "it has no title, degree or organisation, so only its person is kept."
+            self._report(number, "warning", "row with no claim", message)
         return None
 
     def add(self, number: int, raw: list[str]) -> None:

@@ -1,11 +1,11 @@
-"""Which files are tables, and where each sort of table goes."""
+"""The tables in a file, and where each sort of table goes."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from kg.formats import exports, sniffing
-from kg.formats.finds import TEXT_ENDINGS, TO_READ_IT, Candidate, Inputs
+from kg.formats import exports
+from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import claim_table, corrections, headers, tables
 from kg.problems import Problem, Unreadable
@@ -15,11 +15,6 @@ _NO_COLUMNS = (
     "none of its first rows is a header with a person and a title or an organisation, or with DocId and Date. "
     "Say what its columns hold with --column FIELD=HEADER, such as --column person=Nom."
 )
-
-
-def is_table(one: Candidate) -> bool:
-    may_be_one = one.is_text and (one.named or one.ends_in(*TEXT_ENDINGS) or "." not in one.name)
-    return one.ends_in(*ENDINGS) or (may_be_one and sniffing.is_delimited(one.head) and not one.ends_in(".xml"))
 
 
 def add(one: Candidate, found: Inputs) -> bool:

@@ -14,6 +14,7 @@ from kg.problems import KgError
 Sort = Literal["posts", "people", "documents", "entities", "decisions", "corrections"]
 # A field may have several columns: spellings of one name, or the levels of a unit.
 _SEVERAL = frozenset({"person", "unit", "other_name"})
+_ONLY_OF_POSTS = frozenset({"place", "city", "start", "end", "date", "start_month", "end_month", "unit"})
 _DOCUMENT_COLUMNS = {"docid": "document", "documentid": "document", "year": "year", "text": "text"}
 _DOCUMENT_COLUMNS |= {name: name for name in Metadata.__slots__}
 _ENTITY_COLUMNS = _DOCUMENT_COLUMNS | {name: name for name in ("type", "start", "end", "confidence")}
@@ -93,23 +94,10 @@ def layout(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
     if not columns.keys() & {"person", "person_id", "document"}:
         return None
     if not has_post:
-        facts = columns.keys() - {
-            "document",
-            "place",
-            "city",
-            "start",
-            "end",
-            "date",
-            "start_month",
-            "end_month",
-            "unit",
-        }
-        is_people = "person" in columns and (len(facts) > 1 or len(columns["person"]) > 1 or "person" in chosen)
-        return (
-            Layout("people", {field: columns[field] for field in columns if field in facts or field == "document"})
-            if is_people
-            else None
-        )
+        facts = columns.keys() - _ONLY_OF_POSTS
+        if "person" in columns and (len(facts - {"document"}) > 1 or len(columns["person"]) > 1 or "person" in chosen):
+            return Layout("people", {field: columns[field] for field in columns if field in facts})
+        return None
     at_school = "school" in columns or (
         "organization" in columns and _fields().get(fold(keys[columns["organization"][0]])) == "school"
     )

@@ -168,12 +168,8 @@ def _document(
         return None if number is None else document
     _add_entities(document, entities, tags)
     if texts and number is None:
-        _report(
-            document,
-            entities[0],
-            "offsets astray",
-            "these entities do not fit the text with their DocId, so they are kept with no text or offsets.",
-        )
+        message = "these entities do not fit the text with their DocId, so they are kept with no text or offsets."
+        _report(document, entities[0], "offsets astray", message)
     return document
 
 

@@ -48,11 +48,8 @@ def whole(cell: str) -> str:
 def _records(text: str, separator: str) -> Records:
     csv.field_size_limit(files.MAX_FILE_BYTES)
     stream = io.StringIO(text, newline="")
-    reader, number, line = (
-        csv.reader(stream, delimiter=separator, skipinitialspace=separator != "\t", strict=True),
-        0,
-        0,
-    )
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=separator != "\t", strict=True)
+    number = line = 0
     while True:
         position = stream.tell()
         try:
