@@ -10,7 +10,7 @@ from kg.annotations.document import Identifiers
 # A feature with several values holds them on separate lines.
 SEPARATOR = "\n"
 
-_WIKIDATA = re.compile(
+WIKIDATA = re.compile(
     r"(?:(?:https?://)?(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|wikidata:)?(Q[1-9]\d*)/?", re.I
 )
 _MCBD = re.compile(r"(mcbd[\s:#_-]*)?0*([1-9]\d{0,14})(?:\.0+)?", re.I)
@@ -38,7 +38,7 @@ def _read(features: tuple[tuple[str, str], ...], wikidata_feature: str | None, m
         for value in filter(None, map(str.strip, values.split(SEPARATOR))):
             if (found := _MCBD.fullmatch(value)) and (for_mcbd or found[1]):
                 mcbd.append(int(found[2]))
-            elif (found := _WIKIDATA.fullmatch(value)) and (for_wikidata or (not wikidata_feature and value[0] != "q")):
+            elif (found := WIKIDATA.fullmatch(value)) and (for_wikidata or (not wikidata_feature and value[0] != "q")):
                 wikidata.append(found[1].upper())
             elif value.upper() == "NIL" or (_IRI.fullmatch(value) and re.search("[/#:]NIL$", value)):
                 nil = nil or not for_mcbd

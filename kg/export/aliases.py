@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from kg import resources
 from kg.names import specificity
 from kg.names.folding import HAN, fold
+from kg.wording import BUILT_IN
 
 _CHINESE = re.compile("[·\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]{2,12}")
 _LATIN = re.compile("[ -ɏ\u02b0-\u036f\u1e00-\u1eff‘’]+")
-_ADDRESSING = ("names/data/honorifics.txt", "tagging/data/titles.txt", "export/data/forms-of-address.txt")
 
 
 class Name(NamedTuple):
@@ -21,8 +20,9 @@ class Name(NamedTuple):
 
 
 @cache
-def _keys(*word_lists: str) -> frozenset[str]:
-    return frozenset(fold(word) for word_list in word_lists for word in resources.words(word_list))
+def _addressing() -> frozenset[str]:
+    lists = ("honorifics", "titles", "likeness_forms_of_address")
+    return frozenset(key for name in lists for key in specificity.keys_of(name, BUILT_IN))
 
 
 def _is_latin_name(name: str, titles: frozenset[str]) -> bool:
@@ -32,7 +32,7 @@ def _is_latin_name(name: str, titles: frozenset[str]) -> bool:
         and " " in name
         and not re.search(r"[\d?]", name)
         and specificity.is_full_person_name(name)
-        and words.isdisjoint(_keys(*_ADDRESSING))
+        and words.isdisjoint(_addressing())
         and all(len(word) < 4 for word in words & titles)  # the degree M.A. is not the surname Ma
     )
 
@@ -43,10 +43,10 @@ def _is_chinese_name(name: str, titles: frozenset[str]) -> bool:
     key = fold(name)
     stretches = {key[start:end] for end in range(2, len(key) + 1) for start in range(end - 1)}
     return (
-        key[-1:] not in _keys(*_ADDRESSING)
-        and stretches.isdisjoint(_keys(*_ADDRESSING))
+        key[-1:] not in _addressing()
+        and stretches.isdisjoint(_addressing())
         and stretches.isdisjoint(titles)
-        and (len(key) > 2 or key[:1] in _keys("export/data/surnames.txt"))
+        and (len(key) > 2 or key[:1] in specificity.keys_of("likeness_common_surnames", BUILT_IN))
     )
 
 

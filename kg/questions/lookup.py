@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from kg import resources
+from kg.annotations.identifiers import WIKIDATA
 from kg.names.folding import fold, fold_person
 from kg.problems import KgError
 
@@ -54,7 +55,7 @@ def item_of(text: str) -> str | None:
     >>> item_of("q8686 "), item_of("https://www.wikidata.org/wiki/Q8686"), item_of("8686")
     ('Q8686', 'Q8686', None)
     """
-    found = re.fullmatch(r"(?i)(?:wd:|https?://(?:www\.)?wikidata\.org/\w+/)?(Q[1-9][0-9]*)", text.strip())
+    found = WIKIDATA.fullmatch(text.strip())
     return found[1].upper() if found else None
 
 

@@ -49,7 +49,7 @@ def draft(tagger: "Tagger | None", settings: Settings, documents: Sequence[Docum
         document.interpret_tags(tags)
         for span in document.spans:
             span.machine = True
-        linker.link(document)
+        linker.link(document, settings.lexicon)
     return drafts
 
 
