@@ -7,6 +7,7 @@ from kg.export.terms import (
     Triples,
     constant,
     day,
+    expand,
     flag,
     integer,
     iri,
@@ -15,6 +16,7 @@ from kg.export.terms import (
     typed,
     word,
 )
+from kg.facts.rows import ClaimRow
 from kg.store.database import literal
 from kg.store.kinds import KINDS, ClaimKind
 
@@ -142,6 +144,12 @@ def _roles(base: str) -> Triples:
     return Triples("roles", iri(base, "role_id"), always, [("skos:hiddenLabel", text("nullif(name_key, label)"))])
 
 
+def _value(base: str, column: str) -> Term:
+    if column.endswith("_id"):
+        return iri(base, column)
+    return flag(column) if ClaimRow.__annotations__[column] is bool else text(column)
+
+
 def _claims(base: str, kind: ClaimKind) -> list[Triples]:
     always: Always = [
         *(("rdf:type", constant(name)) for name in kind.classes),
@@ -152,8 +160,7 @@ def _claims(base: str, kind: ClaimKind) -> list[Triples]:
     ]
     optional = [
         ("kg:passage", text("passage")),
-        ("org:role", iri(base, "role_id")),
-        ("kg:title", text("title")),
+        *((term, _value(base, column)) for column, term in kind.terms.items()),
         (kind.object.term, iri(base, "object_id")),
         ("kg:place", iri(base, "place_id")),
         ("kg:dateText", text("date_text")),
@@ -169,11 +176,10 @@ def _claims(base: str, kind: ClaimKind) -> list[Triples]:
         ("kg:possibleUntil", integer("possible_until")),
         ("kg:row", integer("row")),
         ("kg:machineMade", flag("machine")),
-        ("kg:verb", text("verb")),
-        ("kg:acting", flag("acting")),
-        ("kg:concurrent", flag("concurrent")),
         ("kg:attributes", text("attributes")),
     ]
+    if sub := kind.subkind:
+        optional.append(("rdf:type", iri("", f"if({sub.condition}, {literal(expand(sub.rdf_class))}, NULL)")))
     claim = iri(base, "claim_id")
     repeats = f"(SELECT claim_id, unnest(mention_ids[2:]) AS mention_id FROM {kind.rows} WHERE len(mention_ids) > 1)"
     return [

@@ -1,6 +1,6 @@
 """The graph in other people's models: CIDOC CRM, Web Annotation and NIF."""
 
-from kg.export.terms import PREFIXES, Always, Term, Triples, constant, iri, one_of, text, typed, word
+from kg.export.terms import PREFIXES, Always, Term, Triples, constant, expand, iri, one_of, text, typed, word
 from kg.store.kinds import KINDS, ClaimKind
 
 _CRM_CLASSES = {
@@ -13,10 +13,14 @@ _CRM_CLASSES = {
 }
 # How an entity of each kind takes part in an activity.
 _IN_ACTIVITY = {
+    "person": "crm:P11_had_participant",
+    "place": "crm:P7_took_place_at",
     "organization": "crm:P11_had_participant",
     "event": "crm:P10_falls_within",
     "work": "crm:P16_used_specific_object",
 }
+_ACTING = dict.fromkeys(["person", "organization"], "crm:P14_carried_out_by")
+_RELATION_TYPE = "'relation-' || left(md5(relation), 16)"
 _BOUNDS = {
     "crm:P82a_begin_of_the_begin": "start_earliest",
     "crm:P81a_end_of_the_begin": "start_latest",
@@ -49,20 +53,24 @@ def _time_span(base: str, rows: str, key: str, bounds: dict[str, str]) -> list[T
 
 def _activities(base: str, kind: ClaimKind) -> list[Triples]:
     """A claim is an activity of its subject, documented in its source."""
-    rows = f"""(FROM {kind.rows} LEFT JOIN (SELECT entity_id AS object_id, kind AS object_kind FROM entities)
-        USING (object_id) ORDER BY claim_id)"""
+    rows = f"""(SELECT claim.*, one.kind AS subject_kind, other.kind AS object_kind, {_RELATION_TYPE} AS type_id
+        FROM {kind.rows} AS claim JOIN entities AS one ON one.entity_id = subject_id
+        LEFT JOIN entities AS other ON other.entity_id = object_id ORDER BY claim_id)"""
     always: Always = [
         _a("crm:E7_Activity"),
         ("crm:P2_has_type", constant(kind.classes[0])),
-        ("crm:P14_carried_out_by", iri(base, "subject_id")),
         ("crm:P70i_is_documented_in", iri(base, "document_id")),
     ]
     optional = [
-        ("crm:P2_has_type", iri(base, "role_id")),
+        ("crm:P2_has_type", iri(base, "coalesce(role_id, type_id)")),
         ("crm:P7_took_place_at", iri(base, "place_id")),
         ("crm:P3_has_note", text("passage")),
-        *((name, iri(base, f"if(object_kind = '{one}', object_id, NULL)")) for one, name in _IN_ACTIVITY.items()),
     ]
+    for end, terms in (("subject", _IN_ACTIVITY | _ACTING), ("object", _IN_ACTIVITY)):
+        optional += [(name, iri(base, f"if({end}_kind = '{one}', {end}_id, NULL)")) for one, name in terms.items()]
+    if kind.subkind:
+        subkind = f"if({kind.subkind.condition}, '{expand(kind.subkind.rdf_class)}', NULL)"
+        optional.append(("crm:P2_has_type", iri("", subkind)))
     return [Triples(rows, iri(base, "claim_id"), always, optional), *_time_span(base, kind.rows, "claim_id", _BOUNDS)]
 
 
@@ -86,6 +94,11 @@ def crm(base: str) -> list[Triples]:
         Triples(names, entity, [("crm:P1_is_identified_by", iri(base, "id"))]),
         Triples(names, iri(base, "id"), [_a("crm:E41_Appellation"), ("crm:P190_has_symbolic_content", text("name"))]),
         Triples("roles", iri(base, "role_id"), [_a("crm:E55_Type"), label]),
+        Triples(
+            f"(SELECT DISTINCT {_RELATION_TYPE} AS id, relation AS label FROM relations ORDER BY ALL)",
+            iri(base, "id"),
+            [_a("crm:E55_Type"), label],
+        ),
         *(triples for kind in KINDS.values() for triples in _activities(base, kind)),
     ]
     for event, name, link in (

@@ -12,6 +12,7 @@ from kg import resources
 from kg.export import rdf, sheets
 from kg.export.options import Options
 from kg.formats.tabular.spreadsheets import inert
+from kg.store import kinds
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -36,7 +37,7 @@ class PropertyGraph(NamedTuple):
 
 
 def define_views(connection: "DuckDBPyConnection") -> None:
-    connection.execute(resources.text("export/property_graph.sql"))
+    connection.execute(resources.text("export/property_graph.sql").format(edge_type=kinds.edge_type()))
 
 
 def part(connection: "DuckDBPyConnection", table: str) -> Part:

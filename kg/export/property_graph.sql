@@ -8,7 +8,8 @@ SELECT role_id AS id, label, 'role' AS kind FROM roles
 WHERE role_id IN (SELECT role_id FROM claims WHERE object_id ISNULL AND place_id ISNULL);
 
 CREATE OR REPLACE TEMP VIEW edges AS
-SELECT claim_id AS id, subject_id AS source, coalesce(object_id, place_id, role_id) AS target, kind AS type, title, place,
+SELECT claim_id AS id, subject_id AS source, coalesce(object_id, place_id, role_id) AS target, {edge_type} AS type,
+       title, field, relation, place,
        first_year, last_year, certain_until, possible_from, possible_until, date_text, acting, concurrent, machine,
        document, row, passage
 FROM claims WHERE target NOTNULL

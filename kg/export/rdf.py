@@ -119,7 +119,9 @@ def write_void(connection: "DuckDBPyConnection", path: Path, options: Options) -
     base = info["base_iri"]
     sizes = {name: f"entities WHERE kind = '{kind}'" for kind, name in CLASSES.items()}
     sizes |= {"kg:Document": "documents", "kg:Mention": "mentions"}
-    sizes |= {kind.classes[0]: kind.view for kind in KINDS.values()}
+    for kind in KINDS.values():
+        sizes[kind.classes[0]] = kind.rows
+        sizes |= {kind.subkind.rdf_class: f"{kind.rows} WHERE {kind.subkind.condition}"} if kind.subkind else {}
     lines = f"sum(strlen(line) - strlen(replace(line, chr(10), ''))) FROM ({_lines(connection, None)}) AS lines(line)"
     said: list[tuple[str, str, str | Literal | NamedNode]] = [
         (":graph", "rdf:type", "void:Dataset"),

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 _CLAIM = (
     "kind claim_id document document_id subject_id subject holder_basis title role_id object_id object place_id place "
-    "date_text date_basis verb mention_ids"
+    "date_text date_basis verb mention_ids field relation"
 )
 # The text columns that an export with no text keeps. They hold ids, names, titles, date wordings and our own words.
 # Every other text column is emptied, so a new column or table shows no text until it is listed here.

@@ -13,13 +13,13 @@ from kg.export.redaction import without_folders
 from kg.formats.tabular.spreadsheets import inert
 from kg.problems import KgError
 from kg.store import database
-from kg.store.kinds import KINDS
+from kg.store.kinds import claim_views
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 TABLES = [
-    *(kind.view for kind in KINDS.values()),
+    *(view.name for view in claim_views() if view.name != "affiliations"),
     "careers",
     "entities",
     "names",

@@ -116,6 +116,9 @@ class ClaimRow(NamedTuple):
     mention_ids: list[str]
     claim_id: str
     document_id: str
+    field: str | None = None  # of a study
+    relation: str | None = None  # a standard word for kinship, or else the link's own label
+    kinship: bool = False
 
 
 class FactRow(NamedTuple):

@@ -1,7 +1,7 @@
 """`kg score` and `kg agreement`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
@@ -136,18 +136,13 @@ def _antecedents(groups: dict[tuple[int, int], str], pair: Pair) -> list[Item]:
     ]
 
 
-def _count_claims(gold: Iterable[claims.Claim], predicted: Iterable[claims.Claim], notes: list[str]) -> Scores:
-    rows, differences = claims.count(list(gold), list(predicted))
-    return Scores(rows=rows, difference_rows=[Difference(*one) for one in differences], notes=notes)
-
-
 def _compare(
     gold: Sequence[Document], predicted: Sequence[Document], rules: Rules, settings: Settings, notes: list[str]
 ) -> Scores:
     if rules.level in claims.TABLES:
-        return _count_claims(
-            claims.stated(gold, rules.level, settings), claims.stated(predicted, rules.level, settings), notes
-        )
+        stated = (list(claims.stated(side, rules.level, settings)) for side in (gold, predicted))
+        rows, differences = claims.count(next(stated), next(stated), rules.level)
+        return Scores(rows=rows, difference_rows=[Difference(*one) for one in differences], notes=notes)
     others = {"kinds": spans.by_kind, "coreference": spans.by_chain}
     pick = spans.by_column(rules.column) if rules.column else others.get(rules.level) or spans.by_tag(gold)
     pairs = [

@@ -1,6 +1,6 @@
 """The kinds of claim. The views, the RDF, the property graph, the pages and scoring follow from these."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kg.facts.rows import ClaimRow
@@ -13,6 +13,15 @@ class End(NamedTuple):
     term: str  # the RDF property that leads to it
 
 
+class Subkind(NamedTuple):
+    """The claims of a kind that meet a condition. They have a further class in RDF, and their own type of edge."""
+
+    name: str
+    condition: str
+    rdf_class: str
+    view: str | None = None
+
+
 class ClaimKind(NamedTuple):
     name: str  # its value in `claims.kind`, and the type of its edges
     view: str
@@ -20,7 +29,9 @@ class ClaimKind(NamedTuple):
     object: End
     title: str  # what the view calls the column `title`
     classes: tuple[str, ...]  # in RDF; the first is our own
+    terms: Mapping[str, str]  # the RDF property of `title`, and of each column that not every kind has
     scored: tuple[str, ...]  # the columns of `claims` that `kg score` compares, the most telling first
+    subkind: Subkind | None = None
     wikidata: str | None = None  # the property that QuickStatements proposes
 
     @property
@@ -29,15 +40,24 @@ class ClaimKind(NamedTuple):
         return f"(FROM claims WHERE kind = '{self.name}')"
 
     @property
-    def names(self) -> dict[str, str]:
-        """The columns of `claims` that go by another name in the view."""
+    def columns(self) -> dict[str, str]:
+        """The columns of `claims` that its view shows, with what it calls them."""
         ends = {"subject": self.subject.column, "object": self.object.column}
         ids = {f"{end}_id": f"{column}_id" for end, column in ends.items()}
-        return ends | ids | {"title": self.title, "claim_id": f"{self.name}_id"}
+        names = ends | ids | {"title": self.title, "claim_id": f"{self.name}_id"}
+        of_others = {column for kind in KINDS.values() for column in kind.terms} - {*self.terms}
+        return {column: names.get(column, column) for column in ClaimRow._fields if column not in {"kind", *of_others}}
 
 
 _PERSON, _BODY = End("person", "org:member"), End("organization", "org:organization")
-_POST = ("subject", "title", "object", "place", "first_year", "last_year")
+_POST_TERMS = {
+    "title": "kg:title",
+    "role_id": "org:role",
+    "verb": "kg:verb",
+    "acting": "kg:acting",
+    "concurrent": "kg:concurrent",
+}
+_POST_SCORED = ("subject", "title", "object", "place", "first_year", "last_year")
 
 TENURE = ClaimKind(
     name="tenure",
@@ -46,22 +66,46 @@ TENURE = ClaimKind(
     object=_BODY,
     title="title",
     classes=("kg:Tenure", "org:Membership"),
-    scored=_POST,
+    terms=_POST_TERMS,
+    scored=_POST_SCORED,
     wikidata="P108",
 )
-DEGREE = ClaimKind(
-    name="degree",
-    view="degrees",
+STUDY = ClaimKind(
+    name="study",
+    view="studies",
     subject=_PERSON,
     object=_BODY,
     title="degree",
-    classes=("kg:Degree",),
-    scored=_POST,
+    classes=("kg:Study",),
+    terms=_POST_TERMS | {"field": "kg:field"},
+    scored=_POST_SCORED,
+    subkind=Subkind("degree", "title NOTNULL", "kg:Degree", view="degrees"),
     wikidata="P69",
 )
-KINDS = {kind.name: kind for kind in (TENURE, DEGREE)}
+RELATION = ClaimKind(
+    name="relation",
+    view="relations",
+    subject=End("subject", "kg:subject"),
+    object=End("object", "kg:object"),
+    title="wording",
+    classes=("kg:Relation",),
+    terms={"title": "kg:wording", "relation": "kg:relation", "kinship": "kg:kinship"},
+    scored=("subject", "object", "relation", "first_year", "last_year"),
+    subkind=Subkind("kinship", "kinship", "kg:Kinship"),
+)
+KINDS = {kind.name: kind for kind in (TENURE, STUDY, RELATION)}
 # The kinds that put a person in a body. Careers, staff lists and most networks are made of them.
 AFFILIATIONS = {name: kind for name, kind in KINDS.items() if (kind.subject, kind.object) == (_PERSON, _BODY)}
+
+
+def edge_type() -> str:
+    """As SQL on the table `claims`."""
+    cases = (
+        f"WHEN kind = '{one.name}' AND {sub.condition} THEN '{sub.name}'"
+        for one in KINDS.values()
+        if (sub := one.subkind)
+    )
+    return f"CASE {' '.join(cases)} ELSE kind END"
 
 
 class View(NamedTuple):
@@ -77,7 +121,8 @@ class View(NamedTuple):
 
 def claim_views() -> Iterator[View]:
     for kind in KINDS.values():
-        columns = {column: kind.names.get(column, column) for column in ClaimRow._fields if column != "kind"}
-        yield View(kind.view, columns, f"kind = '{kind.name}'")
-    names = TENURE.names | {"kind": "type", "claim_id": "id"}
-    yield View("affiliations", {one: names.get(one, one) for one in ClaimRow._fields}, f"kind IN {(*AFFILIATIONS,)}")
+        yield View(kind.view, kind.columns, own := f"kind = '{kind.name}'")
+        if (sub := kind.subkind) and sub.view:
+            yield View(sub.view, kind.columns | {"claim_id": f"{sub.name}_id"}, f"{own} AND {sub.condition}")
+    shared = {column: name for kind in reversed(AFFILIATIONS.values()) for column, name in kind.columns.items()}
+    yield View("affiliations", {"kind": "type"} | shared | {"claim_id": "id"}, f"kind IN {(*AFFILIATIONS,)}")

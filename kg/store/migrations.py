@@ -51,13 +51,13 @@ def _forget_folders(connection: "DuckDBPyConnection") -> None:
 def _join_claims(connection: "DuckDBPyConnection") -> None:
     """Format 1 had a table for tenures and another for degrees."""
     connection.execute(schema.create_table("claims"))
-    for kind, title in (("tenure", "title"), ("degree", "degree")):
+    for kind, old, title in (("tenure", "tenure", "title"), ("study", "degree", "degree")):
         connection.execute(f"""
             INSERT INTO claims BY NAME
-            SELECT '{kind}' AS kind, * RENAME ({kind}_id AS claim_id, {title} AS title, person_id AS subject_id,
+            SELECT '{kind}' AS kind, false AS kinship, * RENAME ({old}_id AS claim_id, {title} AS title, person_id AS subject_id,
                 person AS subject, organization_id AS object_id, organization AS object)
-            FROM {kind}s;
-            DROP TABLE {kind}s;
+            FROM {old}s;
+            DROP TABLE {old}s;
         """)
 
 
