@@ -77,7 +77,7 @@ class Row:
     end: int
     person_key: str  # the same in all rows of the same person
     cells: dict[str, Span]
-    claim: Literal["tenure", "degree"] | None
+    claim: Literal["tenure", "study"] | None
     other_names: list[tuple[str, str]]  # each with its type
     cited: str | None  # the document that the row was drawn from
     named: bool  # or else known only by an id

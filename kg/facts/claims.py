@@ -153,7 +153,7 @@ class ClaimMaker:
         verb = cue.verb if position.kind == "position" else None
         acting, concurrent = cues.manner(verb or "", title, analysis.words)
         return ClaimRow(
-            kind="degree" if position.kind == "degree" else "tenure",
+            kind="study" if position.kind == "degree" else "tenure",
             claim_id=f"t{analysis.digest}-{position.start}-{count}",
             document=analysis.document.name,
             document_id=analysis.id,

@@ -54,7 +54,8 @@ def _join_claims(connection: "DuckDBPyConnection") -> None:
     for kind, old, title in (("tenure", "tenure", "title"), ("study", "degree", "degree")):
         connection.execute(f"""
             INSERT INTO claims BY NAME
-            SELECT '{kind}' AS kind, false AS kinship, * RENAME ({old}_id AS claim_id, {title} AS title, person_id AS subject_id,
+            SELECT '{kind}' AS kind, false AS kinship,
+                * RENAME ({old}_id AS claim_id, {title} AS title, person_id AS subject_id,
                 person AS subject, organization_id AS object_id, organization AS object)
             FROM {old}s;
             DROP TABLE {old}s;

@@ -70,11 +70,11 @@ class _Builder:
     def _report(self, number: int, severity: Severity, kind: str, message: str) -> None:
         self.document.problems.append(Problem(severity, kind, message, f"row {number}"))
 
-    def _claim(self, said: dict[str, list[str]], number: int) -> Literal["tenure", "degree"] | None:
+    def _claim(self, said: dict[str, list[str]], number: int) -> Literal["tenure", "study"] | None:
         if "title" in said or "degree" in said:
-            return "tenure" if "title" in said else "degree"
+            return "tenure" if "title" in said else "study"
         if "organization" in said or "unit" in said:
-            return "degree" if self.layout.education else "tenure"
+            return "study" if self.layout.education else "tenure"
         if self.layout.sort == "posts":
             message = "it has no title, degree or organisation, so only its person is kept."
             self._report(number, "warning", "row with no claim", message)
