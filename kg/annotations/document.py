@@ -77,11 +77,13 @@ class Row:
     end: int
     person_key: str  # the same in all rows of the same person
     cells: dict[str, Span]
-    claim: Literal["tenure", "study"] | None
+    claim: Literal["tenure", "study", "relation"] | None
     other_names: list[tuple[str, str]]  # each with its type
     cited: str | None  # the document that the row was drawn from
     named: bool  # or else known only by an id
     attributes: dict[str, str]
+    field: str | None = None  # of a study
+    labels: tuple[str, ...] = ()  # of a relation, from the general to the finer
 
 
 @dataclass(slots=True)

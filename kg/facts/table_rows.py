@@ -3,12 +3,13 @@
 import json
 
 from kg.annotations.document import Row
-from kg.facts import claims, cues, table_dates
+from kg.facts import claims, cues, table_dates, table_relations
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.records import Recorder, joint_identifiers
 from kg.facts.rows import ClaimRow
 from kg.facts.statements import Statements
 from kg.facts.table_dates import Cells
+from kg.names.folding import fold_person
 
 
 def _record_people(rows: list[tuple[Row, Cells]], analysis: Analysis, recorder: Recorder) -> None:
@@ -25,6 +26,13 @@ def _record_people(rows: list[tuple[Row, Cells]], analysis: Analysis, recorder: 
         for _, mention in own:
             ids = joint if agreed else mention.span.identifiers
             mention.record = recorder.add("person", name, f"{analysis.id}:{key}", mention, ids)
+
+
+def _record_relative(row: Row, cells: Cells, analysis: Analysis, recorder: Recorder) -> None:
+    relative, tie = cells["relative"], table_relations.tie(row.labels, analysis.words)
+    name = table_relations.with_surname(relative.name, cells["person"].name, tie, analysis.words)
+    key = f"{analysis.id}:{fold_person(name)}"
+    relative.record = recorder.add("person", name, key, None, relative.span.identifiers)
 
 
 def _state(row: Row, cells: Cells, statements: Statements) -> None:
@@ -53,10 +61,11 @@ def _attributes(row: Row) -> str | None:
 def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     person, title = cells["person"], cells.get("title") or cells.get("degree")
     body, place, timing = cells.get("organization"), cells.get("place"), table_dates.timing(cells, row, analysis)
+    body = body or cells.get("relative")
     assert person.record
     employer, where, words = body and body.record, place and place.record, title and title.name
     acting, concurrent = cues.manner("", words or "", analysis.words)
-    return ClaimRow(
+    claim = ClaimRow(
         kind=str(row.claim),
         claim_id=f"t{analysis.digest}-row-{row.number}",
         document=analysis.document.name,
@@ -84,7 +93,12 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
         end_char=row.end,
         attributes=_attributes(row),
         mention_ids=[str((title or body or person).id)],
+        field=row.field,
     )
+    if row.claim == "relation":
+        tie = table_relations.tie(row.labels, analysis.words)
+        return claim._replace(title=tie.wording, relation=tie.relation, kinship=tie.kinship)
+    return claim
 
 
 def read(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
@@ -93,6 +107,9 @@ def read(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
     rows = [(row, {field: by_span[span] for field, span in row.cells.items()}) for row in analysis.document.rows]
     recorder = Recorder(analysis, statements, ((cells.get("organization"), cells.get("place")) for _, cells in rows))
     _record_people(rows, analysis, recorder)
+    for row, cells in rows:
+        if "relative" in cells:
+            _record_relative(row, cells, analysis, recorder)
     recorder.record_all()
     found = []
     for row, cells in rows:

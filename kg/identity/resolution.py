@@ -10,7 +10,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import dividing, locating, merging
+from kg.identity import dividing, edge_ends, locating, merging
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
@@ -153,6 +153,7 @@ class _Resolver:
             self._correct(corrections, index)
         self.conflicts = []
         merging.merge_on_evidence(self.connection, clusters, self.conflicts)
+        edge_ends.join(self.connection, clusters, self.conflicts)
 
     def _correct(self, corrections: Sequence[Correction], index: Index) -> None:
         """Bodies and places with one standard name are one. People are only renamed."""

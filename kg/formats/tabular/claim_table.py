@@ -16,7 +16,7 @@ from kg.names.folding import HAN, fold, fold_person
 from kg.problems import Problem, Severity
 from kg.settings import Settings
 
-_TAGS = {"title": "comp.func", "degree": "comp.degree"}
+_TAGS = {"relative": "pers.ind", "title": "comp.func", "degree": "comp.degree"}
 _TAGS |= dict.fromkeys(["place", "birth_place", "native_place"], "loc")
 _TAGS |= dict.fromkeys(["start", "end", "date", "birth", "death"], "time")
 _NAME_TYPES = {"courtesy_name": "courtesy", "art_name": "art", "other_name": "other"}
@@ -70,7 +70,12 @@ class _Builder:
     def _report(self, number: int, severity: Severity, kind: str, message: str) -> None:
         self.document.problems.append(Problem(severity, kind, message, f"row {number}"))
 
-    def _claim(self, said: dict[str, list[str]], number: int) -> Literal["tenure", "study"] | None:
+    def _claim(self, said: dict[str, list[str]], number: int) -> Literal["tenure", "study", "relation"] | None:
+        if self.layout.sort == "relations":
+            if "relative" in said:
+                return "relation"
+            self._report(number, "warning", "row with no claim", "it names one end of a tie, so only that is kept.")
+            return None
         if "title" in said or "degree" in said:
             return "tenure" if "title" in said else "study"
         if "organization" in said or "unit" in said:
@@ -114,6 +119,8 @@ class _Builder:
             else:
                 spans[field] = self._cell(_with_month(said, field) if tag == "time" else said[field][0], tag)
         other_names = [(name, "variant") for name in names[1:]] + list(_further_names(said))
+        if "field" in said and claim != "study":
+            attributes[self.headers[self.columns["field"][0]]] = said["field"][0]
         if person_id:
             attributes["person_id"] = person_id
         key = f"#{person_id}" if person_id else fold_person(names[0]) if names else f"@{cited}"
@@ -128,6 +135,8 @@ class _Builder:
             cited=cited,
             named=bool(names),
             attributes=attributes,
+            field=said["field"][0] if "field" in said and claim == "study" else None,
+            labels=tuple(said.get("relation", ())),
         )
         self.document.rows.append(row)
         self.pieces[-1] = "\n"

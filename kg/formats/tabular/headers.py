@@ -11,9 +11,9 @@ from kg.formats.tabular.tables import header_key
 from kg.names.folding import fold
 from kg.problems import KgError
 
-Sort = Literal["posts", "people", "documents", "entities", "decisions", "corrections"]
+Sort = Literal["posts", "people", "relations", "documents", "entities", "decisions", "corrections"]
 # A field may have several columns: spellings of one name, or the levels of a unit.
-_SEVERAL = frozenset({"person", "unit", "other_name"})
+_SEVERAL = frozenset({"person", "unit", "other_name", "relation"})
 _ONLY_OF_POSTS = frozenset({"place", "city", "start", "end", "date", "start_month", "end_month", "unit"})
 _DOCUMENT_COLUMNS = {"docid": "document", "documentid": "document", "year": "year", "text": "text"}
 _DOCUMENT_COLUMNS |= {name: name for name in Metadata.__slots__}
@@ -80,6 +80,11 @@ def layout(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
         if key.endswith("srce") and key[:-4] + "strd" in keys
     }
     columns, about = _claim_columns(keys, chosen), _by_key(keys, _ENTITY_COLUMNS)
+    if "relative" in columns and not columns.keys() & {"title", "degree", "organization", "school"}:
+        columns = _by_key(keys, {"source": "person", "type": "relation"}) | columns
+        if "person" in columns:
+            return Layout("relations", columns)
+    columns = {field: found for field, found in columns.items() if field not in ("relative", "relation")}
     has_post = bool(columns.keys() & {"organization", "school", "degree"}) or (
         "title" in columns and (keys[columns["title"][0]] != "title" or "document" not in about or "title" in chosen)
     )
@@ -94,7 +99,7 @@ def layout(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
     if not columns.keys() & {"person", "person_id", "document"}:
         return None
     if not has_post:
-        facts = columns.keys() - _ONLY_OF_POSTS
+        facts = columns.keys() - _ONLY_OF_POSTS - {"field"}
         if "person" in columns and (len(facts - {"document"}) > 1 or len(columns["person"]) > 1 or "person" in chosen):
             return Layout("people", {field: columns[field] for field in columns if field in facts})
         return None
@@ -107,6 +112,8 @@ def layout(headers: Sequence[str], chosen: Mapping[str, str]) -> Layout | None:
             columns["organization"] if "organization" in chosen and "organization" in columns else columns["school"]
         )
     columns.pop("school", None)
+    if not education and "degree" not in columns:
+        columns.pop("field", None)
     # In a list of graduates, City is where they live.
     if (city := columns.pop("city", None)) and not education:
         columns.setdefault("place", city)
