@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from kg.formats import exports, files, registry, sniffing
+from kg.formats.brat import pairs
 from kg.formats.files import File
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.inception import project
@@ -16,8 +17,11 @@ from kg.formats.tabular.tables import header_key
 from kg.problems import KgError, Unreadable
 from kg.settings import FILE_NAME, Settings
 
-FORMATS = "an INCEpTION export, HIPE, ENAMEX or column files, plain text, or a table of posts, people or documents"
+FORMATS = (
+    "an INCEpTION export, brat, HIPE, ENAMEX or column files, plain text, or a table of posts, people or documents"
+)
 _UNKNOWN = "it is not in a format that can be read."
+_EARLIER_RUN = "an earlier run wrote it."
 # In a folder, a file of unknown content is passed over unless its ending promises annotations.
 _PROMISING = (".xmi", ".zip", ".xlsx", ".xls")
 _PROMISING_IF_EMPTY = (*_PROMISING, ".json", ".tsv", ".csv", ".xml")
@@ -66,7 +70,7 @@ def find(paths: Sequence[Path], settings: Settings, graph: Path | None = None, d
                 above = () if path.is_absolute() else Path.cwd().parts[1:]
                 search.among(_listing(path, label.get(path)), above)
             else:
-                search.file(File(str(path), path.stat().st_size, label=label.get(path, "")), named=True)
+                search.named(File(str(path), path.stat().st_size, label=label.get(path, "")))
     finally:
         files.close_all()
     if not any(one.severity == "error" for one in found.problems):
@@ -112,9 +116,23 @@ class _Search:
         for one in projects:
             chosen = project.choose(one, self.settings.annotator, self.found.problems)
             self.found.copies += [copy for copy in chosen if self._is_new(copy.file)]
-        for file in others:
+        for file in self._less_brat(others):
             if not self._belongs_to_a_graph(file):
                 self.file(file, named=False)
+
+    def named(self, file: File) -> None:
+        if file in self._less_brat(pairs.with_partner(file)):
+            self.file(file, named=True)
+
+    def _less_brat(self, listing: Sequence[File]) -> list[File]:
+        """Take the texts that have brat's annotations beside them, and give back the other files."""
+        paired, others = pairs.split(listing)
+        for annotations, text in paired:
+            if self._drafts and os.path.realpath(annotations.path) in self._drafts:
+                self.found.pass_over(annotations, _EARLIER_RUN)
+            elif self._is_new(annotations):
+                self.found.copies.append(registry.brat_copy(annotations, text))
+        return others
 
     def _belongs_to_a_graph(self, file: File) -> bool:
         """It lies beside a graph, or in its triple store, and so is no source that anyone would miss."""
@@ -161,7 +179,7 @@ class _Search:
         if one.name.endswith(BESIDE_A_GRAPH):
             return f"it is named like a file that lies beside a graph, but that graph is not there. {TO_READ_IT}"
         if self._drafts and os.path.realpath(one.file.path) in self._drafts:
-            return "an earlier run wrote it."
+            return _EARLIER_RUN
         if is_export:
             return "it is an export, not a source." + f" {TO_READ_IT}" * one.ends_in(*finding.ENDINGS, ".xlsx")
         return None

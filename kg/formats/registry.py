@@ -8,6 +8,7 @@ from functools import partial
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
 from kg.formats import conll, enamex, files, hipe, sniffing
+from kg.formats.brat import reader as brat_reader
 from kg.formats.files import File
 from kg.formats.finds import Candidate, Inputs
 from kg.formats.inception import cas_json, project, webanno_tsv, xmi
@@ -23,6 +24,7 @@ _NOT_SOURCES = re.compile("(?i)readme|licen[cs]e|copying|changelog|requirements"
 
 EMPTY = "it is empty. Export or copy it again."
 _OLD_JSON = "it is in INCEpTION's legacy JSON. Export it again as “UIMA CAS JSON” or “UIMA CAS XMI”."
+_NO_TEXT = "the text that it annotates is missing. Put the .txt file of the same name beside it."
 _SER = f"it is a .ser file, which only INCEpTION can read. {project.REEXPORT}"
 
 
@@ -114,6 +116,20 @@ def _read_part(
     return read(files.shared_text(file, settings.encoding), part, tags)
 
 
+def brat_copy(annotations: File, text: File) -> Copy:
+    name, folder = stem(text.steps[-1]), "/".join(text.steps[:-1])
+    read = partial(_read_brat, annotations, text)
+    return Copy(name, annotations, folder, read=read, length=annotations.size + text.size)
+
+
+def _read_brat(annotations: File, text: File, settings: Settings, tags: Tags) -> Cas:
+    try:
+        content = files.decode(text.read(), settings.encoding)
+    except Unreadable as error:
+        raise Unreadable(f"its text, {text.steps[-1]}, cannot be read: {error}") from None
+    return brat_reader.read(content, files.lines_text(annotations.read(), settings.encoding))
+
+
 def _is_enamex(one: Candidate) -> bool:
     return one.is_text and b"<ENAMEX" in sniffing.plain(one.head).upper() and not one.ends_in(*finding.ENDINGS)
 
@@ -151,6 +167,7 @@ _TABLE = (
     Format("old json", sign=rb'\s*\{\s*"_context"', refusal=_OLD_JSON),
     ColumnFormat("hipe", hipe.read, hipe.parts, sign=hipe.SIGN, write=hipe.write, ending=".tsv", join=hipe.join),
     Format("empty", sign=rb"\s*\Z", refusal=EMPTY),
+    Format("brat", resembles=lambda one: one.ends_in(".ann"), refusal=_NO_TEXT),  # pairs are taken before this
     TextFormat("enamex", enamex.read, resembles=_is_enamex, write=enamex.write, ending=".muc"),
     ColumnFormat(
         "conll", conll.read, conll.parts, resembles=_is_conll, write=conll.write, ending=".conll", join=conll.join

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kg.annotations.document import Document, Metadata
 from kg.annotations.tags import Tags
 from kg.formats.files import File
+from kg.formats.inception.cas import Cas
 from kg.problems import Problem
 from kg.settings import Settings
 
@@ -40,7 +41,7 @@ class Copy:
     collection: str  # its folder or project
     annotator: str | None = None
     # What reads it, unless it is in one of INCEpTION's formats. It may find that there is nothing to read.
-    read: Callable[[Settings, Tags], Document | None] | None = None
+    read: Callable[[Settings, Tags], Cas | Document | None] | None = None
     length: int | None = None  # where it is only part of the file
     annotated: bool = True
     # In a project, every annotator's copy. They may have chains that the curated one lacks.
