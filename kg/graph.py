@@ -71,7 +71,7 @@ class Graph(_Answering):
         self._store: TripleStore | None = None
 
     def _sizes(self) -> str:
-        tables = ("documents", "mentions", "entities", "tenures", "degrees", "problems")
+        tables = ("documents", "mentions", "entities", "tenures", "studies", "relations", "problems")
         with self.sql_rows("SELECT " + ", ".join(f"(SELECT count(*) FROM {table})" for table in tables)) as answer:
             return ", ".join(f"{size:,} {table}" for size, table in zip(next(answer.rows), tables, strict=True))
 
@@ -163,8 +163,8 @@ class Graph(_Answering):
             return people.person(connection, lookup.identify(lookup.GraphDirectory(connection), name, ["person"]).id)
 
     def network(self, kind: str, **filters: "Unpack[Asked]") -> "Network":
-        """A networkx graph: property, affiliation, organizations, colleagues, classmates, places, flows, hierarchy
-        or comentions. Its `left_out` counts the records that are not in it.
+        """A networkx graph: property, affiliation, organizations, colleagues, classmates, places, flows, kinship,
+        relations, hierarchy or comentions. Its `left_out` counts the records that are not in it.
 
         The filters are `period`, `grade`, `organization_type`, `source`, `claims`, `roll_up`, `without`,
         `max_members`, `ego`, `radius`, `k`, `of` and `max_ties`.

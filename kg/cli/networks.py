@@ -14,11 +14,14 @@ from kg.problems import KgError, counted, left_out_lines
 if TYPE_CHECKING:
     from kg.questions.filters import Asked
 
-_KINDS = "property, affiliation, organizations, colleagues, classmates, places, flows, hierarchy or comentions."
+_KINDS = (
+    "property, affiliation, organizations, colleagues, classmates, places, flows, kinship, relations, hierarchy or "
+    "comentions."
+)
 Grade = Annotated[str | None, Option(help="The weakest to keep: certain, possible or undated.")]
 Types = Annotated[list[str] | None, Option("--organization-type", help="Such as org.edu or busi. May be repeated.")]
 Sources = Annotated[list[str] | None, Option("--source", help="A book, a newspaper or a document. May be repeated.")]
-Claims = Annotated[str | None, Option(help="tenures, degrees or all.")]
+Claims = Annotated[str | None, Option(help="tenures, studies, degrees or all.")]
 RollUp = Annotated[bool, Option("--roll-up", help="Count units as their parents.")]
 Without = Annotated[list[str] | None, Option(metavar="NAME", help="A body to leave out. May be repeated.")]
 

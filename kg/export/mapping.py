@@ -147,7 +147,7 @@ def _roles(base: str) -> Triples:
 def _value(base: str, column: str) -> Term:
     if column.endswith("_id"):
         return iri(base, column)
-    return flag(column) if ClaimRow.__annotations__[column] is bool else text(column)
+    return flag(column) if ClaimRow.__annotations__.get(column) is bool else text(column)
 
 
 def _claims(base: str, kind: ClaimKind) -> list[Triples]:

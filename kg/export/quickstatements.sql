@@ -49,7 +49,7 @@ WHERE property IN ('birth_date', 'death_date') AND first_day NOTNULL AND NOT mac
 CREATE TEMP VIEW proposed_affiliations AS
 WITH doubtful AS (SELECT document, start_char, end_char, machine FROM mentions WHERE machine OR contains(date, '~')),
 checked AS (
-    SELECT claims.*, type AS kind, item, body.wikidata AS body,
+    SELECT claims.*, item, body.wikidata AS body,
            -- NULL if the passage is sound, false if it has a rough date, and true if it has a machine-made span.
            (SELECT bool_or(doubtful.machine) FROM doubtful
             WHERE doubtful.document = claims.document

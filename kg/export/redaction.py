@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from kg.facts.rows import ClaimRow
 from kg.store.kinds import claim_views
 
 if TYPE_CHECKING:
@@ -9,7 +10,7 @@ if TYPE_CHECKING:
 
 _CLAIM = (
     "kind claim_id document document_id subject_id subject holder_basis title role_id object_id object place_id place "
-    "date_text date_basis verb mention_ids field relation"
+    "date_text date_basis verb mention_ids field relation inverse type"
 )
 # The text columns that an export with no text keeps. They hold ids, names, titles, date wordings and our own words.
 # Every other text column is emptied, so a new column or table shows no text until it is listed here.
@@ -31,7 +32,7 @@ KEPT = {
     "records": "document record_id entity_id kind name concept wikidata name_key anchor",
     "redirects": "old_id entity_id",
     "roles": "role_id label name_key",
-    "claims": _CLAIM,
+    "claims": " ".join(one for one in _CLAIM.split() if one in ClaimRow._fields),
     **{
         view.name: " ".join(view.columns[one] for one in _CLAIM.split() if one in view.columns)
         for view in claim_views()

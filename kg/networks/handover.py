@@ -10,14 +10,14 @@ import pyarrow
 from networkx import MultiGraph
 
 from kg.networks.results import Network
-from kg.store.kinds import AFFILIATIONS
+from kg.store.kinds import claim_views
 from kg.workers import garbage_collection_paused
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 # These hardly ever repeat, so there is nothing to share.
-_UNIQUE = ("id", "ids", "passage", *(kind.view for kind in AFFILIATIONS.values()))
+_UNIQUE = ("id", "ids", "passage", *(view.name for view in claim_views()))
 
 
 def _values(table: pyarrow.Table, name: str) -> list[Any]:

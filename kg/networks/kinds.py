@@ -1,6 +1,7 @@
 """The kinds of network. Each leaves the views `points` and `ties`, and counts what it left out."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from kg.questions import filters
 from kg.questions.lookup import KINDS as ENTITY_KINDS
 from kg.questions.selection import Selection
 from kg.store import database
-from kg.store.kinds import DEGREE, TENURE
+from kg.store.kinds import STUDY, TENURE
 
 _FEWER_PEOPLE = (
     "Leave out large bodies with max_members (--max-members 500) or without (--without NAME), "
@@ -40,6 +41,7 @@ def _refuse_too_many(selection: Selection, groups: str, way_on: str) -> None:
 def _property(selection: Selection) -> None:
     selection.choose_claims()
     define_views(selection.connection)
+    selection.run("questions/relations")
     selection.run("networks/steps/property")
     selection.count("claims")
     [(selection.left_out["facts and mentions from other sources"],)] = selection.rows(
@@ -136,6 +138,14 @@ def _flows(selection: Selection) -> None:
     selection.count("claims")
 
 
+def _relations(selection: Selection, condition: str = "true") -> None:
+    selection.run("questions/relations")
+    selection.rows(f"CREATE TEMP TABLE chosen AS FROM graded_relations WHERE {condition}")
+    selection.leave_out("whose two ends are now one entity", "subject_id = object_id")
+    selection.count("claims")
+    selection.run("networks/steps/relations")
+
+
 def _hierarchy(selection: Selection) -> None:
     selection.run("networks/steps/hierarchy")
     selection.count("facts")
@@ -167,6 +177,7 @@ class Kind(NamedTuple):
 _EGO = ("ego", "radius")
 _BODIES = ("period", "organization_type", "source", "roll_up", "without", "max_members")
 _PAIRS = (*_BODIES, "grade", "max_ties")
+_TIES = ("period", "grade", "source", *_EGO)
 KINDS = {
     "property": Kind(
         _property,
@@ -180,12 +191,16 @@ KINDS = {
         _overlaps, (*_PAIRS, *_EGO), "people who may have served in a body at the same time", TENURE.view
     ),
     "classmates": Kind(
-        _overlaps, (*_PAIRS, *_EGO), "people who may have been at a school at the same time", DEGREE.view
+        _overlaps, (*_PAIRS, *_EGO), "people who may have been at a school at the same time", STUDY.view
     ),
     "places": Kind(_places, (*_PAIRS, "claims", "k"), "groups of people with the same set of institutions"),
     "flows": Kind(
         _flows, (*_BODIES, "claims", *_EGO), "moves from one institution to the next", TENURE.view, DirectedNetwork
     ),
+    "kinship": Kind(
+        partial(_relations, condition="kinship"), _TIES, "people and their relatives", result=PropertyNetwork
+    ),
+    "relations": Kind(_relations, _TIES, "every stated tie but posts and studies", result=PropertyNetwork),
     "hierarchy": Kind(
         _hierarchy, ("organization_type", "source", *_EGO), "units and their parents", result=DirectedNetwork
     ),
@@ -208,6 +223,13 @@ def _keep_near(network: Network, selection: Selection) -> None:
     selection.left_out["nodes outside the ego network"] = len(far)
 
 
+def _list_degrees(network: Network, selection: Selection) -> None:
+    degrees = {id_ for (id_,) in selection.rows("SELECT degree_id FROM degrees")}
+    for *_, tie in network.edges(data=True):
+        if own := [id_ for id_ in tie["studies"].split() if id_ in degrees]:
+            tie["degrees"] = " ".join(own)
+
+
 def network(graph: Path, name: str, asked: filters.Asked) -> Network:
     kind = KINDS[name := one_of("kind of network", name, KINDS)]
     chosen = filters.checked(name, asked, kind.takes, kind.claims)
@@ -215,6 +237,8 @@ def network(graph: Path, name: str, asked: filters.Asked) -> Network:
         selection = Selection(connection, chosen)
         kind.select(selection)
         result = handover.fill(kind.result(), connection, {"ids": kind.claims})
+        if kind.claims == STUDY.view:
+            _list_degrees(result, selection)
     if selection.ego:
         _keep_near(result, selection)
     result.describe(graph, name, kind.meaning, chosen.period, selection.left_out)

@@ -16,7 +16,7 @@ from kg.problems import KgError, counted, left_out_lines
 from kg.questions.lookup import GraphDirectory, candidates
 from kg.saving import PathLike
 from kg.store import database
-from kg.store.kinds import AFFILIATIONS
+from kg.store.kinds import KINDS, edge_type
 
 if TYPE_CHECKING:
     import pandas
@@ -24,15 +24,16 @@ if TYPE_CHECKING:
     from kg.pictures.canvas import Picture
 
 
-_EVIDENCE = """
-SELECT type, person, title, organization, first_year, last_year, date_text, document, passage, id
-FROM affiliations WHERE id IN ? ORDER BY organization, person, first_year, id
+_EVIDENCE = f"""
+SELECT {edge_type()} AS type, subject AS person, title, object AS organization, first_year, last_year, date_text,
+       document, passage, claim_id AS id
+FROM claims WHERE id IN ? ORDER BY organization, person, first_year, id
 """
 
 
 def claim_ids(tie: Mapping[str, Any]) -> list[str]:
     """The ids of the claims that a tie rests on."""
-    return [id_ for kind in AFFILIATIONS.values() for id_ in tie.get(kind.view, "").split()]
+    return [id_ for kind in KINDS.values() for id_ in tie.get(kind.view, "").split()]
 
 
 class Network(networkx.Graph):  # type: ignore[type-arg]
@@ -87,13 +88,17 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
         return kept
 
     def evidence(self, one: str, other: str) -> "pandas.DataFrame":
-        """The tenures and degrees behind the tie between two nodes, each given by id or label, with their passages."""
+        """The claims behind the tie between two nodes, each given by id or label, with their passages."""
         data: Any = self.get_edge_data(self.node(one), self.node(other))
         if data is None:
             raise KgError(f"There is no tie from {one} to {other}.")
         if self._file is None:
             raise KgError("A copy does not know its graph file. Ask the network that Graph.network() returned.")
-        ids = [*data] if self.is_multigraph() else claim_ids(data)
+        ids = (
+            [id_ for key, tie in data.items() for id_ in (key, *claim_ids(tie))]
+            if self.is_multigraph()
+            else claim_ids(data)
+        )
         with database.opened(self._file) as connection:
             result = connection.execute(_EVIDENCE, [ids])
             return display.frame([column[0] for column in result.description], result.fetchall())

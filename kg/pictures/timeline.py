@@ -22,7 +22,7 @@ class Bar(NamedTuple):
 
 def draw(title: str, posts: list[Bar], kinds: list[str], extent: tuple[int, int] | None) -> Picture:
     if not 0 < len(posts) <= _MOST_POSTS:
-        raise KgError(f"{title} has {len(posts):,} posts and degrees. A timeline needs 1 to {_MOST_POSTS}.")
+        raise KgError(f"{title} has {len(posts):,} posts and studies. A timeline needs 1 to {_MOST_POSTS}.")
     first, last = extent or (0, 1)
     colours = dict(zip(kinds, COLOURS, strict=False))
     with picture(9, 1.3 + 0.32 * len(posts), [title, *(post.label for post in posts)]) as figure:

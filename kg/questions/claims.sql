@@ -20,8 +20,7 @@ WITH graded AS (
 )
 SELECT graded.*,
        CASE WHEN document NOT IN (FROM chosen_documents) THEN 'from other sources'
-            WHEN grade = 3 THEN 'outside the period'
-            WHEN grade > getvariable('weakest') THEN ['only possibly in the period', 'with no first year'][grade]
+            WHEN grade > getvariable('weakest') THEN grade_reason(grade)
             WHEN NOT wanted('types', concept) AND body NOTNULL THEN 'in another type of organisation'
             WHEN body ISNULL THEN 'with no organisation'
             WHEN list_has_any([body, organization_id], getvariable('without')) THEN 'in a body left out by name'
@@ -32,5 +31,5 @@ CREATE TEMP VIEW kept AS FROM chosen WHERE reason ISNULL;
 
 CREATE TEMP VIEW memberships AS
 SELECT person_id, body,
-       string_agg(id, ' ') FILTER (type = '{kind}') AS {view},
+       string_agg(id, ' ') FILTER (type IN {types}) AS {view},
 FROM kept GROUP BY ALL;

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, SupportsIndex, TypedDict
 
 from kg.dates.years import PeriodLike, Years, period_of
 from kg.problems import KgError, one_of
-from kg.store.kinds import AFFILIATIONS
+from kg.store.kinds import AFFILIATION_TYPES
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 GRADES = ("certain", "possible", "undated")
-CLAIMS = {kind.view: [kind.name] for kind in AFFILIATIONS.values()} | {"all": list(AFFILIATIONS)}
+CLAIMS = AFFILIATION_TYPES | {"all": list(dict.fromkeys(one for types in AFFILIATION_TYPES.values() for one in types))}
 Several = str | Iterable[str]
 
 

@@ -19,7 +19,7 @@ ORDER BY coalesce(first_year, last_year), last_year, documents[1], start_char, i
 
 
 class Post(NamedTuple):
-    """A tenure or a degree, once for all the sources that agree on it."""
+    """A tenure or a study, once for all the sources that agree on it."""
 
     type: str
     title: str | None
@@ -57,7 +57,7 @@ class Person:
     posts: list[Post]
 
     def __repr__(self) -> str:
-        return f"<Person {self.label}: {len(self.posts)} posts and degrees>"
+        return f"<Person {self.label}: {len(self.posts)} posts and studies>"
 
     def _repr_html_(self) -> str:
         said = {
@@ -89,7 +89,7 @@ class Person:
         bars = [
             timeline.Bar(
                 label=post.label,
-                kind=post.type,
+                kind=next(name for name, kind in AFFILIATIONS.items() if post.type in kind.types),
                 years=post.years,
                 possible=(post.possible_from, post.possible_until),
                 certain=(post.first_year, post.certain_until) if post.first_year and post.certain_until else None,

@@ -8,7 +8,7 @@ from kg import resources
 from kg.problems import KgError
 from kg.questions.filters import CLAIMS, GRADES, Filters, organization_types
 from kg.questions.lookup import EMPLOYERS, GraphDirectory, identify
-from kg.store.kinds import AFFILIATIONS
+from kg.store.kinds import AFFILIATION_TYPES
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -42,12 +42,12 @@ class Selection:
         return self.connection.execute(sql, parameters).fetchall()
 
     def run(self, step: str) -> None:
-        """Run a file of SQL. A line with `{kind}` or `{view}` in it is repeated for each kind of claim."""
+        """Run a file of SQL. A line with `{types}` and `{view}` in it is repeated for each view of affiliations."""
 
         def repeated(line: re.Match[str]) -> str:
-            return "\n".join(line[0].format(kind=kind.name, view=kind.view) for kind in AFFILIATIONS.values())
+            return "\n".join(line[0].format(types=types, view=view) for view, types in AFFILIATION_TYPES.items())
 
-        self.connection.execute(re.sub(r"(?m)^.*\{(kind|view)\}.*$", repeated, resources.text(f"{step}.sql")))
+        self.connection.execute(re.sub(r"(?m)^.*\{view\}.*$", repeated, resources.text(f"{step}.sql")))
 
     def _sources(self) -> list[str] | None:
         for source in self.filters.source:

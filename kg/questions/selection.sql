@@ -4,6 +4,8 @@ CREATE TEMP MACRO till() AS getvariable('last');
 CREATE TEMP MACRO wanted(variable, value) AS getvariable(variable) ISNULL OR coalesce(value IN getvariable(variable), false);
 CREATE TEMP MACRO in_order(items, separator) AS nullif(array_to_string(list_sort(list_distinct(items)), separator), '');
 CREATE TEMP MACRO each_once(words) AS in_order(string_split(words, ' '), ' ');
+CREATE TEMP MACRO grade_reason(grade) AS
+if(grade > getvariable('weakest'), ['only possibly in the period', 'with no first year', 'outside the period'][grade], NULL);
 CREATE TEMP MACRO span(first, last) AS nullif(concat(first, '/', last), '/');
 
 CREATE TEMP VIEW chosen_documents AS

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from kg.facts.rows import ClaimRow
+from kg.wording.kinship import INVERSES
 
 
 class End(NamedTuple):
@@ -33,11 +34,18 @@ class ClaimKind(NamedTuple):
     scored: tuple[str, ...]  # the columns of `claims` that `kg score` compares, the most telling first
     subkind: Subkind | None = None
     wikidata: str | None = None  # the property that QuickStatements proposes
+    derived: Mapping[str, str] = {}  # further columns of its view, as SQL
+
+    @property
+    def types(self) -> list[str]:
+        """Those of its edges."""
+        return [self.name, self.subkind.name] if self.subkind else [self.name]
 
     @property
     def rows(self) -> str:
         """Its part of the table `claims`, as a subquery."""
-        return f"(FROM claims WHERE kind = '{self.name}')"
+        derived = "".join(f", {value} AS {name}" for name, value in self.derived.items())
+        return f"(SELECT *{derived} FROM claims WHERE kind = '{self.name}')"
 
     @property
     def columns(self) -> dict[str, str]:
@@ -46,7 +54,11 @@ class ClaimKind(NamedTuple):
         ids = {f"{end}_id": f"{column}_id" for end, column in ends.items()}
         names = ends | ids | {"title": self.title, "claim_id": f"{self.name}_id"}
         of_others = {column for kind in KINDS.values() for column in kind.terms} - {*self.terms}
-        return {column: names.get(column, column) for column in ClaimRow._fields if column not in {"kind", *of_others}}
+        return {
+            column: names.get(column, column)
+            for column in (*ClaimRow._fields, *self.derived)
+            if column not in {"kind", *of_others}
+        }
 
 
 _PERSON, _BODY = End("person", "org:member"), End("organization", "org:organization")
@@ -89,9 +101,10 @@ RELATION = ClaimKind(
     object=End("object", "kg:object"),
     title="wording",
     classes=("kg:Relation",),
-    terms={"title": "kg:wording", "relation": "kg:relation", "kinship": "kg:kinship"},
+    terms={"title": "kg:wording", "relation": "kg:relation", "inverse": "kg:inverse", "kinship": "kg:kinship"},
     scored=("subject", "object", "relation", "first_year", "last_year"),
     subkind=Subkind("kinship", "kinship", "kg:Kinship"),
+    derived={"inverse": f"if(kinship, coalesce(MAP {INVERSES}[relation], 'relative'), NULL)"},
 )
 KINDS = {kind.name: kind for kind in (TENURE, STUDY, RELATION)}
 # The kinds that put a person in a body. Careers, staff lists and most networks are made of them.
@@ -111,18 +124,25 @@ def edge_type() -> str:
 class View(NamedTuple):
     name: str
     columns: dict[str, str]  # those of `claims` that it shows, with what it calls them
-    condition: str
+    rows: str
 
     @property
     def query(self) -> str:
         columns = ", ".join(f'"{column}" AS "{name}"' for column, name in self.columns.items())
-        return f"SELECT {columns} FROM claims WHERE {self.condition}"
+        return f"SELECT {columns} FROM {self.rows}"
 
 
 def claim_views() -> Iterator[View]:
     for kind in KINDS.values():
-        yield View(kind.view, kind.columns, own := f"kind = '{kind.name}'")
+        yield View(kind.view, kind.columns, kind.rows)
         if (sub := kind.subkind) and sub.view:
-            yield View(sub.view, kind.columns | {"claim_id": f"{sub.name}_id"}, f"{own} AND {sub.condition}")
+            yield View(sub.view, kind.columns | {"claim_id": f"{sub.name}_id"}, f"{kind.rows} WHERE {sub.condition}")
     shared = {column: name for kind in reversed(AFFILIATIONS.values()) for column, name in kind.columns.items()}
-    yield View("affiliations", {"kind": "type"} | shared | {"claim_id": "id"}, f"kind IN {(*AFFILIATIONS,)}")
+    rows = f"(SELECT *, {edge_type()} AS type FROM claims WHERE kind IN {(*AFFILIATIONS,)})"
+    yield View("affiliations", {"kind": "kind", "type": "type"} | shared | {"claim_id": "id"}, rows)
+
+
+# The `type`s of the affiliations that each view holds.
+AFFILIATION_TYPES = {kind.view: kind.types for kind in AFFILIATIONS.values()} | {
+    sub.view: [sub.name] for kind in AFFILIATIONS.values() if (sub := kind.subkind) and sub.view
+}

@@ -2,7 +2,8 @@
 
 -- counts
 SELECT (SELECT count(*) FROM documents) AS documents, (SELECT count(*) FROM tenures) AS tenures,
-       (SELECT count(*) FROM degrees) AS degrees, (SELECT count(*) FROM tenures WHERE first_year ISNULL) AS undated,
+       (SELECT count(*) FROM studies) AS studies, (SELECT count(*) FROM relations) AS relations,
+       (SELECT count(*) FROM tenures WHERE first_year ISNULL) AS undated,
        (SELECT histogram(kind) FROM entities) AS kinds;
 
 -- coverage
@@ -55,6 +56,18 @@ SELECT spelt(property) AS "property", value, entity(object_id) AS "value>", basi
        passage(fact_id) AS "source>"
 FROM facts WHERE subject_id = $id AND NOT list_contains($shown, facts.property) ORDER BY 1, 2, 5, 6;
 
+-- relatives
+SELECT if(subject_id = $id, relation, inverse) AS relation, label AS relative, entity(entity_id) AS "relative>",
+       coalesce(passage, document) AS "passage", passage(relation_id) AS "passage>", document || if(machine, ' (machine-made)', '') AS source
+FROM relations JOIN entities ON entity_id = if(subject_id = $id, object_id, subject_id)
+WHERE kinship AND $id IN (subject_id, object_id) ORDER BY 1, 2, 5;
+
+-- relations
+SELECT subject AS "from", entity(subject_id) AS "from>", relation AS tie, object AS "to", entity(object_id) AS "to>",
+       if(last_year NOTNULL, years(first_year, last_year), NULL) AS years,
+       document || if(machine, ' (machine-made)', '') AS source, passage(relation_id) AS "source>"
+FROM relations WHERE NOT kinship AND $id IN (subject_id, object_id) ORDER BY 3, 1, 4, 8;
+
 -- named_by
 SELECT label AS name, entity(subject_id) AS "name>", spelt(property) AS "as", document AS source, passage(fact_id) AS "source>"
 FROM facts LEFT JOIN entities ON entity_id = subject_id WHERE object_id = $id AND property <> 'part_of' ORDER BY 3, 1, 4, 5;
@@ -79,7 +92,7 @@ WHERE entity_id = $id ORDER BY 2, 1, 7;
 SELECT entity_id, birth_year FROM entities WHERE label = $label AND kind = $kind AND entity_id <> $id ORDER BY 1 LIMIT 12;
 
 -- career
-SELECT years(first_year, last_year) AS years, concat(title, if(acting, ' (acting)', ''), if(concurrent, ' (concurrent)', '')) AS "post or degree",
+SELECT years(first_year, last_year) AS years, concat(concat_ws(' · ', title, field), if(acting, ' (acting)', ''), if(concurrent, ' (concurrent)', '')) AS "post or degree",
        organization AS organisation, entity(organization_id) AS "organisation>", place, entity(place_id) AS "place>",
        coalesce(passage, 'row ' || row, document) AS "passage", passage(id) AS "passage>", document AS source,
        concat_ws(', ', 'holder: ' || holder_basis, 'date: ' || date_basis, if(machine, 'machine-made', NULL)) AS basis
@@ -108,7 +121,7 @@ WITH RECURSIVE below AS (
 
 -- find_staff
 CREATE OR REPLACE TEMP TABLE held AS
-SELECT type, id, person_id, person, title, role_id, organization_id, organization, first_year, last_year, certain_until,
+SELECT type, id, person_id, person, title, field, role_id, organization_id, organization, first_year, last_year, certain_until,
        possible_from, possible_until, document, machine
 FROM affiliations WHERE organization_id IN $family;
 
@@ -124,7 +137,7 @@ SELECT year, count(DISTINCT person_id) AS number
 FROM (SELECT person_id, unnest(generate_series(first_year, certain_until)) AS year FROM held WHERE type = $post) GROUP BY 1 ORDER BY 1;
 
 -- graduates
-SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title AS degree, document AS source,
+SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title AS degree, field, document AS source,
        passage(id) AS "source>"
 FROM held WHERE type <> $post ORDER BY first_year, person, id;
 
@@ -167,7 +180,7 @@ SELECT count(*) AS number FROM entities
 WHERE kind = 'place' AND entity_id NOT IN (SELECT entity_id FROM authority_records WHERE latitude NOTNULL AND longitude NOTNULL);
 
 -- claim_passage
-SELECT document_id, start_char, end_char, mention_ids FROM affiliations WHERE id = $id;
+SELECT document_id, start_char, end_char, mention_ids FROM claims WHERE claim_id = $id;
 
 -- fact_passage
 SELECT document_id, mention_id FROM facts WHERE fact_id = $id;
@@ -176,12 +189,12 @@ SELECT document_id, mention_id FROM facts WHERE fact_id = $id;
 SELECT document_id, start_char, end_char FROM mentions WHERE mention_id = $id;
 
 -- quoted_passage
-SELECT start_char, end_char FROM affiliations WHERE document = $document AND passage = $quoted ORDER BY 1 LIMIT 1;
+SELECT start_char, end_char FROM claims WHERE document = $document AND passage = $quoted ORDER BY 1 LIMIT 1;
 
 -- evidence
-SELECT person, entity(person_id) AS "person>", title, organization AS organisation, entity(organization_id) AS "organisation>",
-       years(first_year, last_year) AS years, coalesce(passage, document) AS "passage", passage(id) AS "passage>", document AS source
-FROM affiliations WHERE id IN $ids ORDER BY organization, person, first_year, id;
+SELECT subject AS "from", entity(subject_id) AS "from>", title AS tie, object AS "to", entity(object_id) AS "to>",
+       years(first_year, last_year) AS years, coalesce(passage, document) AS "passage", passage(claim_id) AS "passage>", document AS source
+FROM claims WHERE claim_id IN $ids ORDER BY object, subject, first_year, claim_id;
 
 -- document
 FROM documents WHERE rowid = (SELECT min(rowid) FROM documents WHERE document_id = $id OR document = $id);
@@ -203,6 +216,11 @@ WHERE document = $document ORDER BY one.start_char, other.start_char, role;
 SELECT person, entity(person_id) AS "person>", title AS "post or degree", passage(id) AS "post or degree>", organization AS organisation,
        entity(organization_id) AS "organisation>", years(first_year, last_year) AS years
 FROM affiliations WHERE document = $document ORDER BY start_char, id;
+
+-- stated_relations
+SELECT subject AS "from", entity(subject_id) AS "from>", relation AS tie, passage(relation_id) AS "tie>", object AS "to",
+       entity(object_id) AS "to>"
+FROM relations WHERE document = $document ORDER BY start_char, relation_id;
 
 -- annotations
 SELECT text, passage(mention_id) AS "text>", tag, coalesce(date, wikidata, if(entity_id NOTNULL, 'entity', NULL)) AS "read as",

@@ -22,6 +22,7 @@ from tests.questions.invented import (
     Collection,
     upwards,
 )
+from tests.questions.test_relations import ON_RELATIONS
 
 ASKED = {
     "person": list(PEOPLE),
@@ -80,7 +81,8 @@ class Answers:
 
     def alumni(self, body):
         return [
-            (c.person, c.title, c.body, c.first, c.last, c.document, c.passage) for c in self.under(body, self.degrees)
+            (c.person, c.title, c.body, c.first, c.last, c.document, c.passage, None)
+            for c in self.under(body, self.degrees)
         ]
 
     def career(self, person, claims=None):
@@ -91,7 +93,7 @@ class Answers:
         ]
 
     def education(self, person):
-        return self.career(person, self.degrees)
+        return [(*row, None) for row in self.career(person, self.degrees)]
 
     def colleagues(self, person, claims=None):
         return {
@@ -245,7 +247,7 @@ class Answers:
         ]
 
 
-@pytest.mark.parametrize("name", library.ready_made())
+@pytest.mark.parametrize("name", sorted(library.ready_made().keys() - ON_RELATIONS))
 def test_whole_rows(invented, name):
     (answers, graph), parameters, total = invented, library.find(name).parameters, 0
     for values in product(*map(ASKED.get, parameters)):

@@ -6,6 +6,7 @@ import rdflib
 import kg
 from kg.sparql import library, triple_store
 from tests.making import BIOGRAPHY, SUBJECT
+from tests.questions.test_relations import ON_RELATIONS
 
 
 @pytest.mark.parametrize("name", ["陸芷馨", "陆芷馨", "蘭畹"])
@@ -36,9 +37,19 @@ def test_staff_are_graded(graph_of):
     ]
 
 
+@pytest.fixture(scope="module")
+def with_ties(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("ties")
+    (folder / "ties.csv").write_text("ego,relative,relation\n沈鶴汀,祝頌堯,cousin\n", encoding="utf-8")
+    (folder / "posts.csv").write_text(
+        "Name,Position,Institution\n沈鶴汀,經理,華源銀行\n祝頌堯,協理,華源銀行\n", encoding="utf-8"
+    )
+    return kg.build(folder, tmp_path_factory.mktemp("graph") / "graph.duckdb")
+
+
 @pytest.mark.parametrize("name", library.ready_made())
-def test_each_runs_unchanged_on_rdflib(example, tmp_path, name):
-    query = library.find(name)
+def test_each_runs_unchanged_on_rdflib(example, with_ties, tmp_path, name):
+    query, example = library.find(name), with_ties if name in ON_RELATIONS else example
     ours = list(triple_store.TripleStore(example.path).ask(name, query.text)[1])
     theirs = rdflib.Graph().parse(example.export(tmp_path / "graph.nt")).query(query.text)
     assert ours and query.question

@@ -1,4 +1,5 @@
 UPDATE chosen SET reason = NULL WHERE reason = 'with no organisation';
+INSERT INTO chosen BY NAME SELECT id, reason FROM graded_relations;
 
 CREATE TEMP VIEW ties AS
 FROM edges WHERE id NOT IN (SELECT id FROM chosen WHERE reason NOTNULL) AND document IN (FROM chosen_documents)

@@ -76,7 +76,7 @@ def document(page: Page) -> Response:
         start = 0 if passage[1] <= WINDOW else max(0, passage[0] - WINDOW // 20)
     start, end = min(start, len(text)), min(start + WINDOW, len(text))
     page.values |= {"start": start, "end": end}
-    tables = {name: page.table(name) for name in ("claims", "links", "annotations", "problems")}
+    tables = {name: page.table(name) for name in ("claims", "stated_relations", "links", "annotations", "problems")}
     cited = page.asked.get("on", "").split()
     spans = [span | {"cited": span["mention_id"] in cited} for span in page.rows("spans")]
     shown = {span["mention_id"] for span in spans}

@@ -15,9 +15,11 @@ from kg.web.site import Page, Site
 from kg.web.worker import Refusal
 
 _ENDINGS = dict(zip(("ttl", "nt", "rdf", "jsonld"), RDF_TYPES, strict=True))
+_OF_ANY_ENTITY = ("names", "relatives", "relations", "facts", "named_by", "mentions", "merges", "authority")
 _DESCRIPTION = """
 CONSTRUCT { ?s ?p ?o } WHERE {
   { BIND (<IRI> AS ?s) <IRI> ?p ?o } UNION { ?s org:member <IRI> ; ?p ?o } UNION { ?s org:organization <IRI> ; ?p ?o }
+  UNION { ?s kg:subject|kg:object <IRI> ; ?p ?o }
 }"""
 
 
@@ -61,7 +63,7 @@ def _html(page: Page) -> Response:
     # Newspapers and congresses have staff too.
     template, more = {"person": ("person", _person), "place": ("place", _place)}.get(entity["kind"], ("body", _body))
     particular = more(page, entity["entity_id"])
-    tables = {name: page.table(name) for name in ("names", "facts", "named_by", "mentions", "merges", "authority")}
+    tables = {name: page.table(name) for name in _OF_ANY_ENTITY}
     mcbd_url = page.opened.info.get("mcbd_url", "").replace("{id}", str(entity["mcbd"]))
     return page.render(
         template, entity=entity, namesakes=page.rows("namesakes"), mcbd_url=mcbd_url, **tables, **particular

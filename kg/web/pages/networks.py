@@ -14,7 +14,17 @@ if TYPE_CHECKING:
     from kg.networks.results import Network
     from kg.questions.filters import Asked
 
-KINDS = ("affiliation", "colleagues", "classmates", "organizations", "flows", "hierarchy", "comentions")
+KINDS = (
+    "affiliation",
+    "colleagues",
+    "classmates",
+    "organizations",
+    "flows",
+    "kinship",
+    "relations",
+    "hierarchy",
+    "comentions",
+)
 MOST_NODES, MOST_TIES = 250, 2500
 _MOST_COMPUTED, _MOST_IDS = 500_000, 200
 _COLUMNS = ["from", "from>", "to", "to>", "grade", "weight", "through", "evidence", "evidence>"]
@@ -65,7 +75,7 @@ def _drawing(network: "Network") -> dict[str, Any]:
     edges = [
         {
             "data": {
-                "id": f"{a}-{b}",
+                "id": f"tie-{number}",
                 "source": a,
                 "target": b,
                 "grade": tie.get("grade", ""),
@@ -73,7 +83,7 @@ def _drawing(network: "Network") -> dict[str, Any]:
                 "href": _evidence(tie)[1],
             }
         }
-        for a, b, tie in ties
+        for number, (a, b, tie) in enumerate(ties)
     ]
     return {"nodes": nodes, "edges": edges, "directed": network.is_directed()}
 
@@ -92,7 +102,10 @@ def page(site: Site, request: Request) -> Response:
     rows = [
         (
             *(network.label(a), f"/entity/{a}", network.label(b), f"/entity/{b}", tie.get("grade"), tie.get("weight")),
-            next((tie[name] for name in ("organizations", "titles", "people", "documents") if name in tie), None),
+            next(
+                (tie[name] for name in ("relation", "organizations", "titles", "people", "documents") if name in tie),
+                None,
+            ),
             *_evidence(tie),
         )
         for a, b, tie in listed

@@ -15,7 +15,19 @@ from kg.web.endpoint import RESULTS_TYPES, SparqlService
 from kg.web.site import Site, Table, View
 from kg.web.worker import Refusal
 
-_NAMES = {"name", "person", "colleague", "classmate", "organization", "unit", "school", "place", "from", "to"}
+_NAMES = {
+    "name",
+    "person",
+    "colleague",
+    "classmate",
+    "relative",
+    "organization",
+    "unit",
+    "school",
+    "place",
+    "from",
+    "to",
+}
 _FIRST_QUERY = """PREFIX kg: <urn:histkg:ontology#>
 PREFIX org: <http://www.w3.org/ns/org#>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
