@@ -118,7 +118,7 @@ def _table_items(table: tables.Table, chosen: Mapping[str, str], path: Path, not
             for field, own in columns.items()
         }
         pairs = [
-            (tables.value(cells[a]), tables.value(cells[b]))
+            (tables.value(cells[a]), tables.literal(cells[b]))
             for a, b in zip(columns.get("surname", []), columns.get("given_name", []), strict=False)
         ]
         item = _item(said, [(a.partition("|")[0], b.partition("|")[0]) for a, b in pairs if a and b], kind, path.stem)

@@ -9,11 +9,18 @@ from kg.dates.periods import Backwards, Context, DateError, Dating, Period
 from kg.dates.reckoning import reckon
 from kg.dates.wording import Phrase, Wording
 from kg.names.folding import clean
+from kg.wording import BUILT_IN
 
 MAX_LENGTH = 100
 _CHINESE = re.compile("[\u3007\u3400-\u9fff]")
 _GLOSS = re.compile(r"\((?:即|卽)?([^()]+)\)")
 _NOTHING_KNOWN = Context()
+_BEFORE, _AFTER = (
+    "|".join(re.escape(word) for word, _ in sorted(BUILT_IN.written(name), key=lambda one: -len(one[0])))
+    for name in ("date_doubt_before", "date_doubt_after")
+)
+_DOUBT = re.compile(rf"^(?:{_BEFORE})(?![a-z])|(?<![a-z])(?:{_AFTER})(?= ?(?:[-–]|$))|(?<=\d{{4}})[?？]", re.IGNORECASE)
+_BARE_YEAR = re.compile(r"(?<![\d./-])(\d{4})(?![\d年./-])")
 
 
 def parse_date(text: str, on: date | None = None) -> Dating:
@@ -59,7 +66,21 @@ def stated(text: str) -> Dating | None:
 
 
 def read_cell(text: str, context: Context = _NOTHING_KNOWN) -> Dating:
-    """A date in a table or in metadata, where 1908-11 is a month."""
+    """A date in a table or in metadata, where 1908-11 is a month, and a year needs no 年.
+
+    >>> [read_cell(cell).edtf for cell in ("約1925", "1921?", "[1921]", "1925以後")]
+    ['1925~', '1921~', '1921', '1925/']
+    """
+    plain, doubts = _DOUBT.subn("", text.removeprefix("[").removesuffix("]") if text[:1] == "[" else text)
+    dating = _read_cell(_BARE_YEAR.sub(r"\1年", plain) if _lacks_unit(plain) else plain.strip() or text, context)
+    return dating._replace(approximate=True) if doubts else dating
+
+
+def _lacks_unit(text: str) -> bool:
+    return "年" not in text and bool(_CHINESE.search(text))
+
+
+def _read_cell(text: str, context: Context) -> Dating:
     try:
         if wording := western.in_figures(western.standard(text)):
             if wording.month <= 12 or wording.day or len(text) == 6:

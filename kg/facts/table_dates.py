@@ -5,13 +5,14 @@ from functools import lru_cache
 from kg.annotations.document import Row
 from kg.dates.periods import Context, DateError, Dating
 from kg.dates.reader import read_cell
+from kg.dates.years import FIRST_YEAR, LAST_YEAR
 from kg.facts import periods_of_office
 from kg.facts.claims import Timing
 from kg.facts.mentions import Analysis, Mention
-from kg.facts.periods_of_office import UNDATED
+from kg.facts.periods_of_office import UNDATED, Bounds
 
 Cells = dict[str, Mention]
-_LIKELY_YEARS = range(1500, 2101)
+_LIKELY_YEARS = range(FIRST_YEAR, LAST_YEAR + 1)
 
 
 @lru_cache(maxsize=16384)
@@ -38,16 +39,22 @@ def timing(cells: Cells, row: Row, analysis: Analysis) -> Timing:
     start, end, date = (cells[field].dating if field in cells else None for field in ("start", "end", "date"))
     fields = ("start", "end") if start or end or "date" not in cells else ("date",)
     text = " – ".join(cells[field].name for field in fields if field in cells) or None
-    if start and end:
-        if end.last < start.first:
-            analysis.report(
-                cells["end"], "warning", "end before start", f"{text} ends before it starts, so the row is undated."
-            )
-            return Timing(UNDATED, text)
-        dating, shape = Dating(start.start, end.end, "range"), "range"
-    elif one := start or end or date:
-        plain = "point" if start else "until" if end or row.claim == "study" else "during"
-        dating, shape = one, plain if one.shape == "point" else one.shape
-    else:
+    bounds = _bounds(start, end, date, row.claim == "study", analysis.settings.open_end_years)
+    if bounds.start_earliest and bounds.end_latest and bounds.end_latest < bounds.start_earliest:
+        message = f"{text} ends before it starts, so the row is undated."
+        analysis.report(cells["end"], "warning", "end before start", message)
         return Timing(UNDATED, text)
-    return Timing(periods_of_office.bounds(dating, shape, None, analysis.settings.open_end_years), text, "stated")
+    return Timing(bounds, text, "stated" if start or end or date else None)
+
+
+@lru_cache(maxsize=16384)
+def _bounds(start: Dating | None, end: Dating | None, date: Dating | None, is_study: bool, open_years: int) -> Bounds:
+    is_open = any(one and one.shape in ("before", "after") for one in (start, end))
+    if is_open or (start and end and (start.shape == "until" or end.shape in ("since", "ongoing"))):
+        return periods_of_office.between(start, end, open_years)
+    if start and end:
+        return periods_of_office.bounds(Dating(start.start, end.end, "range"), "range", None, open_years)
+    if one := start or end or date:
+        plain = "point" if start else "until" if end or is_study else "during"
+        return periods_of_office.bounds(one, plain if one.shape == "point" else one.shape, None, open_years)
+    return UNDATED

@@ -133,6 +133,7 @@ def read(path: Path, encoding: str | None) -> list[Decision]:
             file.read(2) == b"PK",
             encoding,
             lambda cells: "decision" in map(tables.header_key, cells) and len(cells),
+            dittos=False,
         )
         sheets = [one for one in found if isinstance(one, tables.Table)]
         if not sheets and file.read().strip():

@@ -4,16 +4,23 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime, time
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from kg.formats import files
 from kg.formats.files import File
+from kg.formats.tabular import workbooks
 from kg.problems import Unreadable
+from kg.wording import BUILT_IN
 
-_MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "UNK", "-", "—"})
+_MISSING, _UNKNOWN, _DITTO = (
+    frozenset(word for word, _ in BUILT_IN.written(name)) for name in ("cell_missing", "cell_unknown", "cell_ditto")
+)
+_PADDING = " \t\r\n\u3000\u00a0\u200b\ufeff\0"
+_BRACKETS = "()[]（）〔〕【】"
+# A text that is quoted in one of these columns may well be 同上.
+_QUOTING = frozenset({"text", "matched"})
 ROWS_ABOVE_HEADER = 20
 
 Records = Iterator[tuple[int, list[str]]]
@@ -31,10 +38,20 @@ def header_key(header: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header)).casefold()
 
 
-def value(cell: str) -> str:
-    """A cell less its padding, and empty if it says that there is no value."""
-    cell = cell.strip(" \t\r\n\u3000\u00a0\u200b\ufeff\0")
+def literal(cell: str) -> str:
+    """A cell less its padding, and empty if a program wrote it for a missing value."""
+    cell = cell.strip(_PADDING)
     return "" if cell in _MISSING else cell
+
+
+def value(cell: str) -> str:
+    """The same, and empty too if a person wrote that there is no value.
+
+    >>> value("不詳"), value("[Unknown]"), value("NA"), value("Na"), value("無錫")
+    ('', '', '', 'Na', '無錫')
+    """
+    cell = cell.strip(_PADDING)
+    return "" if cell in _MISSING or cell.strip(_BRACKETS).lower() in _UNKNOWN else cell
 
 
 def whole(cell: str) -> str:
@@ -68,57 +85,54 @@ def _records(text: str, separator: str) -> Records:
         yield number, cells
 
 
-def _under_header(sheet: str | None, records: Records, score: Score) -> tuple[int, Table] | None:
+def _under_header(sheet: str | None, records: Records, score: Score, dittos: bool) -> tuple[int, Table] | None:
     top = list(islice(records, ROWS_ABOVE_HEADER))
     best, position = max(((score(cells), -n) for n, (_, cells) in enumerate(top)), default=(0, 0))
     if not best:
         return None
-    _, headers = top[-position]
-    rows = _rows([*top[1 - position :]], records, headers)
-    return best, Table(sheet, [header.strip() for header in headers], rows)
+    (_, headers), below = top[-position], top[1 - position :]
+    if sheet and below:
+        # A header that is merged with the cell below it is no value of that row.
+        number, cells = below[0]
+        below[0] = number, ["" if headers[n : n + 1] == [cell] else cell for n, cell in enumerate(cells)]
+    rows = _rows(chain(below, records), headers)
+    return best, Table(sheet, [header.strip() for header in headers], _repeated(rows, headers) if dittos else rows)
 
 
-def _rows(first: Iterable[tuple[int, list[str]]], rest: Records, headers: list[str]) -> Records:
-    for records in (first, rest):
-        for number, cells in records:
-            if cells != headers and any(map(value, cells)):
-                yield number, cells if len(cells) >= len(headers) else cells + [""] * (len(headers) - len(cells))
+def _rows(records: Records, headers: list[str]) -> Records:
+    for number, cells in records:
+        if cells != headers and any(map(literal, cells)):
+            yield number, cells if len(cells) >= len(headers) else cells + [""] * (len(headers) - len(cells))
 
 
-def _cell(content: object) -> str:
-    if isinstance(content, float) and content.is_integer():
-        return str(int(content))
-    return str(content.date() if isinstance(content, datetime) and content.time() == time() else content)
+def _repeated(rows: Records, headers: list[str]) -> Records:
+    """Each ditto mark gives way to the cell above it."""
+    quoting = {n for n, header in enumerate(headers) if header_key(header) in _QUOTING}
+    above = [""] * len(headers)
+    for number, cells in rows:
+        for n, cell in enumerate(cells[: len(headers)]):
+            if cell and cell.strip(_PADDING).lower() in _DITTO and n not in quoting:
+                cells[n] = above[n]
+        above = cells.copy()
+        yield number, cells
 
 
-def _sheets(file: File) -> Iterator[tuple[str, Records]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    if sum(entry.size for entry in file.entries()) > files.MAX_FILE_BYTES:
-        raise Unreadable(f"it unpacks to more than {files.MAX_FILE_BYTES >> 20} MB. Save it in parts, or as CSV.")
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
-        for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            yield name, ((number, list(map(_cell, cells))) for number, cells in enumerate(rows, 1))
-    except CalamineError as error:
-        raise Unreadable(f"the workbook is damaged ({error}). Save it again as xlsx or CSV.") from None
-
-
-def read(file: File, workbook: bool, encoding: str | None, score: Score) -> Iterator[Table | str]:
+def read(
+    file: File, workbook: bool, encoding: str | None, score: Score, *, dittos: bool = True
+) -> Iterator[Table | str]:
     """The table in a file or on each sheet, under whichever row and separator make the best header.
 
-    For a sheet with no such header, its name.
+    For a sheet with no such header, its name. Without `dittos`, a ditto mark stays as it was typed.
     """
     if workbook:
-        for name, records in _sheets(file):
-            found = _under_header(name, records, score)
+        for name, records in workbooks.sheets(file):
+            found = _under_header(name, records, score, dittos)
             yield found[1] if found else name
         return
     text, candidates, faults = files.decode(file.read(), encoding), list[tuple[int, Table]](), list[Unreadable]()
     for separator in ",;\t|":
         try:
-            candidates += filter(None, [_under_header(None, _records(text, separator), score)])
+            candidates += filter(None, [_under_header(None, _records(text, separator), score, dittos)])
         except Unreadable as error:
             if any(score(line.split(separator)) for line in text.split("\n", ROWS_ABOVE_HEADER)[:ROWS_ABOVE_HEADER]):
                 faults.append(error)
