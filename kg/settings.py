@@ -63,6 +63,7 @@ class Settings:
     words: dict[str, tuple[str, ...]] = field(default_factory=dict)  # additions to the lists of `kg.wording`
     tags: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
+    variables: dict[str, Literal["person", "organization", "place", "claim"]] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)  # the Wikidata item of a source or of a document
 
     @property

@@ -24,6 +24,7 @@ class Report:
     annotators: dict[str, int] = field(default_factory=dict)
     layers: Counter[tuple[str, str]] = field(default_factory=Counter)
     layer_settings: list[str] = field(default_factory=list)  # lines of kg.toml that say how the layers were read
+    variables: list[str] = field(default_factory=list)  # lines that say whose each further column is
     rows: Counter[str] = field(default_factory=Counter)
     entities: dict[str, int] = field(default_factory=dict)
     problems: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -81,6 +82,7 @@ class Report:
                 "  to keep or change this reading, put in kg.toml:",
                 *(f"    {line}" for line in self.layer_settings),
             ]
+        lines += [f"  {line}" for line in self.variables]
         if self.decisions[0]:
             lines.append(f"  decisions: {self.decisions[1]:,} of {self.decisions[0]:,} applied")
         lines.append(f"Wrote {self.graph}")
