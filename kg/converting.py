@@ -1,4 +1,4 @@
-"""`kg convert`: reading documents, and writing them into a folder in another format."""
+"""`kg convert`: reading documents, and writing them in another format into a folder or a project zip."""
 
 import re
 from collections import Counter
@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import inputs, losses, registry
+from kg.formats import inputs, losses, registry, vocabulary
 from kg.formats.batches import Collection, Progress
-from kg.formats.inception import layers, structures, xmi
+from kg.formats.brat import writer as brat_writer
+from kg.formats.inception import campaign, document_names, layers, structures, xmi
 from kg.formats.inception.cas import Cas
 from kg.formats.sources import stem
+from kg.formats.vocabulary import Vocabulary
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import overwriting
@@ -28,7 +30,8 @@ class Written(NamedTuple):
     name: str  # of the file, less its ending
     origin: str  # documents with the same origin share a file
     position: int
-    data: bytes
+    contents: dict[str, bytes]  # by ending
+    words: Vocabulary  # for the settings of a project, or of brat
     structures: list[structures.Structure]  # for the type system that goes beside XMI files
 
 
@@ -77,18 +80,18 @@ def _convert_batch(
 ) -> Batch:
     format_, tags, documents = registry.FORMATS[to], Tags(settings.tags), change(list(read))
     written, problems, lost = [], list(unread), Counter[str]()
-    assert format_.write
     for document in documents:
         problems += [one._replace(file=document.file, document=document.name) for one in document.problems]
-        document = _as_annotated(document, lost)
+        document = format_.fit(_as_annotated(document, lost), lost)
         if not document.text.strip():
             lost["documents with no text"] += 1
             continue
         try:
-            again = format_.read_back(data := format_.write(document), tags)
+            contents, again = format_.round_trip(document, tags)
         except Unreadable:
             lost["documents whose text would break the format, and which are left out"] += 1
             continue
+        words = vocabulary.of(again) if isinstance(again, Cas) and to in ("inception", "brat") else set()
         if isinstance(again, Cas):
             [again] = layers.interpret([("", again)], Settings(), tags, layers.LayerUses())
         lost += losses.between(document, again)
@@ -98,46 +101,74 @@ def _convert_batch(
             name=stem(re.split(r"[/\\!]", document.file)[-1]) if together else document.name,
             origin=document.file if together else f"!{document.name}",
             position=document.position,
-            data=data,
+            contents=contents,
+            words=words,
             structures=structures.of(document) if to == "xmi" else [],
         )
         written.append(one)
     return written, problems, lost
 
 
-def _files(batches: Iterable[Batch], result: Converted) -> Iterator[tuple[str, str, bytes]]:
-    """The name, ending and content of each file to write. `result` is kept up to date."""
-    format_, types = registry.FORMATS[result.format], structures.types([])
-    shared: dict[str, list[Written]] = {}
+def _tallied(batches: Iterable[Batch], result: Converted, words: Vocabulary) -> Iterator[Written]:
+    """Each document. `result` and `words` are kept up to date."""
     for written, problems, lost in batches:
         result.documents += len(written)
         result.problems += problems
         result.lost += lost
-        types = structures.types((one.structures for one in written), types)
-        for one in written:
-            if format_.join:
-                shared.setdefault(one.origin, []).append(one)
-            else:
-                yield one.name, format_.ending, one.data
+        words.update(*(one.words for one in written))
+        yield from written
+    if not result.documents:
+        raise KgError(f"No document could be converted.\n{result}")
+
+
+def _files(batches: Iterable[Batch], result: Converted) -> Iterator[tuple[str, dict[str, bytes]]]:
+    """Each name, with the contents of its files by their endings."""
+    format_, types, words = registry.FORMATS[result.format], structures.types([]), Vocabulary()
+    shared: dict[str, list[Written]] = {}
+    for one in _tallied(batches, result, words):
+        types = structures.types([one.structures], types)
+        if format_.join:
+            shared.setdefault(one.origin, []).append(one)
+        else:
+            yield one.name, one.contents
     for some in shared.values():
         assert format_.join
         if result.format == "conll" and len(some) > 1:
             result.lost["names of documents"] += len(some)
-        yield (
-            some[0].name,
-            format_.ending,
-            format_.join([one.data for one in sorted(some, key=lambda one: one.position)]),
-        )
+        parts = [one.contents[format_.ending] for one in sorted(some, key=lambda one: one.position)]
+        yield some[0].name, {format_.ending: format_.join(parts)}
     if result.format == "xmi":
-        yield "TypeSystem", ".xml", xmi.write_type_system(types)
+        yield "TypeSystem", {".xml": xmi.write_type_system(types)}
+    elif result.format == "brat":
+        yield "annotation", {".conf": brat_writer.configuration(words)}
 
 
 def _free_name(name: str, ending: str, taken: set[str]) -> str:
     """Names that differ only in case are one name on Windows and macOS."""
     name = _NOT_IN_FILE_NAMES.sub("_", name)[:80]
-    free = next(one for n in count(1) if (one := name + f"-{n}" * (n > 1) + ending).casefold() not in taken)
-    taken.add(free.casefold())
+    free = next(one for n in count(1) if ((one := name + f"-{n}" * (n > 1)) + ending).casefold() not in taken)
+    taken.add((free + ending).casefold())
     return free
+
+
+def _write_folder(output: Path, read: set[str], batches: Iterable[Batch], result: Converted) -> None:
+    taken = set[str]()
+    with overwriting.drafting(output, read) as scratch:
+        for name, contents in _files(batches, result):
+            name = _free_name(name, min(contents), taken)
+            for ending, data in contents.items():
+                (scratch / (name + ending)).write_bytes(data)
+                result.files.append(output / (name + ending))
+
+
+def _write_project(output: Path, read: set[str], batches: Iterable[Batch], result: Converted) -> None:
+    taken, words = set[str](), Vocabulary()
+    with overwriting.drafting_project(output, read) as scratch:
+        written = _tallied(batches, result, words)
+        campaign.pack(
+            scratch, ((document_names.accepted(one.name, taken), one.contents[".xmi"]) for one in written), words
+        )
+    result.files.append(output)
 
 
 def convert(
@@ -152,7 +183,7 @@ def convert(
 ) -> Converted:
     """`change` is applied to each batch of documents between reading and writing."""
     to = one_of("format", to, registry.WRITTEN)
-    if output.exists() and not output.is_dir():
+    if to != "inception" and output.exists() and not output.is_dir():
         raise KgError(f"{output} is a file. Give a folder to write into.")
     # Where the output lies inside an input folder, a second run must not read what the first one wrote.
     is_inside = any(path.resolve() in output.resolve().parents for path in paths)
@@ -163,13 +194,8 @@ def convert(
     read = {copy.file.path for source in found.sources for copy in source.copies} | {*found.named_files}
 
     def write(batches: Iterable[Batch]) -> Converted:
-        result, taken = Converted(to, problems=list(found.problems)), set[str]()
-        with overwriting.drafting(output, read) as scratch:
-            for name, ending, data in _files(batches, result):
-                (path := scratch / _free_name(name, ending, taken)).write_bytes(data)
-                result.files.append(output / path.name)
-            if not result.documents:
-                raise KgError(f"No document could be converted.\n{result}")
+        result = Converted(to, problems=list(found.problems))
+        (_write_project if to == "inception" else _write_folder)(output, read, batches, result)
         return result
 
     return Collection(found.sources, settings, progress).process(

@@ -101,7 +101,10 @@ def convert(
     encoding: str | None = None,
     progress: "Progress | None" = None,
 ) -> "Converted":
-    """Write documents into a folder as xmi, json, tsv, hipe, conll or enamex. The result says what that format lost."""
+    """Write documents into a folder as xmi, json, tsv, brat, hipe, conll or enamex, or as an inception project zip.
+
+    The result says what that format lost.
+    """
     from kg import converting
 
     paths = as_paths(inputs)
@@ -179,7 +182,7 @@ def tag(
     encoding: str | None = None,
     progress: "Progress | None" = None,
 ) -> "Converted":
-    """Write drafts into a folder, marked as machine-made. With no `model`, Who's Who entries are read by rule."""
+    """Write drafts as `convert` does, marked as machine-made. With no `model`, Who's Who entries are read by rule."""
     from kg.tagging import drafting
 
     paths = as_paths(inputs)

@@ -108,17 +108,17 @@ def train(
 
 def tag(
     inputs: Inputs,
-    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The folder to write into.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A folder, or for inception a zip.")],
     model: Annotated[
         Path | None, Option(help="From `kg train`. Without it, Who's Who entries are read by rule.")
     ] = None,
-    to: Annotated[str, Option(help="xmi, json, tsv, hipe, conll or enamex.")] = "xmi",
+    to: Annotated[str, Option(help="inception, xmi, json, tsv, brat, hipe, conll or enamex.")] = "xmi",
     config: Config = None,
     encoding: Encoding = None,
 ) -> None:
     """Draft annotations, to correct in INCEpTION or to build from.
 
-    Example: kg tag examples/whos-who -o drafts
+    Example: kg tag examples/whos-who -o project.zip --to inception
     """
     with progress_bar("Tagging") as progress:
         tagged = kg.tag(inputs, output, model=model, to=to, config=config, encoding=encoding, progress=progress)

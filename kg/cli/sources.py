@@ -73,8 +73,8 @@ def check(
 
 def convert(
     inputs: Inputs,
-    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="The folder to write into.")],
-    to: Annotated[str, Option(help="xmi, json, tsv, hipe, conll or enamex.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A folder, or for inception a zip.")],
+    to: Annotated[str, Option(help="inception, xmi, json, tsv, brat, hipe, conll or enamex.")],
     config: Config = None,
     encoding: Encoding = None,
 ) -> None:

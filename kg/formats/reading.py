@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 
-from kg.annotations.document import Document
+from kg.annotations.document import Document, Metadata
 from kg.annotations.tags import Tags
 from kg.formats import files, registry, sniffing
 from kg.formats.files import File
@@ -76,6 +76,8 @@ def read(
                     content = read_cas(copy.file)
                     if copy.annotator == CURATED and not any(content.chains.values()):
                         content.problems += _lost_chains(copy)
+                    if copy.upload and content.metadata == Metadata():  # WebAnno TSV and curation may lose it
+                        content.metadata = read_cas(copy.upload).metadata
             except Unreadable as error:
                 problems.append(error.problem(str(copy.file), copy.name))
                 continue
@@ -95,6 +97,8 @@ def read(
             problems.append(Unreadable(message, place).problem(document.file, name))
             continue
         document.problems += copy.problems
+        for span in document.spans if copy.checked else ():
+            span.machine = False
         if source.metadata:
             own_first = copy.read and not copy.annotated
             document.metadata = (

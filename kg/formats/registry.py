@@ -1,6 +1,7 @@
 """The table of formats: how a file of each is recognised, read and written."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
@@ -9,9 +10,10 @@ from kg.annotations.document import Document
 from kg.annotations.tags import Tags
 from kg.formats import conll, enamex, files, hipe, sniffing
 from kg.formats.brat import reader as brat_reader
+from kg.formats.brat import writer as brat_writer
 from kg.formats.files import File
 from kg.formats.finds import Candidate, Inputs
-from kg.formats.inception import cas_json, project, webanno_tsv, xmi
+from kg.formats.inception import campaign, cas_json, document_names, project, webanno_tsv, xmi
 from kg.formats.inception.cas import Cas
 from kg.formats.sources import Copy, Part, stem
 from kg.formats.tabular import finding
@@ -39,6 +41,7 @@ class Format:
     find: Callable[[Candidate, Inputs], bool] = lambda one, found: True
     refusal: str | None = None
     write: Callable[[Document], bytes] | None = None
+    fit: Callable[[Document, Counter[str]], Document] = lambda document, lost: document  # before it is written
     ending: str = ""  # of the files that are written
     join: Callable[[Sequence[bytes]], bytes] | None = None  # where several written documents share a file
 
@@ -52,6 +55,19 @@ class Format:
         """One document, from what `write` gave. This is how `kg convert` learns what was lost."""
         raise NotImplementedError
 
+    def round_trip(self, document: Document, tags: Tags) -> tuple[dict[str, bytes], Cas | Document]:
+        """A document's files by their endings, and what reading them gives."""
+        assert self.write
+        return {self.ending: (data := self.write(document))}, self.read_back(data, tags)
+
+
+class BratFormat(Format):
+    """Two files to a document. `write` gives the annotations."""
+
+    def round_trip(self, document: Document, tags: Tags) -> tuple[dict[str, bytes], Cas]:
+        annotations, text = brat_writer.write(document), document.text.encode()
+        return {".txt": text, ".ann": annotations}, brat_reader.read(files.decode(text), annotations.decode())
+
 
 @dataclass
 class LayerFormat(Format):
@@ -64,7 +80,8 @@ class LayerFormat(Format):
         title = xmi.title_if_named_after(user, one.head)
         curated = project.CURATED if user == "CURATION_USER" else None
         annotator = None if title is None or stem(title) == user else curated or user
-        found.copies.append(Copy(stem(title or one.name), one.file, "/".join(one.file.steps[:-1]), annotator))
+        name, folder = document_names.doc_id(title or one.name, one.file), "/".join(one.file.steps[:-1])
+        found.copies.append(Copy(name, one.file, folder, annotator, checked=annotator == project.CURATED))
         return True
 
     def read_back(self, data: bytes, tags: Tags) -> Cas:
@@ -159,6 +176,7 @@ _TABLE = (
     LayerFormat(
         "xmi", xmi.read, sign=xmi.SIGN, resembles=lambda one: one.ends_in(".xmi"), write=xmi.write, ending=".xmi"
     ),
+    LayerFormat("inception", xmi.read, write=campaign.write, fit=campaign.fit, ending=".xmi"),  # in a project zip
     LayerFormat("json", cas_json.read, sign=cas_json.SIGN, write=cas_json.write, ending=".json"),
     LayerFormat("tsv", webanno_tsv.read, sign=webanno_tsv.SIGN, write=webanno_tsv.write, ending=".tsv"),
     Format("zip", sign=rb"PK[\x03\x05]"),  # which is opened like a folder
@@ -167,7 +185,8 @@ _TABLE = (
     Format("old json", sign=rb'\s*\{\s*"_context"', refusal=_OLD_JSON),
     ColumnFormat("hipe", hipe.read, hipe.parts, sign=hipe.SIGN, write=hipe.write, ending=".tsv", join=hipe.join),
     Format("empty", sign=rb"\s*\Z", refusal=EMPTY),
-    Format("brat", resembles=lambda one: one.ends_in(".ann"), refusal=_NO_TEXT),  # pairs are taken before this
+    # A .ann file gets this far only if it is not one of a pair.
+    BratFormat("brat", resembles=lambda one: one.ends_in(".ann"), refusal=_NO_TEXT, write=brat_writer.write),
     TextFormat("enamex", enamex.read, resembles=_is_enamex, write=enamex.write, ending=".muc"),
     ColumnFormat(
         "conll", conll.read, conll.parts, resembles=_is_conll, write=conll.write, ending=".conll", join=conll.join

@@ -44,6 +44,8 @@ class Copy:
     read: Callable[[Settings, Tags], Cas | Document | None] | None = None
     length: int | None = None  # where it is only part of the file
     annotated: bool = True
+    checked: bool = False  # somebody finished or curated it, so nothing in it counts as machine-made
+    upload: File | None = None  # in a project of ours, the document as we wrote it
     # In a project, every annotator's copy. They may have chains that the curated one lacks.
     by_annotator: dict[str, File] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)

@@ -11,6 +11,10 @@ from kg.names.folding import HAN
 Extent = tuple[int, int]
 # A Chinese character, a word with its marks and joiners, or any other sign.
 TOKEN = re.compile(rf"{HAN.pattern}(?<!\s)|(?:(?!{HAN.pattern})[\w\u0300-\u036f\u064b-\u065f\u200c\u200d])+|\S")
+# INCEpTION takes more characters for white space than Python does, and control characters reach it as spaces.
+_BLANK = frozenset(
+    map(chr, (*range(0x21), 0x85, 0xA0, 0x1680, 0x180E, *range(0x2000, 0x2010), *range(0x2028, 0x2030)))
+) | frozenset(map(chr, (*range(0x205F, 0x2070), 0x3000, 0xFEFF, 0xFFFE, 0xFFFF)))
 _STOPS = frozenset("。！？")
 
 
@@ -20,8 +24,29 @@ def all_spans(document: Document) -> list[Span]:
     return list(dict.fromkeys([*document.spans, *ends, *(span for chain in document.chains for span in chain)]))
 
 
-def sentences(document: Document) -> list[list[Extent]]:
-    """The source's own, or else tokens cut at the edge of every span, in sentences that no span crosses."""
+def trimmed(text: str, start: int, end: int) -> Extent:
+    while start < end and text[start] in _BLANK:
+        start += 1
+    while start < end and text[end - 1] in _BLANK:
+        end -= 1
+    return start, end
+
+
+def without_blanks(text: str, found: Iterable[list[Extent]]) -> Iterable[list[Extent]]:
+    """Sentences in which no token begins or ends with what INCEpTION takes for white space."""
+    for sentence in found:
+        if not _BLANK.isdisjoint(text[sentence[0][0] : sentence[-1][1]]):
+            extents = (trimmed(text, *token) for token in sentence)
+            sentence = [(start, end) for start, end in extents if start < end]
+        if sentence:
+            yield sentence
+
+
+def sentences(document: Document, *, keep_gaps: bool = True) -> list[list[Extent]]:
+    """The source's own, or else tokens cut at the edge of every span, in sentences that no span crosses.
+
+    TSV keeps a gap between sentences only if it is nothing or one line break. With `keep_gaps`, no other gap parts two.
+    """
     if document.sentences:
         return [sentence for sentence in document.sentences if sentence]
     text, spans = document.text, all_spans(document)
@@ -36,8 +61,8 @@ def sentences(document: Document) -> list[list[Extent]]:
         while passed < len(edges) and edges[passed] < start:
             covered, passed = max(covered, reach.get(edges[passed], 0)), passed + 1
         gap = text[previous:start]
-        # TSV keeps a gap between sentences only if it is nothing or one line break.
-        if not found or (covered <= previous and (gap == "\n" or (not gap and text[previous - 1] in _STOPS))):
+        is_break = "\n" in gap or text[previous - 1] in _STOPS
+        if not found or (is_break and covered <= previous and (not keep_gaps or gap in ("", "\n"))):
             found.append([])
         inside = edges[bisect_right(edges, start) : bisect_left(edges, end)] if end - start > 1 else ()
         found[-1] += pairwise((start, *inside, end))

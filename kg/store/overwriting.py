@@ -14,6 +14,7 @@ from kg import saving
 from kg.formats import exports, files, inputs, registry, sniffing
 from kg.formats.files import File
 from kg.formats.finds import Inputs
+from kg.formats.inception import campaign
 from kg.formats.tabular import headers, tables
 from kg.problems import KgError, Unreadable
 from kg.settings import FILE_NAME
@@ -139,9 +140,18 @@ def _draft_list(folder: Path) -> dict[str, list[str]]:
         return {}
 
 
-def unchanged_drafts(folder: Path) -> list[Path]:
-    listed = ((folder / name, digests) for name, digests in _draft_list(folder).items())
+def unchanged_drafts(output: Path) -> list[Path]:
+    """What an earlier run wrote: a project zip, or files in a folder."""
+    if output.is_file():
+        return [output] if campaign.is_as_written(File(str(output), output.stat().st_size)) else []
+    listed = ((output / name, digests) for name, digests in _draft_list(output).items())
     return [path for path, digests in listed if path.is_file() and _digest(path) in digests]
+
+
+def drafting_project(path: Path, sources: Iterable[str]) -> AbstractContextManager[Path]:
+    if os.path.realpath(path) in map(os.path.realpath, sources):
+        raise KgError(f"{path} is one of the inputs. {_ANOTHER_NAME}.")
+    return replacing(path, earlier=campaign.is_as_written)
 
 
 def drafting(folder: Path, sources: Iterable[str]) -> AbstractContextManager[Path]:

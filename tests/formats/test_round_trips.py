@@ -8,7 +8,7 @@ from examples.compose import to_cas
 from tests.formats.test_cas import with_chain
 from tests.making import BIOGRAPHY, DATA, EXAMPLE, SUBJECT, command, needs_data, read, rows, tenures, xmi
 
-FORMATS = ["xmi", "json", "tsv", "hipe", "conll", "enamex"]
+FORMATS = ["xmi", "json", "tsv", "brat", "hipe", "conll", "enamex"]
 WORDS = ["王", "𠀀", "😀", "Hà", "a&b", "<p>", '"', "\\", "_", "*", "#", ";", "->", "O", "می‌رود", "。", "1"]
 TAGS = ["PERSON", "ORG", "LOC", "a_b", "x;y"]
 
@@ -55,12 +55,13 @@ def test_the_example_keeps_its_whole_graph(example, built, tmp_path, to):
     )
 
 
-def test_tsv_keeps_all_but_the_metadata(example, built, tmp_path):
-    assert set(kg.convert(EXAMPLE, tmp_path / "out", "tsv").lost) == {"dates, titles and sources of documents"}
+@pytest.mark.parametrize("to", ["tsv", "brat"])
+def test_all_but_the_metadata_is_kept(example, built, tmp_path, to):
+    assert set(kg.convert(EXAMPLE, tmp_path / "out", to).lost) == {"dates, titles and sources of documents"}
     assert tenures(built(tmp_path / "out", EXAMPLE / "documents.csv")) == tenures(example)
 
 
-@pytest.mark.parametrize("to", ["xmi", "json", "tsv"])
+@pytest.mark.parametrize("to", ["xmi", "json", "tsv", "brat", "inception"])
 def test_chains_survive(folder, built, tmp_path, to):
     markup = SUBJECT + "入[華源銀行|org.busi]。任[該行|org.busi #o][協理|comp.func >o]。"
     (folder / "a.xmi").write_text(with_chain(markup, (5, 9), (11, 13)).to_xmi(), encoding="utf-8")

@@ -4,7 +4,7 @@ import pytest
 
 from kg.formats.inception import webanno_tsv
 from kg.problems import Unreadable
-from tests.making import tenures
+from tests.making import read, tenures
 
 TSV = """#FORMAT=WebAnno TSV 3.3
 #T_SP=webanno.custom.NER|identifier|value
@@ -87,3 +87,15 @@ def test_damage_never_crashes():
         except Unreadable:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+def test_a_text_line_may_begin_before_its_first_token(folder):
+    (folder / "a.tsv").write_text(
+        "#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.NER|value\n\n\n"
+        "#Text=  Ida went\n1-1\t2-5\tIda\tPER\t\n1-2\t6-10\twent\t_\t\n\n#Text=   Elm\n2-1\t11-14\tElm\tLOC\t\n"
+    )
+    [document], _ = read(folder)
+    assert (document.text, [(span.start, span.end) for span in document.spans]) == (
+        "  Ida went Elm",
+        [(2, 5), (11, 14)],
+    )

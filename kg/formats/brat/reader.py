@@ -17,7 +17,7 @@ UNTAGGED = "Untagged"
 UNLABELLED = {"Link": RELATIONS, "Coreference": "Coreference", "Discontinuity": "Discontinuity"}
 EXACT_TYPE = "ExactType"  # a note with a tag or label that cannot be written as a type
 NUMBER = "number"
-_TAG, _LABEL = "value", "label"
+TAG, LABEL = "value", "label"
 _SPAN = re.compile(r"(\S+)\s+(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*)(?:\s(.*))?", re.S)
 _LINE = re.compile(r"\s*([TRENAM#*]\S*)\s+(\S.*)", re.S)
 
@@ -102,6 +102,13 @@ class _Standoff:
             for line in lines:
                 if line.id[0] in initials:
                     add(line)
+        self._drop_chained_anchors()
+
+    def _drop_chained_anchors(self) -> None:
+        """A chain holds its own spans, so they need no layer."""
+        chained = {span for chain in self.cas.chains.get(CHAINS, ()) for span in chain}
+        if anchors := [span for span in self.cas.spans.pop(ANCHORS, ()) if span not in chained]:
+            self.cas.spans[ANCHORS] = anchors
 
     def _report(self, number: int, kind: str, message: str, severity: Severity = "error") -> None:
         self._problems.append(Problem(severity, kind, message, f"line {number}"))
@@ -147,14 +154,14 @@ class _Standoff:
                 pieces.append(Span(start, end))
         self._spans[bound.line.id] = first = pieces[0]
         if bound.type not in (UNTAGGED, ANCHORS):
-            first.features[_TAG] = bound.type
+            first.features[TAG] = bound.type
         self.cas.spans.setdefault(ANCHORS if bound.type == ANCHORS else ENTITIES, []).append(first)
         for earlier, later in pairwise(pieces):
             self.cas.spans.setdefault(ANCHORS, []).append(later)
             self._link(UNLABELLED["Discontinuity"], earlier, later, None)
 
     def _link(self, layer: str, source: Span, target: Span, label: str | None) -> Link:
-        self.cas.links.setdefault(layer, []).append(link := Link(source, target, {_LABEL: label} if label else {}))
+        self.cas.links.setdefault(layer, []).append(link := Link(source, target, {LABEL: label} if label else {}))
         return link
 
     def _span(self, line: _Line, argument: str) -> Span | None:
@@ -225,16 +232,16 @@ class _Standoff:
         # As in INCEpTION, a flag joins a link's label, so that a negated WORKS_AS is no WORKS_AS.
         is_for_links = target in self._links and (is_flag or name in (NUMBER, EXACT_TYPE))
         for link in self._links[target] if is_for_links else ():
-            link.features[_LABEL if name == EXACT_TYPE else name] = value or "true"
+            link.features[LABEL if name == EXACT_TYPE else name] = value or "true"
         if target in self._links and target not in self._spans:
             if not is_for_links:
                 message = f"{name} “{value}” of the relation {target} is not kept: a link has only a label and numbers."
                 self._report(line.number, "remark not used", message, "note")
         elif span := self._span(line, target):
             if name == EXACT_TYPE:
-                span.features[_TAG] = value
+                span.features[TAG] = value
             elif is_flag or value:
-                _describe(span, f"{name}_" if name == _TAG else name, value or "true")
+                _describe(span, f"{name}_" if name == TAG else name, value or "true")
 
 
 def _describe(span: Span, feature: str, value: str) -> None:

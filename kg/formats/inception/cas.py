@@ -12,6 +12,12 @@ from kg.problems import Problem, Unreadable, at, counted
 DKPRO = "de.tudarmstadt.ukp.dkpro.core.api."
 TOKEN = DKPRO + "segmentation.type.Token"
 NAMED_ENTITY = DKPRO + "ner.type.NamedEntity"
+# Layers and features of our own.
+ENTITY = "webanno.custom.Entity"  # in a project, where the built-in layer could not hold the machine mark
+ANCHOR = "webanno.custom.Anchor"  # the end of a link, where that is no entity
+LINK_END = "link_end_only"  # marks an anchor that lies among the entities
+DETAILS = "webanno.custom.DocumentDetails"
+DOC_ID = "docId"
 # Written by INCEpTION itself, not by annotators.
 _BOOKKEEPING = re.compile(
     r"uima\.cas\.|uima\.tcas\.DocumentAnnotation|org\.dkpro\.core\.api\.(xml|pdf)\.|de\.tudarmstadt\.ukp\.("
@@ -57,6 +63,16 @@ def utf16_offsets(text: str) -> Callable[[int], int]:
     if code_points(text) is None:
         return lambda offset: offset
     return list(accumulate((1 + (character > "\uffff") for character in text), initial=0)).__getitem__
+
+
+def part_anchors(cas: Cas) -> None:
+    """Take the anchors of our own projects out from among the entities."""
+    spans = cas.spans.get(ENTITY, [])
+    if anchors := {
+        span for span in spans if span.features.pop(LINK_END, "") == "true" and "value" not in span.features
+    }:
+        cas.spans[ENTITY] = [span for span in spans if span not in anchors]
+        cas.spans.setdefault(ANCHOR, []).extend(span for span in spans if span in anchors)
 
 
 def dangling(layer: str, location: str) -> Problem:
@@ -122,6 +138,7 @@ class Assembly:
         if slots:
             for layer, spans in self.cas.spans.items():
                 self._read_slots(layer, spans, slots)
+        part_anchors(self.cas)
 
     def _in_view(self, layer: str, structures: dict[str, Features]) -> dict[str, Features]:
         """Annotations that were deleted stay in the file for as long as something points to them."""
@@ -224,4 +241,4 @@ class Assembly:
                 if value and key in _METADATA_FIELDS:
                     found[_METADATA_FIELDS[key]] = value
         self.cas.metadata = self.cas.metadata.over(Metadata(**found))
-        return bool(found)
+        return bool(found) or layer == DETAILS

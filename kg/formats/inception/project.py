@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 import orjson
 
 from kg.formats.files import File
+from kg.formats.inception.cas import DETAILS
+from kg.formats.inception.document_names import doc_id
 from kg.formats.sources import Copy, stem
 from kg.problems import Problem, Unreadable, counted
 
@@ -28,7 +30,23 @@ class Project:
     settings: File | None = None
     # By folder and document: each file, with the name that stands for its annotator.
     copies: dict[tuple[str, str], list[tuple[str, File]]] = field(default_factory=lambda: defaultdict(list))
-    uploads: set[str] = field(default_factory=set)
+    uploads: dict[str, File] = field(default_factory=dict)
+
+
+@dataclass
+class _States:
+    """What the project's settings say."""
+
+    documents: dict[str, str] = field(default_factory=dict)
+    copies: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # by document and annotator
+    ours: set[str] = field(default_factory=set)  # the documents that were uploaded on our layers
+
+    def is_checked(self, document: str, user: str | None) -> bool:
+        """Whether somebody answers for the whole of a copy. A curator starts from the copies that are finished."""
+        state, copies = self.documents.get(document), self.copies[document]
+        if user == CURATED:
+            return state in (None, "CURATION_FINISHED", "ANNOTATION_FINISHED") or "FINISHED" in copies.values()
+        return copies[user] == "FINISHED" if user in copies else state == "ANNOTATION_FINISHED"
 
 
 def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Project], list[File]]:
@@ -41,11 +59,14 @@ def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Projec
     projects: dict[str, Project] = {}
     placed = []
     for file in suspects:
+        if _SETTINGS.fullmatch(file.steps[-1]):
+            projects.setdefault("/".join([*above, *file.steps[:-1]]), Project(_label(file, 1))).settings = file
+    for file in suspects:
         steps = [*above, *file.steps]
-        if _SETTINGS.fullmatch(steps[-1]):
-            projects.setdefault("/".join(steps[:-1]), Project(_label(file, 1))).settings = file
+        if _SETTINGS.fullmatch(steps[-1]) or (steps[-2:-1] == ["source"] and "/".join(steps[:-2]) in projects):
+            continue
         # The copy is <folder>/<document>/<user>.<ending>, or one level further down where its zip was unpacked.
-        elif depth := next((n for n in (3, 4) if len(steps) >= n and steps[-n] in _FOLDERS), 0):
+        if depth := next((n for n in (3, 4) if len(steps) >= n and steps[-n] in _FOLDERS), 0):
             root, (folder, document, user, *_) = "/".join(steps[:-depth]), steps[-depth:]
             placed.append((root, folder, document, stem(user), file))
             # A folder that merely happens to be called "annotation" has batches in it, not documents.
@@ -70,7 +91,7 @@ def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Projec
             if owner is None:
                 others.append(file)
             elif file.steps[-2:-1] == ["source"]:
-                projects[owner].uploads.add(file.steps[-1])
+                projects[owner].uploads[file.steps[-1]] = file
     return list(projects.values()), others
 
 
@@ -79,20 +100,22 @@ def _label(file: File, depth: int) -> str:
     return root or file.label.partition("/")[0] or "."
 
 
-def _states(project: Project, problems: list[Problem]) -> tuple[dict[str, str], dict[str, dict[str, str]]]:
-    """The state of each document, and of each annotator's copy of it."""
-    copies: dict[str, dict[str, str]] = defaultdict(dict)
+def _states(project: Project, problems: list[Problem]) -> _States:
+    states = _States()
     if project.settings is None:
-        return {}, copies
+        return states
     try:
         settings = orjson.loads(project.settings.read())
         for copy in settings.get("annotation_documents") or []:
-            copies[copy["name"]][copy["user"]] = copy.get("state")
-        return {one["name"]: one.get("state") for one in settings.get("source_documents") or []}, copies
+            states.copies[copy["name"]][copy["user"]] = copy.get("state")
+        documents = settings.get("source_documents") or []
+        states.documents = {one["name"]: one.get("state") for one in documents}
+        if any(layer.get("name") == DETAILS for layer in settings.get("layers") or []):
+            states.ours = {one["name"] for one in documents if one.get("format") == "xmi"}
     except (Unreadable, ValueError, KeyError, TypeError, AttributeError):
         message = "it cannot be read, so finished copies cannot be told from others. Export the project again."
         problems.append(Problem("error", "project settings", message, file=str(project.settings)))
-        return {}, copies
+    return states
 
 
 def _user(name: str, file: File, known: set[str]) -> str:
@@ -118,33 +141,49 @@ def _readable(entries: list[tuple[str, File]], known: set[str]) -> dict[str, Fil
 
 
 def choose(project: Project, preferred: str | None, problems: list[Problem]) -> Iterator[Copy]:
-    """The curated copy of each document, or else one annotator's."""
-    states, copy_states = _states(project, problems)
-    chosen, only_ser, untouched = 0, list[str](), list[str]()
-    for document in sorted({document for _, document in project.copies} | project.uploads):
+    """The curated copy of each document, or else one annotator's, or else the one that we wrote into the project."""
+    states = _states(project, problems)
+    chosen, unopened, only_ser, untouched = 0, 0, list[str](), list[str]()
+    for document in sorted({document for _, document in project.copies} | project.uploads.keys()):
+        copy_states, upload = (
+            states.copies[document],
+            project.uploads.get(document) if document in states.ours else None,
+        )
         entries = {folder: project.copies.get((folder, document), []) for folder in _FOLDERS}
         internal = {name for folder in _FOLDERS for name, file in entries[folder] if file.steps[-1].endswith(".ser")}
-        known = internal | copy_states[document].keys()
+        known = internal | copy_states.keys()
         annotated = {
             user: file
             for user, file in _readable(entries["annotation"], known).items()
-            if user == preferred or (user not in _NOT_ANNOTATORS and copy_states[document].get(user) != "IGNORE")
+            if user == preferred or (user not in _NOT_ANNOTATORS and copy_states.get(user) != "IGNORE")
         }
         if curated := _readable(entries["curation"], known):
             copy = Copy(stem(document), min(curated.values()), project.label, CURATED, by_annotator=annotated)
-            if states.get(document) == "CURATION_IN_PROGRESS":
+            if states.documents.get(document) == "CURATION_IN_PROGRESS":
                 copy.problems.append(Problem("note", "unfinished copy", "its curation is not marked as finished."))
         elif annotated:
-            copy = _one_of(annotated, copy_states[document], preferred, stem(document), project.label)
+            copy = _one_of(annotated, copy_states, preferred, stem(document), project.label)
             if "CURATION_USER" in internal:
                 message = f"its curated copy is only a .ser file, so that of {copy.annotator} was read. {REEXPORT}"
                 copy.problems.append(Problem("warning", "curated copy unreadable", message))
-        else:
-            worked_on = {user for user in internal if copy_states[document].get(user) != "IGNORE"} - {*_NOT_ANNOTATORS}
-            (only_ser if worked_on else untouched).append(document)
+        elif {user for user in internal if copy_states.get(user) != "IGNORE"} - {*_NOT_ANNOTATORS}:
+            only_ser.append(document)
             continue
+        elif upload and set(copy_states.values()) != {"IGNORE"}:
+            copy, unopened = Copy(stem(document), upload, project.label), unopened + 1
+        else:
+            untouched.append(document)
+            continue
+        copy.name = doc_id(document, upload, copy.file)
+        if copy.annotator:
+            copy.checked, copy.upload = states.is_checked(document, copy.annotator), upload
         chosen += 1
         yield copy
+    if 0 < unopened < chosen:
+        message = (
+            f"nobody has opened {counted(unopened, 'document')}, so the uploads were read, with any machine marks."
+        )
+        problems.append(Problem("note", "not opened", message, file=project.label))
     if only_ser:
         which = f" for {', '.join(only_ser[:5])}{' and others' * (len(only_ser) > 5)}" if chosen else ""
         message = f"it holds only .ser files{which}, which only INCEpTION can read. {REEXPORT}"

@@ -7,18 +7,13 @@ from typing import Any
 
 from kg.annotations.document import MACHINE, Document, Link, Span
 from kg.formats import tokens
-from kg.formats.inception.cas import DKPRO, NAMED_ENTITY, TOKEN, Cas, Features, utf16_offsets
+from kg.formats.inception.cas import ANCHOR, DETAILS, DKPRO, NAMED_ENTITY, TOKEN, Cas, Features, utf16_offsets
 from kg.formats.tokens import all_spans
 
-ANCHOR = "webanno.custom.Anchor"  # the end of a link, where that is no entity
-METADATA = "webanno.custom.DocumentDetails"
 CHAIN = DKPRO + "coref.type.Coreference"
-RELATIONS = {
-    "position": "webanno.custom.Relation",
-    "other": "webanno.custom.Relation",
-    "coreference": "webanno.custom.Coreference",
-    "discontinuity": "webanno.custom.Discontinuity",
-}
+_RELATION = "webanno.custom.Relation"
+_BY_ROLE = {"coreference": "webanno.custom.Coreference", "discontinuity": "webanno.custom.Discontinuity"}
+RELATION_LAYERS = (_RELATION, *_BY_ROLE.values())
 _RESERVED = frozenset(
     {"begin", "end", "sofa", "value", "type", "self", "first", "next", "xmiID", "Governor", "Dependent"}
 )
@@ -51,21 +46,22 @@ def _features(span: Span) -> Features:
     }
 
 
-def as_layers(document: Document) -> Cas:
+def as_layers(document: Document, entity_layer: str = NAMED_ENTITY, chain_layer: str = CHAIN) -> Cas:
     entities = set(document.spans)
     copies = {
         span: Span(span.start, span.end, _features(span) if span in entities else {}) for span in all_spans(document)
     }
-    cas = Cas(document.text, {NAMED_ENTITY: [copies[span] for span in document.spans]}, metadata=document.metadata)
+    cas = Cas(document.text, {entity_layer: [copies[span] for span in document.spans]}, metadata=document.metadata)
     ends = dict.fromkeys(end for link in document.links for end in (link.source, link.target) if end not in entities)
     if ends:
         cas.spans[ANCHOR] = [copies[end] for end in ends]
     for link in document.links:
         said = {"label": link.label, "number": ", ".join(map(str, link.numbers))}
         features = {name: value for name, value in said.items() if value}
-        cas.links.setdefault(RELATIONS[link.role], []).append(Link(copies[link.source], copies[link.target], features))
+        layer = _BY_ROLE.get(link.role, _RELATION)
+        cas.links.setdefault(layer, []).append(Link(copies[link.source], copies[link.target], features))
     if document.chains:
-        cas.chains[CHAIN] = [[Span(span.start, span.end) for span in chain] for chain in document.chains]
+        cas.chains[chain_layer] = [[Span(span.start, span.end) for span in chain] for chain in document.chains]
     return cas
 
 
@@ -74,7 +70,11 @@ def details(cas: Cas) -> Features:
 
 
 def of(document: Document, sentences: Iterable[list[tokens.Extent]] = ()) -> list[Structure]:
-    cas, offset = as_layers(document), utf16_offsets(document.text)
+    return listed(as_layers(document), sentences, {})
+
+
+def listed(cas: Cas, sentences: Iterable[list[tokens.Extent]], further_details: Features) -> list[Structure]:
+    offset = utf16_offsets(cas.text)
     found: list[Structure] = [
         ("uima.cas.Sofa", {"sofaNum": 1, "sofaID": "_InitialView", "mimeType": "text", "sofaString": cas.text})
     ]
@@ -83,7 +83,7 @@ def of(document: Document, sentences: Iterable[list[tokens.Extent]] = ()) -> lis
         found.append((layer, {"@sofa": 1, "begin": offset(start), "end": offset(end), **features}))
         return len(found)
 
-    for sentence in sentences:
+    for sentence in tokens.without_blanks(cas.text, sentences):
         add(SENTENCE, sentence[0][0], sentence[-1][1], {})
         for start, end in sentence:
             add(TOKEN, start, end, {})
@@ -100,8 +100,8 @@ def of(document: Document, sentences: Iterable[list[tokens.Extent]] = ()) -> lis
             for span in reversed(chain):
                 following = add(layer + "Link", span.start, span.end, {"@next": following} if following else {})
             found.append((layer + "Chain", {"@sofa": 1, "@first": following}))
-    if said := details(cas):
-        found.append((METADATA, {"@sofa": 1, **said}))
+    if said := further_details | details(cas):
+        found.append((DETAILS, {"@sofa": 1, **said}))
     return found
 
 

@@ -93,6 +93,11 @@ class _Reader:
     def _sentence(self, lines: list[str], rows: list[tuple[int, str]]) -> None:
         self.line = rows[0][0]
         text, start = "\n".join(lines), _extent(rows[0][1])[0]
+        # The offset is that of the first token, but some programs begin the #Text= line before it.
+        if text[:1].isspace() and rows[0][1].split("\t")[2][:1].strip():
+            indent = len(text) - len(text.lstrip())
+            kept = max(0, min(indent, start - self.length))
+            text, start = text[indent - kept :], start - kept
         if not lines or not 0 <= start - self.length <= MAX_GAP:
             cause = (
                 "the offsets of this sentence do not follow on from the last" if lines else "no #Text= line precedes it"
@@ -194,6 +199,7 @@ class _Reader:
             result.chains.setdefault(layer, []).append([chain[place] for place in sorted(chain)])
         for layer in [layer for layer in result.spans if cas.is_linguistic(layer) or cas.is_bookkeeping(layer)]:
             result.unread[layer] = len(result.spans.pop(layer))
+        cas.part_anchors(result)
         if convert := cas.code_points(result.text):
             ends = (end for links in result.links.values() for link in links for end in (link.source, link.target))
             every = (*result.spans.values(), *map(dict.values, self.chains.values()), ends)

@@ -109,7 +109,10 @@ def title_if_named_after(stem: str, head: bytes) -> str | None:
 
 
 def write(document: Document) -> bytes:
-    listed = structures.of(document, tokens.sentences(document))
+    return serialised(structures.of(document, tokens.sentences(document)))
+
+
+def serialised(listed: list[structures.Structure]) -> bytes:
     prefixes = {"uima.cas": "cas"}
     lines = []
     for number, (layer, features) in enumerate(listed, 1):
