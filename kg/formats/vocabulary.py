@@ -8,8 +8,10 @@ Vocabulary = set[tuple[str, str, str]]
 def of(cas: Cas) -> Vocabulary:
     """Layers go by their short names. One that is used at all has an entry with no feature."""
     found = {(short(layer), "", "") for layer in (*cas.spans, *cas.links, *cas.chains)}
-    for layer, annotations in (*cas.spans.items(), *cas.links.items()):
-        found |= {(short(layer), *said) for said in {said for one in annotations for said in one.features.items()}}
+    for layers in (cas.spans, cas.links):
+        for layer, annotations in layers.items():
+            said = {pair for one in annotations for pair in one.features.items()}
+            found |= {(short(layer), feature, value) for feature, value in said}
     return found
 
 
