@@ -1,5 +1,6 @@
 """The table of formats: how a file of each is recognised, read and written."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -66,7 +67,7 @@ class BratFormat(Format):
 
     def round_trip(self, document: Document, tags: Tags) -> tuple[dict[str, bytes], Cas]:
         annotations, text = brat_writer.write(document), document.text.encode()
-        return {".txt": text, ".ann": annotations}, brat_reader.read(files.decode(text), annotations.decode())
+        return {".txt": text, ".ann": annotations}, brat_reader.read(document.text, annotations.decode())
 
 
 @dataclass
@@ -141,10 +142,11 @@ def brat_copy(annotations: File, text: File) -> Copy:
 
 def _read_brat(annotations: File, text: File, settings: Settings, tags: Tags) -> Cas:
     try:
-        content = files.decode(text.read(), settings.encoding)
+        content = files.decode(data := text.read(), settings.encoding)
     except Unreadable as error:
         raise Unreadable(f"its text, {text.steps[-1]}, cannot be read: {error}") from None
-    return brat_reader.read(content, files.lines_text(annotations.read(), settings.encoding))
+    mark = brat_reader.BYTE_ORDER_MARK * data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return brat_reader.read(mark + content, files.lines_text(annotations.read(), settings.encoding))
 
 
 def _is_enamex(one: Candidate) -> bool:

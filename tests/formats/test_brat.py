@@ -47,6 +47,13 @@ def test_offsets_are_counted_as_the_quotations_show(folder, saved, shift):
     assert covered(document, *document.spans) == ("Ida Roth", "Elm Mill") and document.problems == []
 
 
+def test_only_a_file_with_a_byte_order_mark_may_have_counted_one(folder):
+    line = "T1\tPERSON 1 6\tZoé R\n"
+    assert [problem.kind for problem in one(folder, line, "Zoé R.").problems] == ["span disagrees with text"]
+    for document in (one(folder, line, "\ufeffZoé R."), one(folder, line, " Zoe\u0301 R.")):
+        assert covered(document, *document.spans) == ("Zoé R",)
+
+
 def test_bad_lines_cost_only_themselves(folder):
     document = one(folder, LINES.replace("32 40", "31 38") + "T4\tORG 90 99\nT1\tORG 2 6\tNews\nwhat\nR3\tX Arg1:T1\n")
     assert covered(document, *document.spans) == ("Ida Roth", "clerk")

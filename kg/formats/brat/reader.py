@@ -1,6 +1,7 @@
 """brat's lines as layers, whose meaning is then worked out like that of INCEpTION's."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -17,6 +18,7 @@ UNTAGGED = "Untagged"
 UNLABELLED = {"Link": RELATIONS, "Coreference": "Coreference", "Discontinuity": "Discontinuity"}
 EXACT_TYPE = "ExactType"  # a note with a tag or label that cannot be written as a type
 NUMBER = "number"
+BYTE_ORDER_MARK = "\ufeff"
 TAG, LABEL = "value", "label"
 _SPAN = re.compile(r"(\S+)\s+(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*)(?:\s(.*))?", re.S)
 _LINE = re.compile(r"\s*([TRENAM#*]\S*)\s+(\S.*)", re.S)
@@ -41,31 +43,38 @@ class _Bound(NamedTuple):
     quoted: str
 
 
+def _letters(text: str) -> str:
+    return unicodedata.normalize("NFC", "".join(text.split()))
+
+
 class _Counting(NamedTuple):
     """A way to count characters: the text as it was counted, and the place in it that an offset means."""
 
     text: str
     place: Callable[[int], int]
+    skipped: int = 0  # characters that were counted before the text
 
     def fragments(self, bound: _Bound) -> list[Extent]:
-        return [(self.place(start), self.place(end)) for start, end in bound.fragments]
+        return [(self.place(start - self.skipped), self.place(end - self.skipped)) for start, end in bound.fragments]
 
     def covered(self, bound: _Bound) -> str:
-        return " ".join(self.text[start:end] for start, end in self.fragments(bound))
+        return " ".join(word for start, end in self.fragments(bound) for word in self.text[start:end].split())
 
     def agrees(self, bound: _Bound) -> bool:
         return all(0 <= start <= end <= len(self.text) for start, end in self.fragments(bound)) and (
-            not bound.quoted or "".join(self.covered(bound).split()) == "".join(bound.quoted.split())
+            not bound.quoted or _letters(self.covered(bound)) == _letters(bound.quoted)
         )
 
 
 def _countings(text: str) -> Iterator[_Counting]:
-    """Line ends change when files travel. Some tools count a byte-order mark, and some count in UTF-16."""
-    unix = text.replace("\r\n", "\n")
-    for form in dict.fromkeys((text, unix, unix.replace("\n", "\r\n"))):
+    """Line ends and accents change when files travel. Some tools count a byte-order mark, and some count in UTF-16."""
+    bare = text.removeprefix(BYTE_ORDER_MARK)
+    unix = bare.replace("\r\n", "\n")
+    for form in dict.fromkeys((bare, unix, unix.replace("\n", "\r\n"), unicodedata.normalize("NFC", bare))):
         for place in filter(None, (int, code_points(form))):
             yield _Counting(form, place)
-            yield _Counting(form, lambda offset, place=place: place(max(offset - 1, 0)))  # type: ignore[misc]
+            if bare != text:
+                yield _Counting(form, place, skipped=1)
 
 
 def _best_counting(text: str, bounds: list[_Bound]) -> _Counting:
