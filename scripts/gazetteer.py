@@ -177,6 +177,12 @@ def to_look_for(called: list[str], seat: str) -> list[str]:
     return [seat, called[0]] if seat else [name.lstrip("+") for name in called]
 
 
+def is_county_today(name: str, town: Town) -> bool:
+    """A modern county's name stands for the old county. The name of the township at its seat does not."""
+    known = {key_of(other) for other in town["alternatenames"]}
+    return key_of(town["name"]) == pinyin(name) or any(key_of(name + kind) in known for kind in "縣市區")
+
+
 def add_china(towns: list[Town]) -> None:
     provinces = {row["province"]: row for row in csv.DictReader(source("provinces.csv"))}
     # A modern province stands for the first province of the Republic that has it as its main one.
@@ -222,7 +228,7 @@ def add_china(towns: list[Town]) -> None:
                 call(county, name.lstrip("+"), Rank.USUAL if n == 0 or name.startswith("+") else Rank.FORMER)
                 for form in spellings(name.lstrip("+")):
                     call(county, form, Rank.FORMER if n else Rank.USUAL, needs_context=True)
-            if seat not in ("", "-"):
+            if town and seat and is_county_today(seat, town):
                 call(county, seat, Rank.MINOR)
                 call(county, pinyin(seat), Rank.MINOR, needs_context=True)
         if parent.label.endswith("府"):

@@ -19,6 +19,8 @@ NO_CONTEXT = Context()
 DOMINANT_TIMES = 8  # how many times larger than its largest namesake a town must be
 DOMINANT_THOUSANDS = 100
 _SMALL = ("county", "town", "place")
+# The 省 of 省立 belongs to the rest, and 南京路 is a street. 路礦 and 路政 begin names of their own.
+_NOT_AFTER_A_PLACE = re.compile("立|街|路(?![礦矿政])")
 _CHINESE = re.compile("(zh|lzh|zho|chi|cmn|chinese)([-_].*)?", re.IGNORECASE)
 
 
@@ -82,8 +84,7 @@ class Gazetteer:
         parses = parsing.from_the_front(self._index, list(name) if chinese else name.split())
         for parse in sorted(parses, key=lambda parse: len(parse.rest)):
             rest, last = parsing.joined(parse.rest), parse.parts[-1]
-            # The 省 of 省立 belongs to the rest.
-            if len(rest) < 2 or rest[0] == "立" or len(last) < 2 or key_of(last) in _ordinary_words():
+            if len(rest) < 2 or _NOT_AFTER_A_PLACE.match(rest) or len(last) < 2 or key_of(last) in _ordinary_words():
                 continue
             # Firms and schools take lucky names, and so did counties: a small county must be marked as one.
             marked = chinese and (len(parse.parts) > 1 or bool({last[-1], rest[0]} & set("縣县府州市")))
@@ -137,7 +138,7 @@ class Gazetteer:
         def chosen(match: Match, how: Decision) -> Reading:
             return Reading(match.place, "own" if match.rank == Rank.OWN else how, parts)
 
-        # 太倉州 is the county and the prefecture around it. Sources mean the county.
+        # 徐州 or 海州 is a county's seat and the prefecture around it. Sources mean the county.
         found = [
             match
             for match in found

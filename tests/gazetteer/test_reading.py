@@ -71,7 +71,7 @@ def test_a_place_before_a_body():
     assert split("江蘇省立第一中學") == ("江蘇", "省立第一中學")
     assert split("上海大同大學") == ("上海", "大同大學")
     assert split("Tientsin Anglo-Chinese College") == ("天津", "Anglo-Chinese College")
-    assert [split(name) for name in ("中山大學", "中國銀行", "永安公司", "南洋公學", "上海")] == [None] * 5
+    assert [split(name) for name in ("中山大學", "中國銀行", "永安公司", "南京路商會", "上海")] == [None] * 5
 
 
 def test_the_shipped_names_are_sorted_keys():
