@@ -17,6 +17,7 @@ ENTITIES, ANCHORS, RELATIONS, EVENTS, CHAINS = "Entity", "Anchor", "Relation", "
 UNTAGGED = "Untagged"
 UNLABELLED = {"Link": RELATIONS, "Coreference": "Coreference", "Discontinuity": "Discontinuity"}
 EXACT_TYPE = "ExactType"  # a note with a tag or label that cannot be written as a type
+ROLE = "LinkRole"  # a note that says that a labelled link is Coreference or Discontinuity
 NUMBER = "number"
 BYTE_ORDER_MARK = "\ufeff"
 TAG, LABEL = "value", "label"
@@ -32,6 +33,10 @@ class _Line(NamedTuple):
     @property
     def words(self) -> list[str]:
         return self.body.partition("\t")[0].split()
+
+
+def _is_role(line: _Line) -> bool:
+    return line.id[0] == "#" and line.body.startswith(f"{ROLE} R")
 
 
 class _Bound(NamedTuple):
@@ -94,6 +99,7 @@ class _Standoff:
         self._spans: dict[str, Span] = {}  # an event stands for its trigger
         self._links: dict[str, list[Link]] = {}  # of each relation and event
         lines = list(self._lines(annotations))
+        self._roles = {line.words[1]: line.body.split()[-1] for line in lines if _is_role(line)}
         bounds = [bound for line in lines if line.id[0] == "T" and (bound := self._bound(line))]
         counting = _best_counting(text, bounds)
         self.cas = Cas(counting.text, problems=self._problems)
@@ -109,7 +115,7 @@ class _Standoff:
             ("AM#", self._add_remark),
         ):
             for line in lines:
-                if line.id[0] in initials:
+                if line.id[0] in initials and not _is_role(line):
                     add(line)
         self._drop_chained_anchors()
 
@@ -205,7 +211,8 @@ class _Standoff:
             arguments.reverse()
         if (source := self._span(line, arguments[0])) and (target := self._span(line, arguments[1])):
             label = None if type_ in UNLABELLED else type_
-            self._links[line.id] = [self._link(UNLABELLED.get(type_, RELATIONS), source, target, label)]
+            layer = UNLABELLED.get(self._roles.get(line.id, type_), RELATIONS)
+            self._links[line.id] = [self._link(layer, source, target, label)]
 
     def _add_equivalence(self, line: _Line) -> None:
         """Equiv says that its members are one thing. Any other type holds between every two of them."""
@@ -238,10 +245,11 @@ class _Standoff:
             return
         name, target, value = parts[0], parts[1], "".join(parts[2:]).strip()
         is_flag = not value and line.id[0] != "#"
-        # As in INCEpTION, a flag joins a link's label, so that a negated WORKS_AS is no WORKS_AS.
+        # A flag joins a link's label, so that a negated WORKS_AS is no WORKS_AS.
         is_for_links = target in self._links and (is_flag or name in (NUMBER, EXACT_TYPE))
         for link in self._links[target] if is_for_links else ():
-            link.features[LABEL if name == EXACT_TYPE else name] = value or "true"
+            said = f"{link.features.get(LABEL, '')} {name}".strip() if is_flag else value
+            link.features[NUMBER if name == NUMBER else LABEL] = said
         if target in self._links and target not in self._spans:
             if not is_for_links:
                 message = f"{name} “{value}” of the relation {target} is not kept: a link has only a label and numbers."

@@ -14,7 +14,7 @@ from kg.formats.brat.reader import (
     EXACT_TYPE,
     LABEL,
     NUMBER,
-    RELATIONS,
+    ROLE,
     TAG,
     UNLABELLED,
     UNTAGGED,
@@ -22,7 +22,7 @@ from kg.formats.brat.reader import (
 from kg.formats.vocabulary import Vocabulary
 
 _BY_ROLE = {"coreference": "Coreference", "discontinuity": "Discontinuity"}
-_RESERVED = {ANCHORS, UNTAGGED, EXACT_TYPE, *UNLABELLED}
+_RESERVED = {ANCHORS, UNTAGGED, EXACT_TYPE, ROLE, *UNLABELLED}
 _ONE_LINE = re.compile("[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 _NOTE = "AnnotatorNotes"
 
@@ -115,10 +115,12 @@ class _Lines:
                     self._add_note(_type(feature), id_, value)
 
     def _add_relation(self, link: Link) -> None:
-        type_ = _BY_ROLE.get(link.role) or (_type(link.label) if link.label else "Link")
+        type_ = _type(link.label) if link.label else _BY_ROLE.get(link.role, "Link")
         id_ = self._add("R", f"{type_} Arg1:{self._id(link.source)} Arg2:{self._id(link.target)}")
         if link.label and link.label != type_:
             self._add_note(EXACT_TYPE, id_, link.label)
+        if link.label and link.role in _BY_ROLE:
+            self._add_note(ROLE, id_, _BY_ROLE[link.role])
         if link.numbers:
             self._add_note(NUMBER, id_, ", ".join(map(str, link.numbers)))
 
@@ -130,7 +132,8 @@ def write(document: Document) -> bytes:
 def configuration(words: Vocabulary) -> bytes:
     ends = "Arg1:<ENTITY>, Arg2:<ENTITY>"
     tags = {*map(_type, vocabulary.values(words, ENTITIES, TAG)), UNTAGGED, ANCHORS}
-    labels = {*map(_type, vocabulary.values(words, RELATIONS, LABEL)), *UNLABELLED}
+    labels = {_type(label) for layer in UNLABELLED.values() for label in vocabulary.values(words, layer, LABEL)}
+    labels |= UNLABELLED.keys()
     lines = ["[entities]", *sorted(tags), "", "[relations]", *(f"{label}\t{ends}" for label in sorted(labels))]
     lines += [f"{CHAINS}\t{ends}, <REL-TYPE>:symmetric-transitive", f"<OVERLAP>\t{ends}, <OVL-TYPE>:<ANY>"]
     lines += ["", "[events]", "", "[attributes]"]
