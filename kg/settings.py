@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from kg.annotations import tags
 from kg.problems import KgError
+from kg.wording import labels
+from kg.wording.kinship import INVERSES
 from kg.wording.lexicon import FIXED, Lexicon, shipped_lists, with_additions
 
 FILE_NAME = "kg.toml"
@@ -62,13 +64,18 @@ class Settings:
     wikidata: WikidataSettings = WikidataSettings()
     words: dict[str, tuple[str, ...]] = field(default_factory=dict)  # additions to the lists of `kg.wording`
     tags: dict[str, str] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)  # what the labels of links mean
     columns: dict[str, str] = field(default_factory=dict)
     variables: dict[str, Literal["person", "organization", "place", "claim"]] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)  # the Wikidata item of a source or of a document
 
     @property
     def lexicon(self) -> Lexicon:
-        return with_additions({**self.words, "office_words": self.office_words + self.words.get("office_words", ())})
+        words = {**self.words, "office_words": self.office_words + self.words.get("office_words", ())}
+        for label, meant in self.links.items():
+            heading = f"{labels.LIST}.{meant}"
+            words[heading] = (*words.get(heading, ()), label)
+        return with_additions(words)
 
     def __post_init__(self) -> None:
         for heading, words in self.words.items():
@@ -95,6 +102,10 @@ class Settings:
         for source, item in self.sources.items():
             if not re.fullmatch("Q[1-9][0-9]*", item):
                 raise ValueError(f"sources.{source}: “{item}” is not a Wikidata id, which is a Q and a number")
+        for label, meant in self.links.items():
+            if meant not in (meanings := [*labels.MEANINGS, *INVERSES]):
+                close = get_close_matches(meant.lower(), meanings, 1) or meanings
+                raise ValueError(f"links.{label}: a label cannot mean “{meant}”; use {' or '.join(close)}")
         for tag, meant in self.tags.items():
             if not tags.Tags()[meant].known or meant.lower() not in tags.concepts():
                 close = get_close_matches(meant.lower(), tags.concepts(), 1)

@@ -39,7 +39,10 @@ class Span:
 
 @dataclass(slots=True, eq=False)
 class Link:
-    """An arrow. Either end may be a span of a helper layer, which is not among the document's spans."""
+    """An arrow. Either end may be a span of a helper layer, which is not among the document's spans.
+
+    One with a `label` and the role "other" is read by that label.
+    """
 
     source: Span
     target: Span

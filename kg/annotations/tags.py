@@ -11,7 +11,8 @@ NAMESPACE = "urn:histkg:tag:"
 
 Kind = Literal[
     "person", "organization", "place", "event", "work", "time",
-    "position", "degree", "name", "title", "qualifier", "demonym", "unit", "address_number", "value", "unknown",
+    "position", "degree", "name", "title", "qualifier", "demonym", "unit", "address_number",
+    "field", "funding", "value", "unknown",
 ]  # fmt: skip
 ENTITY_KINDS = frozenset({"person", "organization", "place", "event", "work"})
 CLAIM_KINDS = frozenset({"position", "degree"})

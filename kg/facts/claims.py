@@ -1,5 +1,7 @@
-"""Tenures and degrees: each one source's claim, with its dates and its passage."""
+"""Tenures and studies: each one source's claim, with its dates and its passage."""
 
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,13 +40,12 @@ class ClaimMaker:
         self._reported: set[tuple[Mention, str]] = set()
 
     def rows(self, spells: list[Spell]) -> list[tuple[Spell, ClaimRow]]:
-        found, previous, count = [], None, 0
+        found, counts = [], Counter[int]()
         for spell in spells:
             cue = self._cues.get(spell.position, _NO_CUE)
             for timing in self._timings(spell, cue):
-                count = count + 1 if previous == spell.position.start else 1
-                previous = spell.position.start
-                found.append((spell, self._row(spell, cue, timing, count)))
+                counts[spell.position.start] += 1
+                found.append((spell, self._row(spell, cue, timing, counts[spell.position.start])))
         return found
 
     def _report(self, position: Mention, kind: str, message: str) -> None:
@@ -61,7 +62,11 @@ class ClaimMaker:
             dates = list({(wordings.get(one, one.name), one.dating): one for one in dates}.values())
         texts = [wordings.get(one, one.name) for one in dates]
         shapes = [self._shape(spell, cue, one) for one in dates]
-        opens_and_closes = shapes in (["point", "until"], ["since", "until"])
+        if shapes == ["until", "since"]:
+            dates, texts, shapes = dates[::-1], texts[::-1], shapes[::-1]
+        opens_and_closes = shapes in (["point", "until"], ["since", "until"], ["during", "until"]) and (
+            shapes[0] != "during" or not spell.titled
+        )
         if opens_and_closes and dates[0].dating and dates[1].dating:
             whole = Dating(dates[0].dating.start, dates[1].dating.end, "range")
             if whole.last < whole.first:
@@ -88,6 +93,8 @@ class ClaimMaker:
         if date.dating and date.dating.shape != "point":
             return date.dating.shape
         analysis, position, words = self._analysis, spell.position, self._analysis.words
+        if mark := analysis.date_marks.get((position, date)):
+            return mark
         if position.kind == "degree" or cue.leaving:
             return "until"
         if date.start > position.start:
@@ -104,13 +111,14 @@ class ClaimMaker:
             return Timing(UNDATED, text)
         held = shape == "ongoing" or cue.still_held or cue.tense == "present"
         bounds = periods_of_office.bounds(dating, shape, self._analysis.date if held else None, self._open_end)
-        return Timing(bounds, text, dating.basis)
+        is_carried = not spell.titled and (spell.position, spell.dates[0]) in self._analysis.carried_dates
+        return Timing(bounds, text, "text" if is_carried else dating.basis)
 
     def _by_document(self, spell: Spell, cue: Cue) -> Bounds | None:
         """What the document's date says of a post that has no date of its own."""
         analysis, position = self._analysis, spell.position
         issued, newspaper = analysis.date, analysis.genre == "newspaper"
-        if position.kind == "degree":
+        if spell.kind == "study" or not spell.titled:
             return None
         current = newspaper or cue.tense == "present" or cue.still_held
         if issued is None:
@@ -139,40 +147,37 @@ class ClaimMaker:
         return past and bool(analysis.words.search("{past_signs}", analysis.text[spell.holder.end : position.start]))
 
     def _row(self, spell: Spell, cue: Cue, timing: Timing, count: int) -> ClaimRow:
-        analysis, text = self._analysis, self._analysis.text
-        position, holder, holder_basis, body, place, dates, number, _ = spell
-        low, high = position.start, position.end
-        for mention in (body, place, *dates, holder if holder_basis != "subject" else None):
-            if mention and -_REACH < mention.start - position.start < _REACH:
-                low, high = min(low, mention.start), max(high, mention.end)
-        floor = max(low - _CONTEXT, 0)
-        low = text.rfind("。", floor, low) + 1 or floor
-        high = text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))
+        analysis, position, holder = self._analysis, spell.position, spell.holder
+        body, place, holder_basis = spell.organization, spell.place, spell.holder_basis
+        low, high = passage(
+            position, (body, place, *spell.dates, None if holder_basis == "subject" else holder), analysis
+        )
         assert holder.record and position.id
-        employer, where, title = body and body.record, place and place.record, position.name
+        employer, where, title = body and body.record, place and place.record, position.name if spell.titled else None
         verb = cue.verb if position.kind == "position" else None
-        acting, concurrent = cues.manner(verb or "", title, analysis.words)
+        acting, concurrent = cues.manner(verb or "", title or "", analysis.words)
         return ClaimRow(
-            kind="study" if position.kind == "degree" else "tenure",
+            kind=spell.kind,
             claim_id=f"t{analysis.digest}-{position.start}-{count}",
             document=analysis.document.name,
             document_id=analysis.id,
             subject_id=holder.record.id,
-            subject=_written(holder),
+            subject=written(holder),
             holder_basis=holder_basis,
             title=title,
-            role_id=role_id(title),
+            role_id=role_id(title) if title else None,
+            field=spell.field,
             object_id=employer and employer.id,
-            object=body and _written(body),
+            object=body and written(body),
             place_id=where and where.id,
-            place=place and _written(place),
+            place=place and written(place),
             **timing.bounds._asdict(),
             date_text=timing.text,
             date_basis=timing.basis,
             verb=verb,
             acting=acting,
             concurrent=concurrent,
-            spell=number,
+            spell=spell.number,
             row=None,
             machine=position.span.machine,
             passage=analysis.between(low, high),
@@ -183,7 +188,18 @@ class ClaimMaker:
         )
 
 
-def _written(mention: Mention) -> str:
+def passage(centre: Mention, evidence: Iterable[Mention | None], analysis: Analysis) -> tuple[int, int]:
+    """Where the passage that shows a claim starts and ends."""
+    text, low, high = analysis.text, centre.start, centre.end
+    for mention in evidence:
+        if mention and -_REACH < mention.start - centre.start < _REACH:
+            low, high = min(low, mention.start), max(high, mention.end)
+    floor = max(low - _CONTEXT, 0)
+    low = text.rfind("。", floor, low) + 1 or floor
+    return low, text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))
+
+
+def written(mention: Mention) -> str:
     """The name in full, in this passage's spelling where that is all that differs."""
     name = mention.record.name if mention.record else mention.name
     return mention.name if mention.name != name and fold(mention.name) == fold(name) else name

@@ -157,7 +157,9 @@ def _best_name(group: list[Mention], analysis: Analysis) -> Mention:
 
 def find_groups(analysis: Analysis) -> list[list[Mention]]:
     document = analysis.document
-    chains = document.chains + [[link.source, link.target] for link in document.links if link.role == "coreference"]
+    chains = document.chains + [
+        [link.source, link.target] for link in document.links if analysis.uses.get(link, link.role) == "coreference"
+    ]
     added: list[Mention] = []
     groups = [group for chain in connected(chains) for group in _mentions_of(chain, analysis, added)]
     if added:

@@ -10,7 +10,23 @@ from typing import Any
 
 from kg.annotations.document import Document
 from kg.dates import Dating
-from kg.facts import coreference, genre, lives, naming, nesting, repeats, spells, table_rows, timeline, traits
+from kg.facts import (
+    arrows,
+    coreference,
+    genre,
+    lives,
+    naming,
+    nesting,
+    relations,
+    relatives,
+    repeats,
+    schooling,
+    spells,
+    table_rows,
+    timeline,
+    traits,
+    untitled,
+)
 from kg.facts.claims import ClaimMaker
 from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder, anchor
@@ -19,6 +35,7 @@ from kg.facts.statements import Statements
 from kg.names.folding import fold, fold_person
 from kg.problems import Problem, counted
 from kg.settings import Settings
+from kg.wording.kinship import standard_word
 
 _POSITIONAL = re.compile(r"person_id|column \d+")
 
@@ -60,12 +77,17 @@ def _read_text(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
     for mention in analysis.mentions:
         if mention.children and mention.kind == "person":
             naming.name_person(mention, analysis)
+    naming.tell_wives_apart(analysis)
     naming.complete(analysis)
+    arrows.collect(analysis)
     coreference.resolve(coreference.find_groups(analysis), analysis)
     genre.classify(analysis)
     held = spells.find(analysis)
     recorder = Recorder(analysis, statements, ((spell.organization, spell.place) for spell in held))
     recorder.record_all()
+    kin = relatives.find(analysis)
+    relatives.give_surnames(kin, analysis, statements)
+    held = schooling.with_fields(held + untitled.find(analysis, held, {one.named for one in kin}), analysis)
 
     subject = analysis.subject and analysis.subject.record
     if subject and (age := lives.stated_age(analysis)):
@@ -75,9 +97,18 @@ def _read_text(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
     events = list(lives.events(analysis))
     births = {mention for person, event, mention in events if event == "birth" and person.record is subject}
     wordings = timeline.date_all(analysis, births, subject.birth_year if subject else None)
+    linked = relations.from_links(analysis, held, recorder, statements)
+    schooling.state_all(analysis, statements)
     lives.state_all(analysis, events, recorder, statements)
     claims = repeats.fold_together(ClaimMaker(analysis, wordings).rows(held), analysis) if held else []
-    return [row for _, row in claims]
+    arrows.account(analysis)
+    return [row for _, row in claims] + relations.rows(linked, [_tie(one, analysis) for one in kin], analysis)
+
+
+def _tie(kin: relatives.Kin, analysis: Analysis) -> relations.Tie:
+    relation = standard_word(kin.wording, analysis.words) or "relative"
+    basis = "subject" if kin.ego is analysis.subject else "enclosing"
+    return relations.Tie(kin.ego, relation, kin.relative, kin.wording, True, basis)
 
 
 def _report_tags(analysis: Analysis) -> None:
@@ -144,16 +175,19 @@ def _mention_row(mention: Mention, mention_id: str, analysis: Analysis) -> Menti
 
 
 def _link_rows(analysis: Analysis) -> list[LinkRow]:
-    """Coreference is given as an arrow to the best name, however it was drawn."""
+    """A labelled link has the role that it was taken for. Other coreference is an arrow to the best name, however drawn."""
     name, by_span, rows = analysis.document.name, analysis.by_span, []
     for link in analysis.document.links:
-        if link.role != "coreference":
-            source, target = by_span.get(link.source), by_span.get(link.target)
+        source, target = by_span.get(link.source), by_span.get(link.target)
+        if use := analysis.uses.get(link):
+            rows.append(LinkRow(name, use, source and source.id, target and target.id, link.label))
+        elif link.role != "coreference":
             label = ",".join(map(str, link.numbers)) if link.numbers else link.label
             label = None if link.role == "discontinuity" else label
             rows.append(LinkRow(name, link.role, source and source.id, target and target.id, label))
+    drawn = {end for arrow in analysis.arrows if analysis.uses[arrow.link] == "coreference" for end in arrow[2:]}
     for mention in analysis.mentions:
-        if mention.group and mention.id and mention is not mention.group[0]:
+        if mention.group and mention.id and mention is not mention.group[0] and mention not in drawn:
             rows.append(LinkRow(name, "coreference", mention.id, mention.group[0].id, None))
     return rows
 

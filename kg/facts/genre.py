@@ -2,10 +2,13 @@
 
 import re
 
+from kg.annotations.tags import CLAIM_KINDS
 from kg.dates.periods import DateError
 from kg.dates.reader import read_cell
-from kg.facts.mentions import Analysis
-from kg.names.folding import fold
+from kg.facts.arrows import whole
+from kg.facts.mentions import Analysis, Mention
+from kg.facts.spells import supplied
+from kg.names.folding import HAN, fold
 from kg.names.specificity import keys_of
 from kg.problems import Problem
 
@@ -36,18 +39,63 @@ def _stated_genre(analysis: Analysis) -> str | None:
     return "newspaper" if metadata.source and fold(metadata.source) in keys_of("newspapers", analysis.words) else None
 
 
+def _linked_holders(analysis: Analysis) -> list[tuple[Mention, bool]]:
+    """Each holder that a link gives, and whether by its label. A relative's link says nothing of the annotators' habit."""
+    pairs = [(*pair, True) for arrow in analysis.arrows if (pair := supplied(arrow))]
+    for link in analysis.document.links:
+        if link.role == "position" and "person" in (link.source.meaning.kind, link.target.meaning.kind):
+            ends = [analysis.by_span.get(end) for end in (link.source, link.target)]
+            if ends[0] and ends[1]:
+                pairs += [(ends[0], ends[1], False), (ends[1], ends[0], False)]
+    return [
+        (person, labelled)
+        for title, end, labelled in pairs
+        for person in whole(end)
+        if title.kind in CLAIM_KINDS and person.kind == "person" and not person.contains(title)
+        if not analysis.words.search(
+            r"{kin}(?:{kin_named}|\W)*$", analysis.untagged(max(0, person.start - 12), person.start)
+        )
+    ]
+
+
+def _tells_a_life(first: Mention, analysis: Analysis) -> bool:
+    """Whether a further name, a birth or a native place follows the opening name at once."""
+    after = analysis.untagged(first.end, first.end + 30)
+    return any(one.kind == "demonym" for one in analysis.overlapping(first.start, first.end + 12)) or bool(
+        analysis.words.search(r"^\W*{other_names}□|{born}{at}|{born_alone}", after)
+    )
+
+
+def _is_headword(first: Mention, analysis: Analysis) -> bool:
+    """An entry sets its name apart. News goes straight on with the sentence."""
+    apart = r"[】\]\s（(：:]" if HAN.search(first.name) else r"\s*[\n(:]"
+    return bool(re.match(apart, analysis.text[first.end : first.end + 4])) or _tells_a_life(first, analysis)
+
+
+def _is_biography(first: Mention, has_linked_holders: bool, analysis: Analysis) -> bool:
+    name = next((child for child in first.children if child.kind == "name"), first)
+    if name.start >= 200 or re.search(r"[^\W\d_]", analysis.between(0, name.start)):
+        return False
+    if any(link.role == "position" for link in analysis.document.links) or any(map(supplied, analysis.arrows)):
+        return not has_linked_holders or _is_headword(first, analysis)
+    has_titles = any(one.kind in CLAIM_KINDS for one in analysis.mentions)
+    return not has_titles and not first.span.meaning.foreign and _tells_a_life(first, analysis)
+
+
 def classify(analysis: Analysis) -> None:
-    """With no genre stated, a document that opens with a person's name and has linked positions is a biography."""
+    """With no genre stated, a document that opens with a person's name may be a biography: see docs/meaning.md."""
     analysis.genre = _stated_genre(analysis)
     if analysis.genre not in (None, "biography"):
         return
     first = next(
         (one for one in analysis.mentions if one.kind == "person" and one.span.meaning.concept != "pers.coll"), None
     )
-    if first and analysis.genre is None:
-        name = next((child for child in first.children if child.kind == "name"), first)
-        opens = name.start < 200 and not re.search(r"[^\W\d_]", analysis.between(0, name.start))
-        if opens and any(link.role == "position" for link in analysis.document.links):
-            analysis.genre = "biography"
+    holders = _linked_holders(analysis)
+    if first and analysis.genre is None and _is_biography(first, bool(holders), analysis):
+        analysis.genre = "biography"
     if analysis.genre:
         analysis.subject = first
+    if first and holders:
+        own = sum(person in (first.group or [first]) or person.name == first.name for person, _ in holders)
+        titles = sum(one.kind in CLAIM_KINDS for one in analysis.outermost)
+        analysis.links_holders = any(labelled for _, labelled in holders) or 2 * own > titles

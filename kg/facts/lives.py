@@ -90,18 +90,25 @@ def state_all(analysis: Analysis, found: list[LifeEvent], recorder: Recorder, st
             later[2].kind == "place" and later[2].start == mention.end for later in found[number + 1 : number + 2]
         ):
             statements.state(person.record, f"{event}_place", mention.record, mention, "wording")
+    linked = {end for arrow in analysis.arrows if arrow.meaning == "native_place" for end in arrow[2:]}
     for mention in analysis.mentions:
-        if mention.kind == "demonym":
-            _native_place(mention, analysis, recorder, statements)
+        if mention.kind == "demonym" and mention not in linked:
+            _unlinked_demonym(mention, analysis, recorder, statements)
 
 
-def _native_place(demonym: Mention, analysis: Analysis, recorder: Recorder, statements: Statements) -> None:
+def _unlinked_demonym(demonym: Mention, analysis: Analysis, recorder: Recorder, statements: Statements) -> None:
     person = about(demonym, analysis)
     if person is None or person.record is None:
         message = f"it is not clear whose native place “{demonym.name}” is. Include it in that person's span."
         analysis.report(demonym, "warning", "no holder", message)
         return
     basis = "nesting" if person.contains(demonym) else "wording"
+    native_place(person, demonym, basis, analysis, recorder, statements)
+
+
+def native_place(
+    person: Mention, demonym: Mention, basis: str, analysis: Analysis, recorder: Recorder, statements: Statements
+) -> None:
     if places := nesting.places_in(demonym, statements):
         statements.state(person.record, "native_place", nesting.smallest(places).record, demonym, basis)
     elif found := analysis.words.fullmatch("(.{2,}){demonym_endings}", demonym.name):

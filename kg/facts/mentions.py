@@ -1,12 +1,12 @@
 """A document's spans as a tree of mentions: the state that the other steps work on."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import final
+from typing import NamedTuple, final
 
-from kg.annotations.document import Document, Identifiers, Span
+from kg.annotations.document import Document, Identifiers, Link, Span
 from kg.annotations.tags import Kind
 from kg.dates.periods import Dating, Period
 from kg.names.folding import clean
@@ -76,6 +76,19 @@ class Mention:
         return self.start <= other.start and other.end <= self.end
 
 
+class Arrow(NamedTuple):
+    """A labelled link between two mentions. `meaning` is that of its label, if the label is known."""
+
+    link: Link
+    meaning: str | None
+    source: Mention
+    target: Mention
+
+    def ends(self, is_first: Callable[[Mention], bool]) -> tuple[Mention, Mention]:
+        """For a label whose direction follows from the kinds of its ends."""
+        return (self.source, self.target) if is_first(self.source) else (self.target, self.source)
+
+
 def _order(mention: Mention) -> tuple[int, int, int, int, str]:
     # time.rel contains time.rel.year.
     tag = mention.span.tag or ""
@@ -99,6 +112,13 @@ class Analysis:
         self.date: Period | None = None
         self.genre: str | None = None
         self.subject: Mention | None = None
+        self.links_holders = False  # if so, a title with no link is not the subject's
+        self.arrows: list[Arrow] = []
+        self.uses: dict[Link, str] = {}  # what each labelled link was taken for
+        # What a date marks for a title or a body, where a label or a cue says: "since", "until"….
+        self.date_marks: dict[tuple[Mention, Mention], str] = {}
+        self.carried_dates: set[tuple[Mention, Mention]] = set()  # those that an earlier clause lends
+        self.linked_fields: set[Mention] = set()  # the fields of study that an unlabelled link gives to a degree
         self.nest()
         start = end = repeats = -1
         for mention in self.mentions:

@@ -3,7 +3,7 @@
 from kg.facts.coreference import announced_name
 from kg.facts.mentions import Analysis, Mention
 from kg.names import specificity
-from kg.names.folding import join
+from kg.names.folding import HAN, join
 
 _NOT_THE_NAME = frozenset({"title", "position", "degree", "qualifier", "demonym"})
 
@@ -27,6 +27,27 @@ def name_person(person: Mention, analysis: Analysis) -> None:
             join(*(piece for piece in left if piece and not analysis.words.fullmatch("{not_in_names}+", piece)))
             or person.name
         )
+
+
+def tell_wives_apart(analysis: Analysis) -> None:
+    """沈鶴汀夫人 keeps her title in her name, and so does Mrs. Paul Wren where Paul Wren is named too."""
+    people = [one for one in analysis.mentions if one.kind == "person"]
+    titles = {
+        person: child
+        for person in people
+        for child in person.children
+        if child.kind in ("title", "qualifier")
+        if analysis.words.has("wife_titles", child.name)
+    }
+    others = {person.name for person in people if person not in titles} if titles else ()
+    for person, title in titles.items():
+        pieces = [child for child in person.children if child.kind == "name"]
+        if len(pieces) > 1 and pieces[0].start < title.start < pieces[-1].start:
+            continue  # 蔣夫人宋美齡 has a name of her own
+        if title.start > person.start and HAN.search(title.name):
+            person.name = join(person.name, title.name)
+        elif person.name in others:
+            person.name = join(title.name, person.name)
 
 
 def _piece(mention: Mention) -> Mention:

@@ -43,6 +43,7 @@ def _repeats(short: Claim, full: Claim, words: Lexicon) -> bool:
     title, full_title = fold(row.title or ""), fold(full_row.title or "")
     return (
         spell.position is not full_spell.position
+        and spell.titled
         and spell.position.kind == full_spell.position.kind
         and full_title.endswith(title)
         and not full_title.removesuffix(title).endswith(tuple(specificity.keys_of("other_ranks", words)))

@@ -42,6 +42,15 @@ class Statements:
             document_id=analysis.id,
         )
 
+    def replace(self, old: Record, new: Record) -> None:
+        """Two records of the document have proved to be one."""
+        del self._analysis.records[old.id]
+        for mention in self._analysis.mentions:
+            if mention.record is old:
+                mention.record = new
+        self.facts = {k: v._replace(subject_id=new.id) if v.subject_id == old.id else v for k, v in self.facts.items()}
+        self.names = {k: v._replace(entity_id=new.id) if v.entity_id == old.id else v for k, v in self.names.items()}
+
     def name(self, record: Record, name: str, type: str, mention: Mention) -> None:
         if name != record.name:
             row = NameRow(self._analysis.document.name, record.id, name, type, fold(name), mention.id)

@@ -16,11 +16,12 @@ def _expressions(analysis: Analysis) -> list[tuple[list[Mention], str]]:
     found: list[tuple[list[Mention], str]] = []
     last = None
     linked = any(link.role == "position" for link in analysis.document.links)
+    labelled = {end for arrow in analysis.arrows if arrow.meaning not in (None, "age", "same") for end in arrow[2:]}
     for mention in analysis.mentions:
         if mention.kind != "time" or mention.completions or (mention.parent and mention.parent.kind == "time"):
             continue
-        # Another tag set's DATE may be an age, or a year of another calendar. It is read only for dating positions.
-        if mention.span.meaning.foreign and not linked:
+        # Another tag set's DATE may be an age, or a year of another calendar. It is read only for dating a claim.
+        if mention.span.meaning.foreign and not linked and mention not in labelled:
             continue
         if last and 0 <= mention.start - last.end <= 3:
             gap = analysis.between(last.end, mention.start)

@@ -65,7 +65,7 @@ def test_the_holder_is_linked_or_enclosing_or_the_subject(graph_of):
     )
     assert tenures(graph, "person, holder_basis") == [
         ("沈鶴汀", "subject"),
-        ("守拙", "linked"),
+        ("沈守拙", "linked"),
         ("王甲", "enclosing"),
         ("沈鶴汀", "linked"),
     ]

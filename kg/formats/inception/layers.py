@@ -21,7 +21,11 @@ _SETTINGS = {
     "coreference": "coreference",
     "discontinuity": "discontinuity",
 }
-_USES = {"position": "links from positions", "other": "links of unknown meaning"}
+_USES = {"position": "links from positions", "other": "links of unknown meaning", "labelled": "labelled links"}
+
+
+def _use(role: Role, label: str | None) -> str:
+    return "labelled" if role == "other" and label else role
 
 
 @dataclass
@@ -45,7 +49,7 @@ class LayerUses:
             set, {name: uses for name, uses in of_layer.items() if is_uniform and "entities" in uses}
         )
         for sort, role in self.roles.items():
-            of_layer[short(sort.layer)].add(role)
+            of_layer[short(sort.layer)].add(_use(role, sort.label))
             of_label[sort.label or ""].add(role)
         mixed = {sort.label for sort in self.roles if sort.label and len(of_layer[short(sort.layer)]) > 1}
         uses = sorted([*of_layer.items(), *((label, of_label[label]) for label in mixed)], key=lambda item: item[0])
@@ -55,7 +59,7 @@ class LayerUses:
             if (names := [name for name, roles in uses if roles == {use}])
         ]
         for name, roles in sorted(of_layer.items()):
-            if len(roles) > 1 or roles == {"other"}:
+            if len(roles) > 1 or roles <= {"other", "labelled"}:
                 lines.append(f"# {name}: {', '.join(_USES.get(role, role) for role in sorted(roles))}")
         return ["[layers]", *lines] if lines else []
 
@@ -107,7 +111,7 @@ def _take_links(source: Cas, document: Document, settings: LayerSettings, words:
             source.unread[layer] = len(links)
             continue
         document.links += links
-        for role, size in Counter([link.role for link in links]).items():
+        for role, size in Counter([_use(link.role, link.label) for link in links]).items():
             document.layers[layer, _USES.get(role, role)] = size
     for layer, chains in source.chains.items():
         role = link_roles.named_role(layer, None, settings, words) or "coreference"

@@ -15,12 +15,13 @@ from kg.formats.inception.entity_layers import is_named
 from kg.names import specificity
 from kg.names.folding import clean, fold
 from kg.settings import LayerSettings
-from kg.wording import BUILT_IN, Lexicon, fold_text
+from kg.wording import BUILT_IN, Lexicon, fold_text, labels
 
 _NUMBERS = (
     r"(?:(?:{link_before_number}|{ordinal})\W*|[#(]|[a-z]+[ _.-]?)?"
     r"(\d{1,3}(?:[,;、+&\s]+\d{1,3})*)(?:[.)]|{link_after_number}|\.0)?"
 )
+_PROPERTY = re.compile(r"P(?:6|\d{2,})")  # of Wikidata, as DocRED labels its links, and no spell number
 _NEAR = 40  # characters within which the pieces of one name lie
 # What a link seems to be by itself. "two names" joins two different names in full, and "open name" does too, but the
 # first might go on in the second. Neither is ever taken for coreference on a guess.
@@ -51,16 +52,18 @@ def _read(
     features: tuple[tuple[str, str], ...], number_feature: str | None, words: Lexicon
 ) -> tuple[str | None, tuple[int, ...]]:
     """A link's label and its spell numbers."""
-    labels, numbers = [], ()  # type: tuple[list[str], tuple[int, ...]]
+    said, numbers = [], ()  # type: tuple[list[str], tuple[int, ...]]
     for name, value in features:
-        found = _numbers(value, words) if number_feature in (None, name) else None
+        found = _numbers(value, words) if number_feature in (None, name) and not _PROPERTY.fullmatch(value) else None
         if found is not None:
             numbers = numbers or found
         elif value == "true":
-            labels.append(name)
+            said.append(name)
         elif value not in ("", "false"):
-            labels.append(value)
-    return " ".join(labels) or None, numbers
+            said.append(value)
+    # A remark in another feature does not hide a label that we know.
+    whole = " ".join(said)
+    return next((one for one in (whole, *said) if labels.meaning(one, words)), whole) or None, numbers
 
 
 @lru_cache(maxsize=4096)
@@ -72,10 +75,13 @@ def named_role(layer: str, label: str | None, settings: LayerSettings, words: Le
         ("coreference", settings.coreference),
         ("discontinuity", settings.discontinuity),
     ]
+    meaning = labels.meaning(label, words) if label else None
     for name in filter(None, (label, layer)):
         for role, names in chosen:
             if is_named(name, names):
                 return role
+        if meaning not in (None, "guidelines"):
+            return "coreference" if meaning == "same" else "other"
     for name in filter(None, (label, short(layer))):
         key = re.sub(r"[\W_]", "", fold_text(name))
         told = {role for word, role in words.meanings("link_names").items() if word in key}
@@ -144,6 +150,9 @@ def by_sort(documents: Sequence[Cas], settings: LayerSettings, words: Lexicon) -
                 if link.features:
                     link.label, link.numbers = _read(tuple(link.features.items()), settings.number_feature, words)
                     role = named_role(layer, link.label, settings, words) if link.label else role
+                    # A label that we do not know is a relation of its own, whatever its ends look like.
+                    if not role and link.label and not link.numbers and not labels.meaning(link.label, words):
+                        role = "other"
                 found[layer, link.label, role or _look(link, document.text, words)].append(link)
     return {Sort(*sort): links for sort, links in found.items()}
 

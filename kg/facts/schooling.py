@@ -1,0 +1,109 @@
+"""What was studied, who paid, and when a student went abroad and came back."""
+
+from kg.facts import lives
+from kg.facts.arrows import UNUSED
+from kg.facts.mentions import Analysis, Mention
+from kg.facts.spells import Spell
+from kg.facts.statements import Statements
+
+_REACH = 40  # characters between a field and its school or degree
+_FIELD = r"^\W?{studying}(?P<field>[\w、]{1,16})(?:[。，,；;]|$)"
+_JOURNEY = r"^\W?(?:{by_funding}|□)*(?:(?P<returned>{returned})|{left_country}|(?P<to>{went_to}))"
+
+
+def _distance(field: Mention, spell: Spell) -> int:
+    ends = filter(None, (spell.position, spell.organization))
+    return min(max(field.start - end.end, end.start - field.end, 0) for end in ends)
+
+
+def _linked_fields(studies: list[Spell], analysis: Analysis) -> dict[Mention, list[Spell]]:
+    """A field may be linked to the degree, to the school, or to the student, and then to the nearest study."""
+    found: dict[Mention, list[Spell]] = {}
+    for arrow in analysis.arrows:
+        field, other = arrow.ends(lambda end: end.kind in ("field", "value"))
+        is_field = arrow.meaning == "field" or (field.kind == "field" and arrow.meaning in ("study", "guidelines"))
+        if is_field and field.kind in ("field", "value") and analysis.uses[arrow.link] == UNUSED:
+            meant = [one for one in studies if other in (one.position, one.organization)]
+            if not meant and other.record:
+                own = [
+                    one
+                    for one in studies
+                    if other.record in (one.holder.record, one.organization and one.organization.record)
+                ]
+                meant = sorted(own, key=lambda one: _distance(field, one))[:1]
+            if meant:
+                found.setdefault(field, []).extend(meant)
+                analysis.uses[arrow.link] = "study"
+    return found
+
+
+def _beside(field: Mention, studies: list[Spell], analysis: Analysis) -> list[Spell]:
+    """The studies that an unlinked field belongs to: by the degree or school round it, or else the school before it."""
+    if touching := [one for one in studies if _distance(field, one) == 0]:
+        return touching
+    before = [one for one in analysis.overlapping(field.start - _REACH, field.start) if not one.parent]
+    last = next((one for one in reversed(before) if one.kind in ("organization", "degree", "position", "person")), None)
+    return _at(last, studies) if last else []
+
+
+def _at(mention: Mention, studies: list[Spell]) -> list[Spell]:
+    """Of several degrees from one school, a field that follows the school is known only of the first."""
+    found = [one for one in studies if mention in (one.position, one.organization)]
+    return [one for one in found if one.position is found[0].position]
+
+
+def with_fields(spells: list[Spell], analysis: Analysis) -> list[Spell]:
+    studies = [spell for spell in spells if spell.kind == "study"]
+    names: dict[int, list[str]] = {id(spell): [spell.field] if spell.field else [] for spell in studies}
+    linked = _linked_fields(studies, analysis)
+    for field in analysis.mentions:
+        if field in linked or (field.kind == "field" and field not in analysis.linked_fields):
+            meant = linked.get(field) or _beside(field, studies, analysis)
+            for spell in meant:
+                names[id(spell)].append(field.name)
+            if not meant:
+                message = f"the field “{field.name}” stands by no study. Link it to a degree or a school."
+                analysis.report(field, "warning", "field with no study", message)
+    for school in {spell.organization for spell in studies if spell.organization} if analysis.subject else ():
+        after = analysis.between(school.end, school.end + _REACH)
+        if found := analysis.words.search(_FIELD, after):
+            field_name = after[found.start("field") : found.end("field")]
+            for spell in _at(school, studies) if not analysis.words.search("{not_fields}", field_name) else ():
+                names[id(spell)] = names[id(spell)] or [field_name]
+    return [
+        spell._replace(field="; ".join(dict.fromkeys(own))) if (own := names.get(id(spell))) else spell
+        for spell in spells
+    ]
+
+
+def _journey(number: int, analysis: Analysis) -> str | None:
+    """What the words after a date say: 民國元年回國, or 宣統元年以官費遊美."""
+    date, words = analysis.outermost[number], analysis.words
+    if not words.search("{returned}|{left_country}|{went_to}", analysis.text[date.end : date.end + 24]):
+        return None
+    found = words.search(_JOURNEY, analysis.untagged(date.end, date.end + 24))
+    following = [one for one in analysis.outermost[number + 1 : number + 3] if one.kind != "funding"][:1]
+    # Only the funding may be named between the date and the verb.
+    if found is None or (following and following[0].start < date.end + found.end() - 1):
+        return None
+    if not found["to"]:
+        return "returned" if found["returned"] else "went_abroad"
+    place = following[0] if following and found.string[found.end() :].startswith("□") else None
+    is_abroad = place and place.span.meaning.concept in ("loc.adm.nat", "loc.adm.sup")
+    return "went_abroad" if place and is_abroad and not words.has("home_country", place.name) else None
+
+
+def state_all(analysis: Analysis, statements: Statements) -> None:
+    """From the tag for funding and the wording after a date. A labelled link has been read already, and wins."""
+    linked = {end for arrow in analysis.arrows if analysis.uses[arrow.link] == "fact" for end in arrow[2:]}
+    for mention in analysis.mentions:
+        if mention.kind == "funding" and mention not in linked:
+            if person := lives.about(mention, analysis):
+                statements.state(person.record, "funding", mention.name, mention, "wording")
+            else:
+                message = f"it is not clear whose funding “{mention.name}” is. Link it to a person, labelled funding."
+                analysis.report(mention, "warning", "no holder", message)
+    for number, date in enumerate(analysis.outermost if analysis.subject else ()):
+        if date.kind == "time" and date not in linked and (journey := _journey(number, analysis)):
+            if person := lives.about(date, analysis):
+                statements.state(person.record, journey, date.name, date, "wording", date.dating)
