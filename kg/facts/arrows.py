@@ -74,7 +74,7 @@ def _reason(link: Link, analysis: Analysis) -> str:
             )
     if all(end and end.record for end in ends) or labels.meaning(link.label or "", analysis.words) == "same":
         return "its ends are not two entities."
-    return "a title stands for its holder, and this one has none, or several. Link it to one person."
+    return "the title has no holder, or has several for whom it might stand. Link it to one person."
 
 
 def account(analysis: Analysis) -> None:

@@ -201,5 +201,5 @@ def passage(centre: Mention, evidence: Iterable[Mention | None], analysis: Analy
 
 def written(mention: Mention) -> str:
     """The name in full, in this passage's spelling where that is all that differs."""
-    name = mention.record.name if mention.record else mention.name
+    name = mention.record.name.removeprefix(mention.record.inferred_surname) if mention.record else mention.name
     return mention.name if mention.name != name and fold(mention.name) == fold(name) else name

@@ -175,7 +175,7 @@ def _mention_row(mention: Mention, mention_id: str, analysis: Analysis) -> Menti
 
 
 def _link_rows(analysis: Analysis) -> list[LinkRow]:
-    """A labelled link has the role that it was taken for. Other coreference is an arrow to the best name, however drawn."""
+    """A labelled link has the role that it was taken for. Other coreference is an arrow to the best name."""
     name, by_span, rows = analysis.document.name, analysis.by_span, []
     for link in analysis.document.links:
         source, target = by_span.get(link.source), by_span.get(link.target)

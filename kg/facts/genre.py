@@ -40,7 +40,7 @@ def _stated_genre(analysis: Analysis) -> str | None:
 
 
 def _linked_holders(analysis: Analysis) -> list[tuple[Mention, bool]]:
-    """Each holder that a link gives, and whether by its label. A relative's link says nothing of the annotators' habit."""
+    """Each holder that a link gives, and whether by its label."""
     pairs = [(*pair, True) for arrow in analysis.arrows if (pair := supplied(arrow))]
     for link in analysis.document.links:
         if link.role == "position" and "person" in (link.source.meaning.kind, link.target.meaning.kind):
@@ -52,10 +52,12 @@ def _linked_holders(analysis: Analysis) -> list[tuple[Mention, bool]]:
         for title, end, labelled in pairs
         for person in whole(end)
         if title.kind in CLAIM_KINDS and person.kind == "person" and not person.contains(title)
-        if not analysis.words.search(
-            r"{kin}(?:{kin_named}|\W)*$", analysis.untagged(max(0, person.start - 12), person.start)
-        )
     ]
+
+
+def _is_relative(person: Mention, analysis: Analysis) -> bool:
+    before = analysis.untagged(max(0, person.start - 12), person.start)
+    return bool(analysis.words.search(r"{kin}(?:{kin_named}|\W)*$", before))
 
 
 def _tells_a_life(first: Mention, analysis: Analysis) -> bool:
@@ -68,7 +70,7 @@ def _tells_a_life(first: Mention, analysis: Analysis) -> bool:
 
 def _is_headword(first: Mention, analysis: Analysis) -> bool:
     """An entry sets its name apart. News goes straight on with the sentence."""
-    apart = r"[】\]\s（(：:]" if HAN.search(first.name) else r"\s*[\n(:]"
+    apart = r"[】\]\s（(：:]" if HAN.search(first.name) else r"\s*[\n(]"
     return bool(re.match(apart, analysis.text[first.end : first.end + 4])) or _tells_a_life(first, analysis)
 
 
@@ -90,8 +92,11 @@ def classify(analysis: Analysis) -> None:
     first = next(
         (one for one in analysis.mentions if one.kind == "person" and one.span.meaning.concept != "pers.coll"), None
     )
-    holders = _linked_holders(analysis)
-    if first and analysis.genre is None and _is_biography(first, bool(holders), analysis):
+    linked = _linked_holders(analysis)
+    # A relative's posts are linked to him even where the subject's are not.
+    holders = [(person, labelled) for person, labelled in linked if not _is_relative(person, analysis)]
+    is_habit = bool(holders) or any(labelled for _, labelled in linked)
+    if first and analysis.genre is None and _is_biography(first, is_habit, analysis):
         analysis.genre = "biography"
     if analysis.genre:
         analysis.subject = first

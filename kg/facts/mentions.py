@@ -37,6 +37,7 @@ class Record:
     concept: str | None
     identifiers: Identifiers
     birth_year: int | None = None
+    inferred_surname: str = ""  # the start of `name`, where the document gives only the rest
 
 
 @final

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg.facts import lives
 from kg.facts.arrows import UNUSED
-from kg.facts.claims import passage, written
+from kg.facts.claims import passage
 from kg.facts.mentions import Analysis, Arrow, Mention, digest
 from kg.facts.periods_of_office import UNDATED
 from kg.facts.records import Recorder
@@ -117,20 +117,21 @@ def rows(linked: list[Tie], worded: list[Tie], analysis: Analysis) -> list[Claim
             earlier.mention_ids.extend(one for one in mention_ids if one not in earlier.mention_ids)
             continue
         start, end = passage(tie.object, ends, analysis)
+        own = digest(str((tie.subject.id, tie.relation, tie.object.id)))[:8]
         found[key] = ClaimRow(
             kind="relation",
-            claim_id=f"t{analysis.digest}-{tie.object.start}-{digest(str((tie.subject.id, tie.relation, tie.object.id)))[:8]}",
+            claim_id=f"t{analysis.digest}-{tie.object.start}-{own}",
             document=analysis.document.name,
             document_id=analysis.id,
             subject_id=subject.id,
-            subject=written(tie.subject),
+            subject=subject.name,
             holder_basis=tie.basis,
             relation=tie.relation,
             kinship=tie.kinship,
             title=tie.wording,
             role_id=None,
             object_id=other.id,
-            object=written(tie.object),
+            object=other.name,
             place_id=None,
             place=None,
             **UNDATED._asdict(),

@@ -151,7 +151,7 @@ def give_surnames(found: list[Kin], analysis: Analysis, statements: Statements) 
         record = mention.record
         if record is None or fold(record.name).startswith(fold(surname)):
             continue
-        record.name = surname + record.name
+        record.name, record.inferred_surname = surname + record.name, surname
         people = (one for one in analysis.records.values() if one.kind == "person" and one is not record)
         in_full = next((one for one in people if fold(one.name) == fold(record.name)), None)
         if in_full and in_full.identifiers == record.identifiers:

@@ -45,7 +45,7 @@ def _repeats(short: Claim, full: Claim, words: Lexicon) -> bool:
         spell.position is not full_spell.position
         and spell.titled
         and spell.position.kind == full_spell.position.kind
-        and full_title.endswith(title)
+        and (full_title == title if spell.holder_basis == "linked" else full_title.endswith(title))
         and not full_title.removesuffix(title).endswith(tuple(specificity.keys_of("other_ranks", words)))
         and (row.first_year, row.last_year, row.end_latest, row.acting)
         == (full_row.first_year, full_row.last_year, full_row.end_latest, full_row.acting)

@@ -5,9 +5,10 @@ from kg.facts.arrows import UNUSED
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.spells import Spell
 from kg.facts.statements import Statements
+from kg.wording import fold_text
 
 _REACH = 40  # characters between a field and its school or degree
-_FIELD = r"^\W?{studying}(?P<field>[\w、]{1,16})(?:[。，,；;]|$)"
+_FIELD = r"\W?{changed_to}?{studying}(?P<field>[\w、]{1,16})(?=[。，,；;]|$)"
 _JOURNEY = r"^\W?(?:{by_funding}|□)*(?:(?P<returned>{returned})|{left_country}|(?P<to>{went_to}))"
 
 
@@ -52,6 +53,14 @@ def _at(mention: Mention, studies: list[Spell]) -> list[Spell]:
     return [one for one in found if one.position is found[0].position]
 
 
+def _worded_fields(school: Mention, analysis: Analysis) -> list[str]:
+    """Those that follow a school with no tag: 習理科。繼改習醫科。"""
+    after, fields, reached = analysis.between(school.end, school.end + _REACH), [], 0
+    while found := analysis.words.pattern(_FIELD).match(fold_text(after), reached):
+        fields.append(after[found.start("field") : (reached := found.end())])
+    return [field for field in fields if not analysis.words.search("{not_fields}", field)]
+
+
 def with_fields(spells: list[Spell], analysis: Analysis) -> list[Spell]:
     studies = [spell for spell in spells if spell.kind == "study"]
     names: dict[int, list[str]] = {id(spell): [spell.field] if spell.field else [] for spell in studies}
@@ -65,11 +74,9 @@ def with_fields(spells: list[Spell], analysis: Analysis) -> list[Spell]:
                 message = f"the field “{field.name}” stands by no study. Link it to a degree or a school."
                 analysis.report(field, "warning", "field with no study", message)
     for school in {spell.organization for spell in studies if spell.organization} if analysis.subject else ():
-        after = analysis.between(school.end, school.end + _REACH)
-        if found := analysis.words.search(_FIELD, after):
-            field_name = after[found.start("field") : found.end("field")]
-            for spell in _at(school, studies) if not analysis.words.search("{not_fields}", field_name) else ():
-                names[id(spell)] = names[id(spell)] or [field_name]
+        if worded := _worded_fields(school, analysis):
+            for spell in _at(school, studies):
+                names[id(spell)] = names[id(spell)] or worded
     return [
         spell._replace(field="; ".join(dict.fromkeys(own))) if (own := names.get(id(spell))) else spell
         for spell in spells

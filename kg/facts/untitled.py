@@ -1,5 +1,6 @@
 """Tenures with no title and studies with no degree, from labelled links and from the wording of a biography."""
 
+import re
 from collections.abc import Iterator
 
 from kg.facts import lives
@@ -100,6 +101,18 @@ def _teaches(body: Mention, number: int, analysis: Analysis) -> bool:
     return bool(analysis.words.search(r"^[，, ]?(?:{and} )?{teaching}", after)) or is_titled
 
 
+def _word_after(number: int, analysis: Analysis) -> re.Match[str] | None:
+    """The 畢業 after a school, or after the list that it is in."""
+    end = analysis.outermost[number].end
+    for other in analysis.outermost[number + 1 : number + 5]:
+        if other.kind != "organization" or not analysis.words.fullmatch("、|{and}", analysis.between(end, other.start)):
+            break
+        end = other.end
+    after = analysis.text[end : end + 16]
+    is_near = analysis.words.search("{graduated}|{attended}", after)
+    return is_near and analysis.words.search(_AFTER, analysis.untagged(end, end + 6))
+
+
 def _from_wording(analysis: Analysis, titled: list[Spell], relatives: set[Mention]) -> Iterator[Spell]:
     words, outermost = analysis.words, analysis.outermost
     employers = {spell.organization for spell in titled if spell.kind == "tenure"}
@@ -124,7 +137,7 @@ def _from_wording(analysis: Analysis, titled: list[Spell], relatives: set[Mentio
                 if not _teaches(body, number, analysis):
                     yield from _each(listed)
             continue
-        elif body not in employers and (after := words.search(_AFTER, analysis.untagged(body.end, body.end + 6))):
+        elif body not in employers and (after := _word_after(number, analysis)):
             mark = "until" if after["until"] else mark
         else:
             continue
@@ -133,7 +146,10 @@ def _from_wording(analysis: Analysis, titled: list[Spell], relatives: set[Mentio
         holder = lives.about(body, analysis)
         if holder is analysis.subject and before >= 0 and outermost[before] in relatives:
             if not words.search("{subject_again}", lead):
-                message = f"it is not clear whether “{outermost[before].name}” or the subject was at “{body.name}”. Link one of them to it, with a label."
+                message = (
+                    f"it is not clear whether “{outermost[before].name}” or the subject was at “{body.name}”. "
+                    f"Link one of them to it, with a label."
+                )
                 analysis.report(body, "warning", "no holder", message)
                 continue
         if holder:

@@ -61,9 +61,11 @@ def _read(
             said.append(name)
         elif value not in ("", "false"):
             said.append(value)
-    # A remark in another feature does not hide a label that we know.
+    # A remark beside "org" leaves it a link from a position. Beside WORKS_AS it may deny the label, so it joins it.
+    plain = (one for one in said if labels.meaning(one, words) == "guidelines")
     whole = " ".join(said)
-    return next((one for one in (whole, *said) if labels.meaning(one, words)), whole) or None, numbers
+    is_known = any(labels.meaning(one, words) not in (None, "guidelines") for one in said)
+    return (whole if is_known else next(plain, whole)) or None, numbers
 
 
 @lru_cache(maxsize=4096)
