@@ -217,7 +217,10 @@ def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
     described = {
         id_: traits.Described(
             kind=one.kind,
-            name_key=_name_key(one),
+            # As written, so that an inferred surname changes no id.
+            name_key=fold_person(one.name.removeprefix(one.inferred_surname))
+            if one.inferred_surname
+            else _name_key(one),
             merge_key=one.key,
             links=traits.links(one.identifiers.wikidata, one.identifiers.mcbd, one.identifiers.nil),
             starts=starts[id_],

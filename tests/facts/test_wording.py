@@ -126,7 +126,7 @@ def test_the_date_of_a_row_ends_a_degree_and_falls_within_a_post(folder, built):
     (folder / "degrees.csv").write_text("person,degree,date\n沈鶴汀,學士,1925\n", encoding="utf-8")
     (folder / "posts.csv").write_text("person,title,date\n沈鶴汀,經理,1925\n", encoding="utf-8")
     assert rows(built(), f"SELECT kind, {BOUNDS} FROM claims ORDER BY kind") == [
-        ("degree", *UNKNOWN, *IN_1925),
+        ("study", *UNKNOWN, *IN_1925),
         ("tenure", None, "1925-12-31", "1925-01-01", None),
     ]
 

@@ -12,6 +12,7 @@ from tests.identity.test_review import mark
 from tests.making import column, problem_kinds, rows
 
 WHO = "SELECT document, name, entity_id FROM records"
+WITH_SURNAME = {"守拙": "沈守拙"}  # format 1 gave relatives none
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def assert_every_id_resolves(graph, renamed=lambda document: document):
     leads_to, now = resolving(graph), set(rows(graph, WHO))
     for document, name, entity in stored("records")[["document", "name", "entity_id"]].values:
         if name != "祝頌堯":  # a decision parts his records
-            assert (renamed(document), name, leads_to.get(entity)) in now
+            assert (renamed(document), WITH_SURNAME.get(name, name), leads_to.get(entity)) in now
     assert set(stored("entities").entity_id) | set(stored("redirects").old_id) <= leads_to.keys()
 
 
