@@ -20,6 +20,7 @@ _BEFORE, _AFTER = (
     for name in ("date_doubt_before", "date_doubt_after")
 )
 _DOUBT = re.compile(rf"^(?:{_BEFORE})(?![a-z])|(?<![a-z])(?:{_AFTER})(?= ?(?:[-–]|$))|(?<=\d{{4}})[?？]", re.IGNORECASE)
+_THOUSANDS = re.compile(r"^([12])[,.'\s](\d{3})$")  # a year that a spreadsheet wrote as 1,920
 _BARE_YEAR = re.compile(r"(?<![\d./-])(\d{4})(?![\d年./-])")
 
 
@@ -71,6 +72,7 @@ def read_cell(text: str, context: Context = _NOTHING_KNOWN) -> Dating:
     >>> [read_cell(cell).edtf for cell in ("約1925", "1921?", "[1921]", "1925以後")]
     ['1925~', '1921~', '1921', '1925/']
     """
+    text = _THOUSANDS.sub(r"\1\2", text)
     plain, doubts = _DOUBT.subn("", text.removeprefix("[").removesuffix("]") if text[:1] == "[" else text)
     dating = _read_cell(_BARE_YEAR.sub(r"\1年", plain) if _lacks_unit(plain) else plain.strip() or text, context)
     return dating._replace(approximate=True) if doubts else dating

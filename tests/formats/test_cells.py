@@ -156,6 +156,10 @@ def test_an_approximate_year_is_read(cell):
     assert read_cell(cell).edtf == "1925~"
 
 
+def test_a_year_may_have_a_thousands_separator():
+    assert [read_cell(cell).edtf for cell in ("1,920", "1.920", "1\u202f920")] == ["1920"] * 3
+
+
 def test_early_years_are_dates(posts):
     graph = posts("Anselm,Domherr,Domstift,1397,1419")
     assert graph.sql("FROM tenures")[["first_year", "last_year"]].values.tolist() == [[1397, 1419]]
