@@ -4,9 +4,11 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from kg import resources
 from kg.annotations import identifiers
 from kg.authorities import wikidata_json
 from kg.building import writing
@@ -21,19 +23,15 @@ from kg.problems import KgError, Unreadable
 from kg.settings import Settings
 from kg.store import database
 
-# Tried in this order on a header that is not one of a table of posts.
-_FIELDS = {
-    "wikidata": "wikidata|^qid$",
-    "mcbd": "mcbd|^(?:person|organi[sz]ation|institution|location|place)hid$",
-    "latitude": "^lat(?:itude)?$|^纬度$|^緯度$",
-    "longitude": "^(?:lon|long|lng|longitude)$|^经度$|^經度$",
-    "kind": "^(?:kind|type|entitytype|agenttype|spacetype)$",
-    "courtesy_name": "^zi|^hao|courtesy|字|號",
-    "surname": "^(?!.*hid)(?:.*(?:sur|family|last)name|姓$)",
-    "given_name": "^(?!.*hid)(?:.*(?:given|first)name|名$)",
-    "name": "^(?!.*id$)(?:.*name|.*translit|.*recordtitle|label|chinesecharacters|名稱|名称)",
-    "id": "^(?:id|identifier|uri|url|.{2,12}id)$",
-}
+_FIELDS, _KINDS = (
+    {line[0]: "|".join(line[1:]) for line in resources.word_lines(f"authorities/data/{name}.txt")}
+    for name in ("headers", "kinds")
+)
+# Heurist's headers. Only the first H-ID is the record's own: the others, and "Record Title", belong to other records.
+_H_ID = re.compile(r"(?i)(.*?) ?\bH-ID\b")
+_POINTED_TITLE = re.compile(r"(?i)(.+) Record ?Title$")
+_CODE = re.compile(r"(?i)(?: ID| StdCode|\(temporal\))$")
+_IN_CHARACTERS = re.compile(f"{HAN.pattern}+")
 _SAME_AS = {
     "person": "name",
     "other_name": "name",
@@ -43,28 +41,55 @@ _SAME_AS = {
     "native_place": "place",
 }
 _SAME_AS |= {name: name for name in ("wikidata", "mcbd", "courtesy_name", "birth", "death")}
-_KINDS = {
-    "person": "pers|^p$|human",
-    "organization": "org|inst|^i$",
-    "place": "place|loc|^pl$|space",
-    "event": "event",
-    "work": "work",
-}
+
+
+def _field_of(header: str) -> str | None:
+    key = tables.header_key(header)
+    known = _SAME_AS.get(headers.field_of(header) or "")
+    return known or next((field for field, sign in _FIELDS.items() if re.search(sign, key)), None)
+
+
+def _heurist_field(header: str, is_first_id: bool) -> str | None:
+    if _H_ID.match(header):
+        return _field_of(header) if is_first_id else None
+    if pointed := _POINTED_TITLE.match(header):
+        return "place" if _field_of(pointed[1]) == "place" else None
+    field = _field_of(header)
+    return None if _CODE.search(header) and field not in ("wikidata", "mcbd") else field
 
 
 def _columns(cells: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
-    keys, columns = [tables.header_key(cell) for cell in cells], dict[str, list[int]]()
+    columns = dict[str, list[int]]()
     own = {_SAME_AS.get(field, field): tables.header_key(header) for field, header in chosen.items()}
-    for n, key in enumerate(keys):
-        field = next((field for field, header in own.items() if header == key), None)
-        if field is None and len(key) < 60:
-            field = _SAME_AS.get(headers.field_of(key) or "") or next(
-                (f for f, sign in _FIELDS.items() if re.search(sign, key)), None
-            )
+    first_id = next((n for n, cell in enumerate(cells) if _H_ID.match(cell)), None)
+    for n, cell in enumerate(map(str.strip, cells)):
+        field = next((field for field, header in own.items() if header == tables.header_key(cell)), None)
+        if field is None and len(cell) < 80:
+            field = _field_of(cell) if first_id is None else _heurist_field(cell, n == first_id)
             field = None if field in own else field
         if field:
             columns.setdefault(field, []).append(n)
     return columns
+
+
+def _kind(word: str) -> str | None:
+    return next((kind for kind, sign in _KINDS.items() if re.search(sign, word.lower())), None)
+
+
+def _in_each_script(name: str) -> list[str]:
+    """A record's title may give a name twice: Kong Xiangxi 孔祥熙."""
+    characters, letters = _IN_CHARACTERS.findall(name), _IN_CHARACTERS.sub("", name).strip(" ,;/-()[]")
+    is_twice = len(characters) == 1 and len(characters[0]) > 1 and re.fullmatch(r"[^\W\d]\D{3,}", letters)
+    return [characters[0], letters] if is_twice else [name]
+
+
+def _joined(item: Item, more: Item) -> Item:
+    """Two rows with one id, as where each language has its own."""
+    both = {
+        field: list(dict.fromkeys(own + vars(more)[field])) if isinstance(own, list) else own or vars(more)[field]
+        for field, own in vars(item).items()
+    }
+    return replace(item, **both)
 
 
 def _score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
@@ -85,7 +110,8 @@ def _item(said: dict[str, list[str]], pairs: list[tuple[str, str]], kind: str | 
         {field: tables.whole(said[field][0]) for field in ("wikidata", "mcbd") if said.get(field)}
         | ({"id": own[0]} if own else {})
     ).identifiers
-    names = [*said.get("name", []), *(join(*pair) if HAN.search(pair[0]) else ", ".join(pair) for pair in pairs)]
+    names = [form for name in said.get("name", []) for form in _in_each_script(name)]
+    names += [join(*pair) if HAN.search(pair[0]) else ", ".join(pair) for pair in pairs]
     id_ = ids.wikidata or (f"mcbd:{ids.mcbd}" if ids.mcbd else f"{authority}:{tables.whole(own[0])}" if own else None)
     if not id_ or not names:
         return None
@@ -94,7 +120,7 @@ def _item(said: dict[str, list[str]], pairs: list[tuple[str, str]], kind: str | 
         for field in ("birth", "death")
     )
     if said.get("kind"):
-        kind = next((name for name, sign in _KINDS.items() if re.search(sign, said["kind"][0].lower())), kind)
+        kind = _kind(said["kind"][0]) or kind
     return Item(
         id_, kind, ids.wikidata, ids.mcbd, {}, list(dict.fromkeys(names)), said.get("courtesy_name", []),
         said.get("place", []), birth, death, _number(said.get("latitude", []), 90),
@@ -105,10 +131,10 @@ def _item(said: dict[str, list[str]], pairs: list[tuple[str, str]], kind: str | 
 def _table_items(table: tables.Table, chosen: Mapping[str, str], path: Path, notes: list[str]) -> Iterator[Item]:
     """Heurist joins repeated values with a bar."""
     columns, left_out = _columns(table.headers, chosen), 0
-    is_people = columns.keys() & {"surname", "birth", "courtesy_name"} or "personhid" in map(
-        tables.header_key, table.headers
-    )
-    kind = "person" if is_people else "other" if "latitude" in columns else None
+    record_type = next((found[1] for found in map(_H_ID.match, table.headers) if found), "")
+    is_people = columns.keys() & {"surname", "birth", "courtesy_name"}
+    kind = _kind(record_type) or ("person" if is_people else "other" if "latitude" in columns else None)
+    items: dict[str, Item] = {}
     notes.append(
         "columns: " + ", ".join(f"{field}={'+'.join(table.headers[n] for n in own)}" for field, own in columns.items())
     )
@@ -123,7 +149,9 @@ def _table_items(table: tables.Table, chosen: Mapping[str, str], path: Path, not
         ]
         item = _item(said, [(a.partition("|")[0], b.partition("|")[0]) for a, b in pairs if a and b], kind, path.stem)
         left_out += item is None
-        yield from [item] if item else ()
+        if item:
+            items[item.id] = _joined(items[item.id], item) if item.id in items else item
+    yield from items.values()
     if left_out:
         notes.append(f"{path}: {left_out:,} of its rows lack a name or an id, and were left out.")
 

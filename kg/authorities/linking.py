@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kg.authorities import authority_files, wikidata
 from kg.identity import link_tables, profiles, side_files, suggesting
-from kg.identity.comparing import Comparer, Comparison, Feature, contested
+from kg.identity.comparing import Comparer, Comparison, Feature, contested, is_spelt_alike
 from kg.identity.ledger import NIL, Candidate, Item, Ledger
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.identity.side_files import SideFiles
@@ -24,6 +24,9 @@ SELECT count(DISTINCT entity_id) FILTER (candidate <> 'NIL'), count(*) FILTER (c
 FROM proposals WHERE authority = $1
 """
 THRESHOLDS = {"person": 0.1, "other": 0.5}
+# A loose spelling is offered only if the authority spells this share of the graph's romanised names in full.
+# In an authority of other people, a loose fit is chance.
+_SHARE_SPELT = 0.25
 _SAME_ID = Comparison(1.0, [Feature("id", 1.0, "the same id")])
 
 
@@ -60,6 +63,7 @@ class _Matcher:
                 self._by_id[id_].append(one)
         self._index(self._any_latin)
         self.found: dict[Profile, dict[str, Comparison]] = defaultdict(dict)
+        self._spelt: set[tuple[Profile, str]] = set()
         self.items: dict[str, Item] = {}
         self.count, self.kinds = 0, set[str | None]()
 
@@ -94,6 +98,10 @@ class _Matcher:
                 found = _SAME_ID if entity in linked else self._comparer.compare(entity, profile)
                 own = self.found[entity]
                 if found.score >= THRESHOLDS.get(str(entity.kind), THRESHOLDS["other"]):
+                    if not found.by_sound or is_spelt_alike(entity, profile):
+                        self._spelt.add((entity, item.id))
+                    elif entity.in_chinese:
+                        continue  # sources spell as people pleased, but an authority keeps to a system
                     own[item.id] = max(own.get(item.id, found), found, key=lambda one: one.score)
                     if len(own) > 4 * CANDIDATES_EACH:
                         del own[min(own, key=lambda id_: own[id_].score)]
@@ -105,11 +113,14 @@ class _Matcher:
         best: dict[str, float] = {}
         for id_, one in (pair for own in self.found.values() for pair in own.items() if pair[1].by_sound):
             best[id_] = max(one.score, best.get(id_, 0))
+        romanised = {one for one in self._known if one.kind == "person" and one.full_names and not one.in_chinese}
+        loose_too = len(romanised & {entity for entity, _ in self._spelt}) >= _SHARE_SPELT * len(romanised)
         proposals = {}
         for entity in self._known:
             own = [
                 Candidate(id_, contested(one.score, best[id_] if one.by_sound else one.score), one.evidence)
                 for id_, one in self.found.get(entity, {}).items()
+                if loose_too or (entity, id_) in self._spelt
             ]
             covered = self.kinds & {None, entity.kind} or ("other" in self.kinds and entity.kind != "person")
             if own:

@@ -92,7 +92,8 @@ class Client:
             answer: dict[str, object] = orjson.loads(response.read())
             error = answer.get("error")
             if isinstance(error, dict) and error.get("code") != "no-such-entity":
-                raise remote.TryAgain(f"{error.get('code')}: {error.get('info')}", response.headers.get("Retry-After"))
+                fault = remote.Lagging if error.get("code") == "maxlag" else remote.TryAgain
+                raise fault(f"{error.get('code')}: {error.get('info')}", response.headers.get("Retry-After"))
         if not error and "entities" not in answer:
             raise remote.TryAgain("an answer with no entities")
         return answer

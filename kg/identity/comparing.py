@@ -10,8 +10,10 @@ from kg.identity.clusters import MAX_BIRTH_GAP
 from kg.identity.profiles import Profile
 from kg.names import bodies, romanisation
 from kg.names.folding import HAN, fold, fold_person
+from kg.wording import BUILT_IN
 
 _NAME = 0.5  # a name alone leaves half of the doubt
+_CLOSE = 0.7  # a romanisation that fits less well than this fits loosely
 _WORKING_AGE = 12
 _LARGE_STAFF = 30
 
@@ -31,6 +33,14 @@ class Comparison(NamedTuple):
     @property
     def evidence(self) -> str:
         return "; ".join(feature.wording for feature in self.features)
+
+    def with_feature(self, feature: Feature) -> "Comparison":
+        return Comparison(min(1, self.score + feature.weight), [*self.features, feature])
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the names agree as they are written, and nothing speaks against it."""
+        return all(one.weight >= 0 and one.name not in ("romanisation", "surname") for one in self.features)
 
     @property
     def by_sound(self) -> bool:
@@ -53,9 +63,21 @@ def _names(one: Profile, other: Profile) -> Feature:
         latin, second = sorted((a, b), key=lambda name: bool(HAN.search(name)))
         fit = romanisation.fit(latin, second) if HAN.search(second) else romanisation.latin_fit(latin, second)
         best = max(
-            best, Feature("romanisation", 0.98 * _NAME * fit, f"{latin} fits {second}" + " loosely" * (fit < 0.7))
+            best, Feature("romanisation", 0.98 * _NAME * fit, f"{latin} fits {second}" + " loosely" * (fit < _CLOSE))
         )
     return best
+
+
+def is_spelt_alike(one: Profile, other: Profile) -> bool:
+    """Whether two people's names agree syllable for syllable. Where one has characters, it is those that count."""
+    if one.in_chinese or other.in_chinese:
+        chinese, latin = (one, other) if one.in_chinese else (other, one)
+        return any(romanisation.spells(a, b) for a, b in product(latin.full_names, chinese.full_names))
+    return any(romanisation.latin_fit(a, b) > _CLOSE for a, b in product(one.full_names, other.full_names))
+
+
+def _county(place: str) -> str:
+    return BUILT_IN.pattern("(?<=.){likeness_county_endings}$").sub("", fold(place))
 
 
 def _lives(one: Profile, other: Profile) -> Iterator[Feature]:
@@ -75,7 +97,7 @@ def _lives(one: Profile, other: Profile) -> Iterator[Feature]:
             yield Feature("life span", -0.4, f"but active in {own.first_year} and born in {another.birth_year}")
         if own.last_year and another.death_year and own.last_year > another.death_year:
             yield Feature("life span", -0.4, f"but active in {own.last_year} and dead in {another.death_year}")
-    places = ((a, fold(a).rstrip("县市"), fold(b).rstrip("县市")) for a, b in product(one.places, other.places))
+    places = ((a, _county(a), _county(b)) for a, b in product(one.places, other.places))
     if place := next((name for name, a, b in places if a.endswith(b) or b.endswith(a)), None):
         yield Feature("origin", 0.15, f"both from {place}")
 

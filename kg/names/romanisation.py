@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -163,6 +163,32 @@ def fit(latin: str, chinese: str) -> float:
     return max(
         (surname**0.7 * (0.25 + 0.75 * _given_fit(given, split[1])) for surname, given in fits if surname > 0.2),
         default=0,
+    )
+
+
+def _spell(parts: tuple[str, ...], given: str) -> bool:
+    """Whether the parts are the characters' own syllables or initials, written apart or as one word."""
+    if len(parts) == 1 < len(given):
+        return any(_spell((parts[0][:cut], parts[0][cut:]), given) for cut in range(2, len(parts[0]) - 1)) or any(
+            parts[0] == "".join(syllables) for syllables in product(*map(spellings, given))
+        )
+    return len(parts) == len(given) and all(
+        any(part == one[0] or sound(part) == sound(one) for one in spellings(character))
+        for part, character in zip(parts, given, strict=True)
+    )
+
+
+def spells(latin: str, chinese: str) -> bool:
+    """Whether every character is there, in some system of spelling. A Western first name may stand before them.
+
+    >>> [spells(name, "孔祥熙") for name in ("Kong Xiangxi", "Daniel H. H. Kung", "Kong Xiangying", "Kong Xi")]
+    [True, True, False, False]
+    """
+    split = split_chinese(chinese)
+    return split is not None and any(
+        sound(one.surname) in map(sound, _surname_spellings(split[0]))
+        and (_spell(one.given, split[1]) or (len(one.given) > 2 and _spell(one.given[1:], split[1])))
+        for one in split_latin(latin)
     )
 
 

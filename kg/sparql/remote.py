@@ -1,5 +1,6 @@
 """The one client for SPARQL endpoints and web APIs: with a timeout, and with patience for servers that are busy."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ from kg.sparql.results import Rows, as_rows
 T = TypeVar("T")
 TIMEOUT, ATTEMPTS = 70, 5
 LONGEST_WAIT = 600
+LONGEST_LAG = 1800  # Wikidata's servers may lag for ten minutes or more
 _WAIT_IF_TOLD_TO_SLOW_DOWN = 60
 
 
@@ -31,6 +33,10 @@ class TryAgain(Exception):
         self.retry_after = retry_after
 
 
+class Lagging(TryAgain):
+    """The server works, but asks programs to hold back until its copies have caught up."""
+
+
 def _seconds(retry_after: str | None) -> float | None:
     with suppress(ValueError, TypeError):
         if retry_after and retry_after.strip().isdecimal():
@@ -39,12 +45,28 @@ def _seconds(retry_after: str | None) -> float | None:
     return None
 
 
+def _after_lag(url: str, request: Callable[[], T]) -> T:
+    waited = 0.0
+    while True:
+        try:
+            return request()
+        except Lagging as lag:
+            # The pauses grow from five seconds to a minute.
+            wait = max(_seconds(lag.retry_after) or 0, min(5 + waited / 2, 60))
+            if waited + wait > LONGEST_LAG:
+                raise KgError(f"{url} has been lagging for too long ({lag}). Try again later.") from None
+        if not waited:
+            logging.getLogger("kg").warning("%s is lagging. Waiting for up to %d minutes.", url, LONGEST_LAG // 60)
+        sleep(wait)
+        waited += wait
+
+
 def persist(url: str, request: Callable[[], T], attempts: int = ATTEMPTS) -> T:
     """Ask until there is a whole answer, waiting as long as the server says."""
     for attempt in range(attempts):
         wait: float | None = None
         try:
-            return request()
+            return _after_lag(url, request)
         except HTTPError as error:
             if error.code != 429 and error.code < 500:
                 raise KgError(

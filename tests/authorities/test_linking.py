@@ -1,6 +1,7 @@
 import gzip
 import json
 import threading
+from contextlib import nullcontext
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qs, urlsplit
 
@@ -67,6 +68,32 @@ def test_a_proposal_counts_only_once_confirmed(graph_of, built, tmp_path, decisi
     mark(sheet, "王大吉", "Wang Daji", decision=decision)
     assert column(graph := built(), "SELECT mcbd FROM entities WHERE mcbd NOTNULL ORDER BY 1") == linked
     assert proposals(graph) == [("張三", "NIL")]
+
+
+@pytest.mark.parametrize("own_id", ["H-ID", "Person H-ID"])
+def test_heurist_pointers_describe_other_records(graph_of, tmp_path, own_id):
+    (authority := tmp_path / "mcbd.csv").write_text(
+        f"{own_id},rec_Title,Father H-ID (Person),Father Record Title,Institution H-ID,Name type ID,Name type StdCode\n"
+        "1,Wang Daji 王大吉,2,張三,77,5,張三\n",
+        encoding="utf-8",
+    )
+    graph = graph_of(*ENTRIES)
+    assert graph.link(authority).notes == [f"columns: mcbd={own_id}, name=rec_Title"]
+    assert proposals(graph) == [("張三", "NIL"), ("王大吉", "mcbd:1")]
+
+
+def test_a_name_that_is_only_a_little_alike_is_nil(graph_of, tmp_path):
+    lines = ["id,name", "1,Ted Herman", "2,Li Shu", "3,Kong Xiangxi", "4,Wang Daji", "4,汪達基"]
+    (authority := tmp_path / "a.csv").write_text("\n".join(lines), encoding="utf-8")
+    graph = graph_of(*(f"[{name}|pers.ind]" for name in ("歐陽子詳", "李兆煇", "孔祥熙", "王大吉")))
+    graph.link(authority)
+    assert dict(proposals(graph)) == {"歐陽子詳": "NIL", "李兆煇": "NIL", "孔祥熙": "a:3", "王大吉": "NIL"}
+
+
+@needs_data
+def test_an_authority_of_other_people_proposes_few(built):
+    graph = built(DATA / "historians/mgzf-1944/MGZF_JapAll_Main.xlsx")
+    assert graph.link(DATA / "historians/wikidata-readact/Person.csv").proposed <= 20
 
 
 def test_any_table_adds_coordinates(graph_of, tmp_path):
@@ -189,6 +216,16 @@ def test_wikidata_is_asked_patiently_and_once(graph_of, built, wikidata):
     wikidata.agents.clear()
     online(graph := built(), wikidata)
     assert (wikidata.agents, column(graph, "SELECT longitude FROM authority_records")) == ([], [114.3])
+
+
+@pytest.mark.parametrize("lags", [15, 99])
+def test_lag_is_waited_out_for_half_an_hour(graph_of, wikidata, lags):
+    wikidata.faults += [None, None] + ["lag"] * lags  # two searches come first
+    graph = graph_of(man())
+    with pytest.raises(kg.KgError, match="lagging") if lags == 99 else nullcontext():
+        online(graph, wikidata)
+    assert min(wikidata.waits) >= 5 and 600 < sum(wikidata.waits) <= 1800
+    assert len(proposals(graph)) == (0 if lags == 99 else 2)
 
 
 def test_a_service_that_keeps_failing_changes_nothing(graph_of, wikidata):
