@@ -1,6 +1,10 @@
 """What a historian decided, in the decisions file and in the sheets that feed it. Both have the same columns."""
 
-from collections.abc import Sequence
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,28 +14,20 @@ from kg.formats.tabular import spreadsheets, tables
 from kg.names.folding import fold_person
 from kg.problems import KgError, Unreadable
 from kg.saving import save
+from kg.wording import BUILT_IN
 
 MARKS = ["decision", "set_name", "set_wikidata", "set_mcbd", "year", "note"]
-HIDDEN = ["key", "other_key", "issued"]
+HIDDEN = ["key", "other_key", "issued", "member_keys"]
 COLUMNS = [
     "decision", "kind", "name", "other_name", "score", "evidence", "passage", "other_passage", "document",
-    "other_document", *MARKS[1:], *HIDDEN,
+    "other_document", *MARKS[1:], "leave_out", "claims_moved", *HIDDEN,
 ]  # fmt: skip
 # Passages may be licensed, and the decisions file is meant for git.
-_ONLY_IN_SHEETS = ("score", "passage", "other_passage", "issued")
+_ONLY_IN_SHEETS = ("score", "passage", "other_passage", "issued", "member_keys", "leave_out", "claims_moved")
+_NAMES = ("name", "other_name")
 # A key with this in front is an item of an authority, not a record.
 LINK = "link:"
-VERDICTS = {
-    word: words.split()[0]
-    for words in (
-        "same s yes y 同 是 相同",
-        "different d diff no n 不同 否 異",
-        "unsure u ? ？ maybe 不確定 待定",
-        "split",
-        "undo 撤銷 撤销",
-    )
-    for word in words.split()
-}
+VERDICTS = dict(BUILT_IN.written("cell_verdicts"))
 Marks = tuple[str, ...]  # the cells of MARKS
 
 
@@ -122,6 +118,45 @@ class Decision(NamedTuple):
         return f"“{', '.join(said)}” for {' and '.join(filter(None, (self.name, self.other_name)))}"
 
 
+def pair_cells(one: Side, other: Side) -> dict[str, str]:
+    return one._asdict() | {f"other_{column}": cell for column, cell in other._asdict().items()}
+
+
+def cluster_cells(members: Sequence[Side]) -> dict[str, str]:
+    """The first member stands on one side, and all the others on the other."""
+    first, *others = members
+    names, documents = (" | ".join(dict.fromkeys(column)) for column in list(zip(*others, strict=True))[1:])
+    return pair_cells(first, Side("", names, documents)) | {"member_keys": json.dumps(members, ensure_ascii=False)}
+
+
+def _members(row: Decision) -> list[Side]:
+    """None if the row's names were retyped, so that it goes by what it shows."""
+    with suppress(ValueError, TypeError):
+        members = [Side(*map(str, member)) for member in json.loads(row.member_keys)]
+        shown = cluster_cells(members)
+        if all(fold_person(shown[column]) == fold_person(row.cells.get(column, "")) for column in _NAMES):
+            return members
+    return []
+
+
+def _as_pairs(row: Decision) -> Iterator[Decision]:
+    """A mark on a cluster is kept as marks on pairs. `same` ties each member to the first; others go for every two."""
+    if not (row.member_keys and (members := _members(row))):
+        yield row
+        return
+    numbered = {str(number): member for number, member in enumerate(members, 1)}
+    left_out = set(re.findall(r"\w+", tables.whole(row.leave_out)))
+    kept = [member for number, member in numbered.items() if number not in left_out]
+    if left_out - numbered.keys() or len(kept) < 2:
+        message = f"leave_out is “{row.leave_out}”. Give numbers from 1 to {len(members)}, and leave at least two in."
+        raise Unreadable(message, f"row {row.row}")
+    every_two = row.verdict in ("different", "unsure", "undo")
+    for one, other in combinations(kept, 2) if every_two else ((kept[0], other) for other in kept[1:]):
+        # A new name or link is for the first member alone.
+        fixes = dict.fromkeys(("set_name", "set_wikidata", "set_mcbd") * ((one, other) != (kept[0], kept[1])), "")
+        yield Decision(row.cells | pair_cells(one, other) | fixes | {"member_keys": ""}, row.row)
+
+
 def read(path: Path, encoding: str | None) -> list[Decision]:
     """Every row, marked or not. A file that cannot be read stops the work, so that no decision is passed over."""
     if not path.exists():
@@ -138,7 +173,7 @@ def read(path: Path, encoding: str | None) -> list[Decision]:
         sheets = [one for one in found if isinstance(one, tables.Table)]
         if not sheets and file.read().strip():
             raise Unreadable("it has no column called decision. Put the header back, or use another file.")
-        return [row for table in sheets for row in _rows(table)]
+        return [pair for table in sheets for row in _rows(table) for pair in _as_pairs(row)]
     except Unreadable as error:
         raise KgError(f"{error.problem(str(path))} No decision was changed.") from None
 

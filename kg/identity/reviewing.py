@@ -1,16 +1,18 @@
 """The sheet in which a historian decides who is who."""
 
 import io
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.formats.tabular import spreadsheets
-from kg.identity import decisions, pooling, profiles, side_files, suggesting
-from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision
+from kg.identity import decisions, grouping, pooling, profiles, side_files, suggesting
+from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision, Side
+from kg.identity.profiles import Profile
 from kg.identity.side_files import SideFiles
-from kg.names.folding import clean
+from kg.names.folding import clean, fold_person
 from kg.problems import KgError, counted
 from kg.store import database, overwriting
 
@@ -26,30 +28,43 @@ _WIDTHS = {
     "document": 16,
     "other_document": 16,
 }
-_PASSAGES = """
-SELECT wanted.entity_id, wanted.document,
-       coalesce(d.text[greatest(start_char - 19, 1):start_char] || '【' || m.text || '】'
-                || d.text[end_char + 1:end_char + 70], m.text)
-FROM (SELECT unnest(?) AS entity_id, unnest(?) AS document) AS wanted
-JOIN mentions AS m USING (entity_id, document) JOIN documents AS d USING (document)
-QUALIFY row_number() OVER (PARTITION BY wanted.entity_id, wanted.document ORDER BY start_char, end_char DESC) = 1
+_BEFORE, _AFTER = 20, 70  # characters of a passage
+_FIRST_MENTIONS = """
+SELECT document, entity_id, start_char, end_char, text
+FROM (SELECT unnest(?::TEXT[]) AS entity_id, unnest(?::TEXT[]) AS document) JOIN mentions USING (entity_id, document)
+QUALIFY row_number() OVER (PARTITION BY entity_id, document ORDER BY start_char, end_char DESC) = 1
+"""
+_TEXTS = "SELECT document, text, genre = 'table' FROM documents WHERE document IN (SELECT unnest(?::TEXT[]))"
+_CLAIMS = """
+SELECT entity_id, count(*)
+FROM (SELECT unnest([subject_id, object_id, place_id]) AS entity_id FROM claims
+      UNION ALL SELECT unnest([subject_id, object_id]) FROM facts)
+GROUP BY ALL
 """
 _PROPOSALS = """
 SELECT entity_id, label, candidate, authority, score, evidence FROM proposals WHERE rank <= 3 AND candidate <> 'NIL'
 ORDER BY max(score) OVER (PARTITION BY entity_id) DESC, entity_id, authority, rank
 """
+# Records with one merge key are one by their name alone, which needs no review.
 _MERGES = """
 WITH one AS (
-    SELECT record_id, min(kind) AS kind, min(name) AS name, min(document) AS document,
-           min(key) AS key
+    SELECT record_id, min(kind) AS kind, min(name) AS name, min(document) AS document, min(key) AS key,
+           min(merge_key) AS merge_key
     FROM records GROUP BY record_id
 )
-SELECT entity_id, a.kind, reason, a.name, a.document, a.key, b.name, b.document, b.key
+SELECT entity_id, a.kind, reason, a.key, a.name, a.document, b.key, b.name, b.document
 FROM merges JOIN one AS a ON a.record_id = merged_with JOIN one AS b ON b.record_id = merges.record_id
-WHERE reason NOT LIKE 'the same name, in %' AND reason NOT IN ('the same name', 'a decision that they are the same')
+WHERE a.merge_key <> b.merge_key
 ORDER BY ALL
 """
-Side = tuple[str, str, str, str]  # entity, name, document, key
+
+
+class _Row(NamedTuple):
+    kind: str | None
+    evidence: str
+    members: list[tuple[str, Side]]  # each with its entity, which an authority's item lacks
+    score: float | None = None
+    moved: int | None = None
 
 
 class Reviewed(NamedTuple):
@@ -67,47 +82,116 @@ class Reviewed(NamedTuple):
         )
 
 
-def _rows(connection: "DuckDBPyConnection", limit: int) -> tuple[list[Decision], dict[str, tuple[int, int]]]:
-    known = profiles.load(connection)
-    sides: dict[str, Side] = {one.id: (one.id, one.label, one.document, one.key) for one in known}
-    kinds = {one.id: one.kind for one in known}
+def _side(key: str, name: str, document: str) -> Side:
+    return Side("", name, document).sealed(key)
+
+
+class _Decided:
+    """What the decisions answer already, whether or not a build has seen them."""
+
+    def __init__(self, decided: Sequence[Decision]) -> None:
+        self._pairs = {frozenset(side.subject for side in one.sides) for one in decided}
+        same = [one.sides for one in decided if one.verdict == "same"]
+        # A row of the user's own may name two bodies, with no keys.
+        self._names = {_names(sides) for sides in same if not all(side.key for side in sides)}
+        self._same: dict[str, frozenset[str]] = {}
+        for sides in same:
+            group = frozenset().union(*(self._same.get(side.subject, {side.subject}) for side in sides))
+            self._same |= dict.fromkeys(group, group)
+
+    def has_pair(self, one: Side, other: Side) -> bool:
+        return frozenset((one.subject, other.subject)) in self._pairs
+
+    def answers(self, one: Side, other: Side) -> bool:
+        return self.has_pair(one, other) or other.subject in self._same.get(one.subject, ())
+
+    def made(self, one: Side, other: Side) -> bool:
+        return self.has_pair(one, other) or _names((one, other)) in self._names
+
+
+def _names(sides: Sequence[Side]) -> frozenset[str]:
+    return frozenset(fold_person(side.name) for side in sides)
+
+
+def _suggestions(connection: "DuckDBPyConnection", known: dict[str, Profile], decided: _Decided) -> Iterator[_Row]:
+    weighed = suggesting.weigh(connection, list(known.values()))
+    entities = {entity for pair in weighed for entity in pair.entities}
+    sides = {one: _side(known[one].key, known[one].label, known[one].document) for one in entities}
+    still_open = (pair for pair in weighed if not decided.answers(*(sides[one] for one in pair.entities)))
+    for question in grouping.questions(still_open, dict(connection.execute(_CLAIMS).fetchall())):
+        members = [(one, sides[one]) for one in question.members]
+        yield _Row(known[question.members[0]].kind, question.evidence, members, question.score, question.moved)
+
+
+def _links(connection: "DuckDBPyConnection", known: dict[str, Profile], decided: _Decided) -> Iterator[_Row]:
+    for entity, label, candidate, authority, score, evidence in connection.execute(_PROPOSALS).fetchall():
+        one = known[entity]
+        side, item = _side(one.key, one.label, one.document), Side(LINK + candidate, label, authority)
+        if not decided.has_pair(side, item):
+            yield _Row(one.kind, f"link to {candidate}: {evidence}", [(entity, side), ("", item)], score)
+
+
+def _merges(connection: "DuckDBPyConnection", decided: _Decided) -> Iterator[_Row]:
+    for entity, kind, reason, *records in connection.execute(_MERGES).fetchall():
+        one, other = _side(*records[:3]), _side(*records[3:])
+        if not decided.made(one, other):
+            yield _Row(kind, f"merged already: {reason}", [(entity, one), (entity, other)])
+
+
+def _passage(text: str | None, is_table: bool, start: int | None, end: int | None, name: str) -> str:
+    """In a table, the row alone."""
+    if text is None or start is None or end is None:
+        return name
+    low, high = max(start - _BEFORE, 0), end + _AFTER
+    if is_table:
+        low, high = text.rfind("\n", 0, start) + 1, text.find("\n", end) + 1 or len(text)
+    cells = f"{text[low:start]}【{name}】{text[end:high]}".split("\t")
+    return " | ".join(filter(None, map(clean, cells)))
+
+
+def _passages(connection: "DuckDBPyConnection", rows: Sequence[_Row]) -> dict[tuple[str, str], str]:
+    """By entity and document. Each text is fetched once, since a table's is long and thousands may cite it."""
+    wanted = sorted({(entity, side.document) for row in rows for entity, side in row.members if entity})
+    mentions = defaultdict(list)
+    columns = [[entity for entity, _ in wanted], [document for _, document in wanted]]
+    for document, *mention in connection.execute(_FIRST_MENTIONS, columns).fetchall():
+        mentions[document].append(mention)
+    return {
+        (entity, document): _passage(text, is_table, *mention)
+        for document, text, is_table in database.stream(connection.execute(_TEXTS, [list(mentions)]))
+        for entity, *mention in mentions[document]
+    }
+
+
+def _as_decision(row: _Row, passages: dict[tuple[str, str], str]) -> Decision:
+    sides = [side for _, side in row.members]
+    quoted = [passages.get((entity, side.document), "") for entity, side in row.members]
+    if is_cluster := len(sides) > 2:
+        quoted = [f"{n + 1}. {side.name}, {side.document}: {quoted[n]}" for n, side in enumerate(sides)]
+    cells = {
+        "kind": str(row.kind),
+        "score": "" if row.score is None else f"{row.score:.3f}",
+        "evidence": row.evidence,
+        "passage": quoted[0],
+        "other_passage": "\n".join(quoted[1:]),
+        "claims_moved": "" if row.moved is None else str(row.moved),
+    }
+    return Decision(cells | (decisions.cluster_cells(sides) if is_cluster else decisions.pair_cells(*sides)), 0)
+
+
+def _rows(
+    connection: "DuckDBPyConnection", limit: int, decided: _Decided
+) -> tuple[list[Decision], dict[str, tuple[int, int]]]:
+    known = {one.id: one for one in profiles.load(connection)}
     sorts = {
-        "suggestion": [
-            (one.kind, one.score, one.evidence, sides[one.entity_id], sides[one.other_id])
-            for one in suggesting.suggest(connection, known)
-        ],
-        "proposed link": [
-            (
-                kinds[entity],
-                score,
-                f"link to {candidate}: {evidence}",
-                sides[entity],
-                ("", label, authority, LINK + candidate),
-            )
-            for entity, label, candidate, authority, score, evidence in connection.execute(_PROPOSALS).fetchall()
-        ],
-        "automatic merge": [
-            (kind, None, f"merged already: {reason}", (entity, *rest[:3]), (entity, *rest[3:]))
-            for entity, kind, reason, *rest in connection.execute(_MERGES).fetchall()
-        ],
+        "suggestion": list(_suggestions(connection, known, decided)),
+        "proposed link": list(_links(connection, known, decided)),
+        "automatic merge": list(_merges(connection, decided)),
     }
     chosen = [row for rows in sorts.values() for row in rows[:limit]]
-    wanted = sorted({(side[0], side[2]) for row in chosen for side in row[3:] if side[0]})
-    found = (
-        connection.execute(_PASSAGES, [[one for one, _ in wanted], [one for _, one in wanted]]).fetchall()
-        if wanted
-        else []
-    )
-    passages = {(entity, document): clean(text).replace("\t", " | ") for entity, document, text in found}
-    rows = []
-    for kind, score, evidence, *pair in chosen:
-        cells = {"kind": str(kind), "score": "" if score is None else f"{score:.3f}", "evidence": evidence}
-        for prefix, (entity, name, document, key) in zip(("", "other_"), pair, strict=True):
-            key = decisions.Side("", name, document).sealed(key).key if entity else key
-            said = {"name": name, "document": document, "key": key, "passage": passages.get((entity, document), "")}
-            cells |= {prefix + column: value for column, value in said.items()}
-        rows.append(Decision(cells, 0))
-    return rows, {sort: (min(limit, len(every)), len(every)) for sort, every in sorts.items()}
+    passages = _passages(connection, chosen)
+    counts = {sort: (min(limit, len(every)), len(every)) for sort, every in sorts.items()}
+    return [_as_decision(row, passages) for row in chosen], counts
 
 
 def _as_workbook(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> bytes:
@@ -125,7 +209,7 @@ def _as_workbook(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> bytes
                 column,
                 column,
                 _WIDTHS.get(header, 12),
-                marked if header in MARKS else read,
+                marked if header in (*MARKS, "leave_out") else read,
                 {"hidden": header in HIDDEN},
             )
             sheet.write_string(0, column, header, workbook.add_format({"bold": True}))
@@ -163,12 +247,9 @@ def write(graph: Path, out: Path, limit: int, encoding: str | None) -> Reviewed:
                 f"{out}, row {unstored[0].row}: what is written there is not in {files.decisions.name}, so the "
                 "sheet was not replaced. Give another name for the new sheet, or delete this one."
             )
-        rows, counts = _rows(connection, limit)
+        rows, counts = _rows(connection, limit, _Decided(pooled.decisions))
         troubled = {row for (row,) in connection.execute("SELECT row FROM decisions WHERE NOT applied").fetchall()}
     decided = pooled.decisions
-    taken = {one.about for one in decided}
     first, last = ([one for one in decided if (one.row in troubled) == wanted] for wanted in (True, False))
-    pooling.issue_sheet(
-        files, out, [*first, *(one for one in rows if one.about not in taken), *last], partial(_save, graph, out)
-    )
+    pooling.issue_sheet(files, out, [*first, *rows, *last], partial(_save, graph, out))
     return Reviewed(out, counts | {"earlier decision": (len(decided), len(decided))})

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.identity import profiles
-from kg.identity.comparing import Comparer, contested
+from kg.identity import press, profiles
+from kg.identity.comparing import Comparer, Comparison, Feature, contested
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.store import database, schema
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 # A key that more entities share tells too little.
 MAX_BLOCK, MAX_CHINESE_BLOCK, MAX_ROMANISED_BLOCK = 40, 12, 200
 THRESHOLDS = {"person": 0.25, "sound": 0.1, "generic": 0.4, "other": 0.5}
-CANDIDATES_EACH = 5  # for one romanised name
+CANDIDATES_EACH = 5  # for one romanised name, or one surname in a newspaper
+_SURNAME = 0.15
+_SAME_NAME = 0.35  # a post adds nothing to names that score less than this
 
 _PAIRS = f"""
 WITH sized AS (
@@ -57,6 +59,15 @@ class Suggestion(NamedTuple):
     other_id: str
 
 
+class Weighed(NamedTuple):
+    suggestion: Suggestion
+    is_plain: bool
+
+    @property
+    def entities(self) -> tuple[str, str]:
+        return self.suggestion.entity_id, self.suggestion.other_id
+
+
 def _pairs(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
     romanised = any(one.kind == "person" and not one.in_chinese and one.full_names for one in known)
     keys = [
@@ -74,28 +85,52 @@ def _pairs(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> Iterat
     yield from ((known[one], known[other]) for one, other in sorted(linked))
 
 
-def suggest(connection: "DuckDBPyConnection", known: Sequence[Profile] | None = None) -> list[Suggestion]:
-    known = profiles.load(connection) if known is None else known
+def _compared(
+    connection: "DuckDBPyConnection", known: Sequence[Profile]
+) -> Iterator[tuple[Profile, Profile, Comparison]]:
+    by_id, comparer = {one.id: one for one in known}, Comparer(known)
+    posts = press.fitting_posts(connection, by_id)
+    for one, other in _pairs(connection, known):
+        post, is_short = posts.get((one.id, other.id)) or posts.get((other.id, one.id)) or (None, False)
+        if not is_short:
+            found = comparer.compare(one, other)
+            yield one, other, found.with_feature(post) if post and found.score >= _SAME_NAME else found
+    by_surname = sorted((-post.weight, pair, post) for pair, (post, is_short) in posts.items() if is_short)
+    holders, shown = Counter(mentioned for _, (mentioned, _), _ in by_surname), Counter[str]()
+    for _, (mentioned, holder), post in by_surname:
+        shown[mentioned] += 1
+        if shown[mentioned] <= CANDIDATES_EACH:
+            found = Comparison(_SURNAME, [Feature("surname", _SURNAME, "the same surname")]).with_feature(post)
+            if holders[mentioned] > 1:
+                found = found.with_feature(Feature("rivals", -0.02, f"but {holders[mentioned]} people fit"))
+            yield by_id[mentioned], by_id[holder], found
+
+
+def weigh(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> list[Weighed]:
+    """The suggestions, the best first."""
     decided = connection.execute(
         "SELECT entity_id, other_id FROM decisions WHERE applied AND other_id NOTNULL"
     ).fetchall()
-    settled, comparer = set(map(frozenset, decided)), Comparer(known)
-    by_name, by_sound = list[Suggestion](), list[Suggestion]()
-    for one, other in _pairs(connection, known):
+    settled = set(map(frozenset, decided))
+    by_name, by_sound = list[Weighed](), list[Suggestion]()
+    for one, other, found in _compared(connection, known):
         if any(a and b and a != b for a, b in ((one.wikidata, other.wikidata), (one.mcbd, other.mcbd))):
             continue
-        found = comparer.compare(one, other)
         sort = "person" if one.kind == "person" else "generic" if one.is_local or other.is_local else "other"
-        if (
-            found.score >= THRESHOLDS["sound" if found.by_sound else sort]
-            and frozenset((one.id, other.id)) not in settled
-        ):
+        score = round(found.score, 3)
+        if score >= THRESHOLDS["sound" if found.by_sound else sort] and frozenset((one.id, other.id)) not in settled:
             one, other = (other, one) if one.in_chinese and not other.in_chinese else (one, other)
-            suggestion = Suggestion(
-                one.kind, one.label, other.label, round(found.score, 3), found.evidence, one.id, other.id
-            )
-            (by_sound if found.by_sound else by_name).append(suggestion)
-    return sorted([*by_name, *_best_by_sound(by_sound)], key=_rank)
+            suggestion = Suggestion(one.kind, one.label, other.label, score, found.evidence, one.id, other.id)
+            if found.by_sound:
+                by_sound.append(suggestion)
+            else:
+                by_name.append(Weighed(suggestion, found.is_plain))
+    every = [*by_name, *(Weighed(one, False) for one in _best_by_sound(by_sound))]
+    return sorted(every, key=lambda one: _rank(one.suggestion))
+
+
+def suggest(connection: "DuckDBPyConnection", known: Sequence[Profile] | None = None) -> list[Suggestion]:
+    return [one.suggestion for one in weigh(connection, profiles.load(connection) if known is None else known)]
 
 
 def _rank(one: Suggestion) -> tuple[float, str, str, str, str]:

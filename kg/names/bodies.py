@@ -56,6 +56,13 @@ def keys(name: str) -> set[str]:
     )
 
 
+def _are_siblings(short: str, full: str) -> bool:
+    """Two names that are one character apart, where that character says which faculty: 工學院, 法學院."""
+    at = next((n for n, character in enumerate(short) if character != full[n]), len(short))
+    faculty = BUILT_IN.pattern("{likeness_subjects}.?{likeness_faculties}")
+    return bool(faculty.match(full, at) and (len(short) < len(full) or faculty.match(short, at)))
+
+
 def _chinese(one: str, other: str) -> tuple[float, str]:
     short, full = sorted((bare(one), bare(other)), key=len)
     if short == full:
@@ -70,7 +77,7 @@ def _chinese(one: str, other: str) -> tuple[float, str]:
         return 0.4 if specificity.is_generic(short) else 0.7, "the same name, with a place or other word in front"
     if 2 * len(short) <= len(full) + 1 and specificity.is_short_for(short, full):
         return 0.6, "an abbreviation"
-    if len(full) > 4 and Levenshtein.distance(short, full, score_cutoff=1) == 1:
+    if len(full) > 4 and Levenshtein.distance(short, full, score_cutoff=1) == 1 and not _are_siblings(short, full):
         return 0.65 if len(short) < len(full) or len(full) > 7 else 0.5, "a near spelling"
     return 0, ""
 

@@ -54,6 +54,8 @@ def test_suggestions_are_ranked_and_explained(graph_of):
         ("Y. M. C. A.", "Young Men's Christian Association", True),
         ("江蘇第一師範學校", "江蘇第二師範學校", False),
         ("北京大學", "北京大學法學院", False),
+        ("明遠大學工學院", "明遠大學法學院", False),
+        ("明遠大學理學院", "明遠大學理工學院", False),
         ("郵政總局", "偽郵政總局", False),
     ],
 )
