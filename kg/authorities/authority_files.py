@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from kg import resources
 from kg.annotations import identifiers
@@ -85,7 +86,7 @@ def _in_each_script(name: str) -> list[str]:
 
 def _joined(item: Item, more: Item) -> Item:
     """Two rows with one id, as where each language has its own."""
-    both = {
+    both: dict[str, Any] = {
         field: list(dict.fromkeys(own + vars(more)[field])) if isinstance(own, list) else own or vars(more)[field]
         for field, own in vars(item).items()
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from kg.identity.suggesting import Weighed
+from kg.names.folding import fold
 
 LIKELY = 0.5  # the score of one name, with nothing for or against it
 
@@ -22,7 +23,8 @@ class Question(NamedTuple):
 def _groups(plain: Mapping[frozenset[str], Weighed]) -> dict[str, tuple[str, ...]]:
     """The group of each entity. Every two members of a group are a plain suggestion, so no chain joins strangers."""
     groups: dict[str, tuple[str, ...]] = {}
-    for pair in plain.values():
+    # Namesakes come first, lest one of them be drawn off into a pair that the others cannot join.
+    for pair in sorted(plain.values(), key=lambda pair: fold(pair.suggestion.name) != fold(pair.suggestion.other_name)):
         one, other = (groups.get(entity, (entity,)) for entity in pair.entities)
         if one != other and all(frozenset((a, b)) in plain for a in one for b in other):
             groups |= dict.fromkeys(one + other, one + other)
@@ -32,7 +34,9 @@ def _groups(plain: Mapping[frozenset[str], Weighed]) -> dict[str, tuple[str, ...
 def questions(ranked: Iterable[Weighed], claims: Mapping[str, int]) -> list[Question]:
     """The likely ones first, by how many claims they would move. Between two groups, only the best pair is asked."""
     ranked = list(ranked)
-    groups = _groups({frozenset(pair.entities): pair for pair in ranked if pair.is_plain})
+    # Bodies that share only a generic name, such as 財政廳, are unlikely to be all one, and are asked in pairs.
+    likely = (pair for pair in ranked if pair.is_plain and pair.suggestion.score >= LIKELY)
+    groups = _groups({frozenset(pair.entities): pair for pair in likely})
     asked: dict[frozenset[tuple[str, ...]], list[Weighed]] = {}
     for pair in ranked:
         asked.setdefault(frozenset(groups.get(entity, (entity,)) for entity in pair.entities), []).append(pair)

@@ -56,6 +56,11 @@ def test_namesakes_who_disagree_are_in_no_cluster(graph_of, tmp_path):
     assert [row["member_keys"] for row in sheet_rows(graph_of(*born, FOUR[0]), tmp_path)] == [""] * 3
 
 
+def test_a_better_pair_does_not_break_up_namesakes(graph_of, tmp_path):
+    found = sheet_rows(graph_of(man(), *FOUR[:2], man("王吉人", "")), tmp_path)
+    assert sorted(row["other_document"].count("d") for row in found) == [1, 2]
+
+
 def test_tables_are_quoted_by_row_and_ordered_by_claims(folder, built, tmp_path):
     for name in "ab":
         lines = ["姓名,職務,機構", "王甲,經理,華源銀行", *(f"李乙,{name}{n}," for n in range(3))]
