@@ -1,0 +1,46 @@
+"""The names of people and bodies in the user's graphs, which the rules need not guess."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from kg.formats import files, sniffing
+from kg.names import specificity
+from kg.store import database
+from kg.wording import fold_text
+
+# A 字 or a 號 is left out: with no surname it is too like an ordinary word.
+_NAMES = """
+SELECT name, entities.kind FROM records JOIN entities USING (entity_id)
+UNION SELECT name, kind FROM names JOIN entities USING (entity_id) WHERE type NOT IN ('courtesy', 'art')
+"""
+
+
+class Known(NamedTuple):
+    """Folded, as the text is."""
+
+    people: frozenset[str] = frozenset()
+    bodies: frozenset[str] = frozenset()
+
+
+def graphs_among(paths: Sequence[Path]) -> list[Path]:
+    readable = (path for path in paths if path.is_file() and os.access(path, os.R_OK))
+    return [path for path in readable if sniffing.is_graph(files.File(str(path), 0).read(12))]
+
+
+def read(graphs: Sequence[Path]) -> Known:
+    names: list[tuple[str, str]] = []
+    for path in graphs:
+        with database.opened(path) as connection:
+            names += connection.execute(_NAMES).fetchall()
+    return Known(
+        frozenset(
+            fold_text(name) for name, kind in names if kind == "person" and specificity.is_full_person_name(name)
+        ),
+        frozenset(
+            fold_text(name)
+            for name, kind in names
+            if kind == "organization" and len(name) > 2 and not specificity.is_generic(name)
+        ),
+    )
