@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from kg.dates.years import PeriodLike
     from kg.identity.reviewing import Reviewed
     from kg.networks.results import Network
+    from kg.questions.conditions import Where
+    from kg.questions.counts import Count
     from kg.questions.filters import Asked
     from kg.questions.people import Person
     from kg.sparql.triple_store import TripleStore
@@ -30,6 +32,12 @@ class Answer(NamedTuple):
 
     columns: list[str]
     rows: Iterator[tuple[Any, ...]]
+
+    def save(self, out: PathLike, graph: Path | None = None) -> None:
+        """Write the rows as .csv or .xlsx, safe to open in Excel. No file of `graph` is overwritten."""
+        from kg.export import answers
+
+        answers.save(Path(out), self.columns, self.rows, graph)
 
 
 class _Answering(ABC):
@@ -144,12 +152,50 @@ class Graph(_Answering):
         period: "PeriodLike | None" = None,
         place: str | None = None,
         organization_type: str | None = None,
+        where: "Where | None" = None,
     ) -> "pandas.DataFrame":
         """Entities with this in any of their names, in any characters or romanisation. The best come first."""
         from kg.questions.search import Search
 
         with database.opened(self.path) as connection:
-            return connection.execute(*Search(connection).statement(text, kind, period, place, organization_type)).df()
+            statement = Search(connection).statement(text, kind, period, place, organization_type, where)
+            return connection.execute(*statement).df()
+
+    def count(
+        self,
+        what: str,
+        by: str | Sequence[str] = (),
+        *,
+        where: "Where | None" = None,
+        period: "PeriodLike | None" = None,
+        grade: str | None = None,
+    ) -> "pandas.DataFrame":
+        """Count persons, careers, studies or relations: a column for each field in `by`, then `persons` and `rows`.
+
+        `attrs["notes"]` says who was counted and how many had no value, and `attrs["left_out"]` counts the others.
+
+        Raises:
+            KgError: there is no such field, or it has no such value.
+        """
+        found = self.count_rows(what, by, where=where, period=period, grade=grade)
+        table = frame(found.columns, found.rows)
+        table.attrs.update(notes=found.notes, left_out=found.left_out)
+        return table
+
+    def count_rows(
+        self,
+        what: str,
+        by: str | Sequence[str] = (),
+        *,
+        where: "Where | None" = None,
+        period: "PeriodLike | None" = None,
+        grade: str | None = None,
+    ) -> "Count":
+        """As `count`, but as plain `columns`, `rows`, `notes` and `left_out`."""
+        from kg.questions import counts
+
+        with database.opened(self.path) as connection:
+            return counts.count(connection, what, by, where, period, grade)
 
     def person(self, name: str) -> "Person":
         """One person's names and career, by any name or by id.
@@ -167,7 +213,7 @@ class Graph(_Answering):
         relations, hierarchy or comentions. Its `left_out` counts the records that are not in it.
 
         The filters are `period`, `grade`, `organization_type`, `source`, `claims`, `roll_up`, `without`,
-        `max_members`, `ego`, `radius`, `k`, `of` and `max_ties`.
+        `max_members`, `ego`, `radius`, `k`, `of`, `max_ties` and `where`. `color` is a field to colour the nodes by.
 
         Raises:
             KgError: a filter is wrong or does not apply to the kind, or there would be too many ties.
@@ -189,8 +235,8 @@ class Graph(_Answering):
         }
 
     def sequences(self, state: str = "organization", **filters: "Unpack[Asked]") -> "pandas.DataFrame":
-        """A row for each person and a column for each year, holding the organization, its type, the title or the
-        place. `attrs["left_out"]` counts the claims that are not in it."""
+        """A row for each person and a column for each year, holding the organization or any other field.
+        `attrs["left_out"]` counts the claims that are not in it."""
         from kg.networks.sequences import sequences
 
         found = sequences(self.path, state, filters)

@@ -25,7 +25,7 @@ from kg.identity.ledger import Ledger
 from kg.names.folding import fold
 from kg.problems import KgError, Problem
 from kg.settings import Settings
-from kg.store import database, overwriting, schema
+from kg.store import database, deriving, overwriting, schema, variables
 from kg.store.kinds import KINDS
 
 if TYPE_CHECKING:
@@ -149,6 +149,8 @@ class _Writer:
         schema.replace_table(connection, "folded", _Folded, [_Folded(one, fold(one)) for one in labels], temporary=True)
         connection.execute("UPDATE roles SET name_key = folded.name_key FROM folded WHERE folded.label = roles.label")
         link_tables.fill(connection, self._ledger)
+        self.add_problems(deriving.derive(connection, settings))
+        report.variables = variables.report_lines(connection)
         info = {
             "format_version": database.FORMAT_VERSION,
             "histkg_version": resources.VERSION,

@@ -25,7 +25,7 @@ def _options(
 
 
 for command in (
-    *(sources.build, graphs.sql, graphs.query, graphs.serve, graphs.export, graphs.publish),
+    *(sources.build, graphs.sql, graphs.query, graphs.count, graphs.serve, graphs.export, graphs.publish),
     *(networks.network, networks.sequences, networks.timeline, graphs.review, graphs.link),
     *(sources.check, sources.convert, sources.date),
     *(annotating.score, annotating.agreement, annotating.train, annotating.tag),

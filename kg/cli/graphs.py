@@ -8,17 +8,33 @@ from typer import Argument, Option
 import kg
 from kg.cli.arguments import Columns, Config, Encoding, Format, GraphFile, NoText, pairs_of
 from kg.cli.printing import Output, progress_bar, say, show
+from kg.graph import Answer
 
 _EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx or qs."
+Saved = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save as .csv or .xlsx, safe for Excel.")]
+Where = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Or FIELD!=VALUE. May be repeated.")]
 
 
-def sql(graph: GraphFile, statement: Annotated[str, Argument(metavar="SQL")], format: Format = Output.table) -> None:
+def _give(answer: Answer, format: Output, output: Path | None, graph: Path | None) -> None:
+    if output:
+        answer.save(output, graph)
+        say(f"Wrote {output}")
+    else:
+        show(*answer, format)
+
+
+def sql(
+    graph: GraphFile,
+    statement: Annotated[str, Argument(metavar="SQL")],
+    format: Format = Output.table,
+    output: Saved = None,
+) -> None:
     """Ask in SQL.
 
     Example: kg sql graph.duckdb "SELECT person, title, organization, first_year FROM tenures"
     """
     with kg.Graph(graph).sql_rows(statement) as answer:
-        show(*answer, format)
+        _give(answer, format, output, graph)
 
 
 def query(
@@ -26,6 +42,7 @@ def query(
     name: Annotated[str | None, Argument(metavar="[NAME|FILE.rq]", help="Leave out to list the queries.")] = None,
     parameters: Annotated[list[str] | None, Option("--parameter", "-p", metavar="KEY=VALUE")] = None,
     format: Format = Output.table,
+    output: Saved = None,
 ) -> None:
     """Ask in SPARQL, with a ready-made query or your own.
 
@@ -35,10 +52,32 @@ def query(
         from kg.sparql.library import ready_made
 
         rows = [(one.name, " ".join(one.parameters), one.question) for one in ready_made().values()]
-        show(["name", "parameters", "question"], rows, format)
+        _give(Answer(["name", "parameters", "question"], iter(rows)), format, output, None)
     else:
         source = kg.Endpoint(graph) if graph.startswith(("http://", "https://")) else kg.Graph(graph)
-        show(*source.query_rows(name, pairs_of("-p", parameters)), format)
+        answer = source.query_rows(name, pairs_of("-p", parameters))
+        _give(answer, format, output, source.path if isinstance(source, kg.Graph) else None)
+
+
+def count(
+    graph: GraphFile,
+    what: Annotated[str, Argument(metavar="persons|careers|studies|relations")],
+    by: Annotated[
+        list[str] | None, Option(metavar="FIELD", help="A header of your tables, or a built-in field. May be repeated.")
+    ] = None,
+    where: Where = None,
+    period: Annotated[str | None, Option(metavar="1912-1927")] = None,
+    grade: Annotated[str | None, Option(help="The weakest to count in a period: certain, possible or undated.")] = None,
+    format: Format = Output.table,
+    output: Saved = None,
+) -> None:
+    """Count people, posts, studies or relations, as a ranking or a cross-tabulation.
+
+    Example: kg count graph.duckdb careers --by sector --by decade
+    """
+    found = kg.Graph(graph).count_rows(what, by or (), where=where, period=period, grade=grade)
+    _give(Answer(found.columns, iter(found.rows)), format, output, graph)
+    say("\n".join(found.notes))
 
 
 def export(

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import kg
 from kg.cli.arguments import GraphFile
+from kg.cli.graphs import Where
 from kg.cli.printing import say
 from kg.problems import KgError, counted, left_out_lines
 
@@ -45,6 +46,8 @@ def network(
     claims: Claims = None,
     roll_up: RollUp = False,
     without: Without = None,
+    where: Where = None,
+    color: Annotated[str | None, Option(metavar="FIELD", help="Colour the nodes by this field.")] = None,
     max_members: Annotated[int | None, Option(help="Leave out bodies, or documents, with more people.")] = None,
     ego: Annotated[str | None, Option(metavar="NAME", help="Keep only those near this person or body.")] = None,
     radius: Annotated[int | None, Option(help="How many ties away from the ego. By default 1.")] = None,
@@ -66,7 +69,7 @@ def network(
     metrics = metrics and _table_file(metrics)
     asked: Asked = {"grade": grade, "organization_type": organization_type, "source": source, "claims": claims}
     asked |= {"roll_up": roll_up, "without": without, "max_members": max_members, "ego": ego, "radius": radius}
-    asked |= {"k": k, "of": of, "max_ties": max_ties}
+    asked |= {"k": k, "of": of, "max_ties": max_ties, "where": where, "color": color}
     opened = kg.Graph(graph)
     found = opened.networks(kind, period, **asked) if period else {"": opened.network(kind, **asked)}
     outs = {
@@ -89,7 +92,9 @@ def network(
 def sequences(
     graph: GraphFile,
     out: Annotated[Path, Argument(metavar="OUT.csv")],
-    state: Annotated[str, Option(help="organization, type, title or place.")] = "organization",
+    state: Annotated[
+        str, Option(metavar="FIELD", help="Such as organization, sector, title or place.")
+    ] = "organization",
     period: Annotated[str | None, Option(metavar="1912-1927")] = None,
     grade: Annotated[str | None, Option(help="certain, or possible to fill further years, marked with ?.")] = None,
     organization_type: Types = None,
@@ -97,6 +102,7 @@ def sequences(
     claims: Claims = None,
     roll_up: RollUp = False,
     without: Without = None,
+    where: Where = None,
 ) -> None:
     """Write careers year by year, for TraMineR.
 
@@ -106,7 +112,7 @@ def sequences(
     from kg.store import overwriting
 
     asked: Asked = {"period": period, "grade": grade, "organization_type": organization_type, "source": source}
-    asked |= {"claims": claims, "roll_up": roll_up, "without": without}
+    asked |= {"claims": claims, "roll_up": roll_up, "without": without, "where": where}
     table = kg.Graph(graph).sequences(state, **asked)
     rows = table.to_numpy(object, na_value="").tolist()
     overwriting.save(_table_file(out), as_csv(list(table.columns), rows), graph)

@@ -66,6 +66,7 @@ def mapping(info: dict[str, str]) -> list[Triples]:
         _roles(base),
         *(triples for kind in KINDS.values() for triples in _claims(base, kind)),
         *_facts(base),
+        *_variables(base),
         *_links(base),
         *_mentions(base),
     ]
@@ -121,6 +122,9 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
         ("kg:nil", flag("link_state = 'nil'")),
         ("kg:birthYear", integer("birth_year")),
         ("kg:deathYear", integer("death_year")),
+        ("kg:mentionedOnly", flag("mentioned_only")),
+        ("kg:sector", text("sector")),
+        ("kg:sectorBasis", word("sector_basis")),
     ]
     if mcbd_url:
         optional.append(("rdfs:seeAlso", iri("", f"replace({literal(mcbd_url)}, '{{id}}', mcbd::VARCHAR)")))
@@ -139,6 +143,8 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
             entity,
             [("skos:hiddenLabel", text("name_key"))],
         ),
+        Triples("(FROM places WHERE province NOTNULL)", entity, [("kg:province", text("province"))]),
+        Triples("(FROM places WHERE country NOTNULL)", entity, [("kg:country", text("country"))]),
         Triples(typed_names, entity, [(one_of("type", NAME_TYPES), text("name"))]),
     ]
 
@@ -213,6 +219,17 @@ def _facts(base: str) -> list[Triples]:
     return [
         Triples(distinct, iri(base, "about"), [(predicate, Term("", "said", ""))]),
         Triples("facts", iri(base, "fact_id"), always, optional),
+    ]
+
+
+def _variables(base: str) -> list[Triples]:
+    """Each variable is a property. RDF/XML needs its IRI to end in a plain word, so other headers get a digest."""
+    term = "'variable_' || if(regexp_full_match(name, '[A-Za-z0-9_]+'), lower(name), left(md5(lower(name)), 16))"
+    declared = f"(SELECT {term} AS term, min(name) AS header FROM variable_owners GROUP BY 1 ORDER BY 1)"
+    values = f"(SELECT DISTINCT owner_id, {term} AS term, value FROM variables WHERE value NOTNULL ORDER BY ALL)"
+    return [
+        Triples(declared, iri(base, "term"), [("rdf:type", constant("kg:Variable")), ("rdfs:label", text("header"))]),
+        Triples(values, iri(base, "owner_id"), [(iri(base, "term"), text("value"))]),
     ]
 
 

@@ -2,14 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
 from kg import resources
-from kg.export import rdf, sheets
+from kg.export import attributes, rdf, sheets
 from kg.export.options import Options
 from kg.formats.tabular.spreadsheets import inert
 from kg.store import kinds
@@ -38,6 +40,9 @@ class PropertyGraph(NamedTuple):
 
 def define_views(connection: "DuckDBPyConnection") -> None:
     connection.execute(resources.text("export/property_graph.sql").format(edge_type=kinds.edge_type()))
+    for view in ("nodes", "edges"):
+        rows = attributes.widened(connection, f"plain_{view}", of_claims=view == "edges")
+        connection.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {rows}")
 
 
 def part(connection: "DuckDBPyConnection", table: str) -> Part:
@@ -66,18 +71,25 @@ def _own(element: str, row: dict[str, Any]) -> str:
     return " ".join(f"{name}={quoteattr(str(row[name]))}" for name in _OWN[element] if name in row)
 
 
+@cache
+def _key(element: str, name: str) -> str:
+    """A user's header may hold characters that an XML id cannot."""
+    return f"{element}_" + re.sub(r"[^A-Za-z0-9_]", lambda found: f".{ord(found[0]):x}.", name)
+
+
 def graphml(network: PropertyGraph) -> Iterator[str]:
     parts = {"node": network.nodes, "edge": network.edges}
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for element, one in parts.items():
         for name, type_ in one.types.items():
             if name not in _OWN[element]:
-                yield f'<key id="{element}_{name}" for="{element}" attr.name="{name}" attr.type="{type_}"/>'
+                declared = f'attr.name={quoteattr(name)} attr.type="{type_}"'
+                yield f'<key id="{_key(element, name)}" for="{element}" {declared}/>'
     yield f'<graph edgedefault="{"directed" if network.directed else "undirected"}">'
     for element, one in parts.items():
         for row in one.rows():
             data = (
-                f'<data key="{element}_{name}">{escape(_text(value))}</data>'
+                f'<data key="{_key(element, name)}">{escape(_text(value))}</data>'
                 for name, value in row.items()
                 if name not in _OWN[element]
             )
@@ -107,18 +119,25 @@ def _spells(row: dict[str, Any]) -> list[dict[str, Any]]:
     return [{"start": start or None, "end": None if end == _NO_END else end} for start, end in joined]
 
 
+def _colour(row: dict[str, Any]) -> str:
+    if "color" not in row:
+        return ""
+    red, green, blue = bytes.fromhex(row["color"][1:])
+    return f'<viz:color r="{red}" g="{green}" b="{blue}"/>'
+
+
 def gexf(network: PropertyGraph) -> Iterator[str]:
     """An edge lasts for the years that are attested, and an undated one for all time."""
     parts = {"node": network.nodes, "edge": network.edges}
     mode = (
         'mode="dynamic" timeformat="integer"' if {"years", "first_year"} & {*network.edges.types} else 'mode="static"'
     )
-    yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
+    yield '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">'
     yield f'<graph defaultedgetype="{"directed" if network.directed else "undirected"}" {mode}>'
     plain = {element: (*_OWN[element], "label", "weight") for element in parts}
     for element, one in parts.items():
         declared = (
-            f'<attribute id="{name}" title="{name}" type="{type_.replace("int", "integer")}"/>'
+            f'<attribute id={quoteattr(name)} title={quoteattr(name)} type="{type_.replace("int", "integer")}"/>'
             for name, type_ in one.types.items()
             if name not in plain[element]
         )
@@ -131,11 +150,11 @@ def gexf(network: PropertyGraph) -> Iterator[str]:
             extra = _given(said)
             several = f"<spells>{''.join(f'<spell{_given(one)}/>' for one in spells)}</spells>" * (len(spells) > 1)
             values = (
-                f'<attvalue for="{name}" value={quoteattr(_text(value))}/>'
+                f"<attvalue for={quoteattr(name)} value={quoteattr(_text(value))}/>"
                 for name, value in row.items()
                 if name not in plain[element]
             )
-            inside = f"<attvalues>{''.join(values)}</attvalues>{several}"
+            inside = f"<attvalues>{''.join(values)}</attvalues>{several}{_colour(row)}"
             yield f"<{element} {_own(element, row)}{extra}>{inside}</{element}>"
         yield f"</{element}s>"
     yield "</graph></gexf>"
@@ -160,7 +179,8 @@ def write_table(one: Part, path: Path, headers: dict[str, str], safe: bool = Tru
     """People open Cytoscape's tables in Excel too, whereas Neo4j must get the values as they are."""
     with io.TextIOWrapper(open(path, "wb"), encoding, newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(headers.get(name, name) for name in one.types)
+        names = [headers.get(name, name) for name in one.types]
+        writer.writerow(map(inert, names) if safe else names)
         for row in one.rows():
             cells = (
                 _text(row[name]) if isinstance(row.get(name), bool | list) else row.get(name) for name in one.types
@@ -187,6 +207,6 @@ def write_neo4j(connection: "DuckDBPyConnection", folder: Path, options: Options
         write_table(
             one,
             folder / f"{name}.csv",
-            {column: f"{column}:{type_}" for column, type_ in one.types.items()} | headers,
+            {column: f"{column.replace(':', '_')}:{type_}" for column, type_ in one.types.items()} | headers,
             False,
         )

@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING
 
 from kg.facts.rows import ClaimRow
+from kg.store.database import quoted
 from kg.store.kinds import claim_views
+from kg.store.sectors import OF_TAGS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -20,18 +22,22 @@ KEPT = {
     "corrections": "subject source standard file",
     "decisions": "decision entity_id other_id link",
     "documents": "document document_id date title source genre language subject_id file annotator",
-    "entities": "entity_id kind label wikidata link_state concept",
+    "entities": "entity_id kind label wikidata link_state concept sector sector_basis",
     "facts": "document document_id fact_id subject_id property object_id value basis mention_id",
+    "folded_claims": "claim_id",
     "graph_info": "key value",
     "links": "document role source_id target_id",
     "mentions": "document document_id mention_id tag concept entity_id wikidata date inside",
     "merges": "entity_id record_id merged_with reason",
     "names": "document entity_id name type name_key mention_id",
+    "places": "entity_id label province country",
     "problems": "file document location severity kind",
     "proposals": "entity_id authority candidate label wikidata",
     "records": "document record_id entity_id kind name concept wikidata name_key anchor",
     "redirects": "old_id entity_id",
     "roles": "role_id label name_key",
+    "variable_owners": "document name owner basis",
+    "variables": "name owner owner_id document",
     "claims": " ".join(one for one in _CLAIM.split() if one in ClaimRow._fields),
     **{
         view.name: " ".join(view.columns[one] for one in _CLAIM.split() if one in view.columns)
@@ -56,6 +62,8 @@ _KEPT_PROPERTIES = (
     "described_in",
 )
 _KEPT_ROWS = {"facts": f"object_id NOTNULL OR property IN {_KEPT_PROPERTIES}"}
+# A sector that is not one of our own words is a cell of the user's table.
+_KEPT_IN_PART = {("entities", "sector"): f"if(sector IN {sorted({*OF_TAGS.values()})}, sector, NULL)"}
 _TYPES_WITH_NO_TEXT = ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE")
 # The other keys say where files lie.
 _PUBLIC_INFO = ("format_version", "histkg_version", "built", "base_iri", "mcbd_url", "open_end_years", "sources")
@@ -79,12 +87,10 @@ def hide_source_text(connection: "DuckDBPyConnection") -> None:
     for table, columns in tables:
         kept = KEPT.get(table, "").split()
         shown = ", ".join(
-            _quoted(name) if name in kept or type_ in _TYPES_WITH_NO_TEXT else f"NULL::{type_} AS {_quoted(name)}"
+            f"{_KEPT_IN_PART.get((table, name), quoted(name))} AS {quoted(name)}"
+            if name in kept or type_ in _TYPES_WITH_NO_TEXT
+            else f"NULL::{type_} AS {quoted(name)}"
             for name, type_ in columns
         )
-        rows = f"graph.{_quoted(table)} WHERE {_KEPT_ROWS.get(table, 'true')}"
-        connection.execute(f"CREATE TEMP VIEW {_quoted(table)} AS SELECT {shown} FROM {rows}")
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+        rows = f"graph.{quoted(table)} WHERE {_KEPT_ROWS.get(table, 'true')}"
+        connection.execute(f"CREATE TEMP VIEW {quoted(table)} AS SELECT {shown} FROM {rows}")

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,8 @@ TABLES = [
     "entities",
     "names",
     "facts",
+    "variables",
+    "places",
     "documents",
     "mentions",
     "problems",
@@ -63,7 +65,8 @@ def _add_sheets(workbook: Any, table: str, lines: Iterator[list[Any]]) -> None:
         page, row = divmod(max(number - 1, 0), MAX_ROWS)
         if number == 0 or (page and not row):
             sheet = workbook.add_worksheet(table + f" {page + 1}" * bool(page))
-            sheet.write_row(0, 0, header, bold)
+            for column, name in enumerate(header):
+                sheet.write_string(0, column, name, bold)
             sheet.freeze_panes(1, 0)
         for column, value in enumerate(line or ()):
             if isinstance(value, int | float):
@@ -75,12 +78,19 @@ def _add_sheets(workbook: Any, table: str, lines: Iterator[list[Any]]) -> None:
 
 
 def write_xlsx(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+    write_workbook(
+        path, ((table, _table(connection, table)) for table in ([options.table] if options.table else TABLES))
+    )
+
+
+def write_workbook(path: Path, tables: Iterable[tuple[str, Iterator[list[Any]]]]) -> None:
+    """Each table is a name, and its header followed by its rows."""
     import xlsxwriter
 
     # On a full disk xlsxwriter fails again in closing. So it packs into memory, and is closed only if all went well.
     packed = io.BytesIO()
     workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
-    for table in [options.table] if options.table else TABLES:
-        _add_sheets(workbook, table, _table(connection, table))
+    for table, lines in tables:
+        _add_sheets(workbook, table, lines)
     workbook.close()
     path.write_bytes(packed.getbuffer())

@@ -10,10 +10,10 @@ import networkx
 import pyarrow
 
 from kg.export.property_graph import define_views
-from kg.networks import handover
+from kg.networks import attributes, handover
 from kg.networks.results import DirectedNetwork, Network, PropertyNetwork
 from kg.problems import KgError, one_of
-from kg.questions import filters
+from kg.questions import conditions, filters
 from kg.questions.lookup import KINDS as ENTITY_KINDS
 from kg.questions.selection import Selection
 from kg.store import database
@@ -43,6 +43,7 @@ def _property(selection: Selection) -> None:
     define_views(selection.connection)
     selection.run("questions/relations")
     selection.run("networks/steps/property")
+    selection.apply_where()
     selection.count("claims")
     [(selection.left_out["facts and mentions from other sources"],)] = selection.rows(
         "SELECT count(*) FROM edges ANTI JOIN chosen USING (id) WHERE document NOT IN (FROM chosen_documents)"
@@ -141,6 +142,7 @@ def _flows(selection: Selection) -> None:
 def _relations(selection: Selection, condition: str = "true") -> None:
     selection.run("questions/relations")
     selection.rows(f"CREATE TEMP TABLE chosen AS FROM graded_relations WHERE {condition}")
+    selection.apply_where()
     selection.leave_out("whose two ends are now one entity", "subject_id = object_id")
     selection.count("claims")
     selection.run("networks/steps/relations")
@@ -148,13 +150,19 @@ def _relations(selection: Selection, condition: str = "true") -> None:
 
 def _hierarchy(selection: Selection) -> None:
     selection.run("networks/steps/hierarchy")
+    for one in selection.where:
+        selection.leave_out(one.failure, f"source NOT IN ({one.entities()})")
     selection.count("facts")
 
 
 def _comentions(selection: Selection) -> None:
     kinds = [one_of("kind of entity", kind, ENTITY_KINDS) for kind in selection.filters.of]
     selection.rows('SET VARIABLE "of" = ?', kinds)
+    selection.rows(f"CREATE TEMP TABLE wanted_entities AS {conditions.entities_meeting(selection.where)}")
     selection.run("networks/steps/comentions")
+    [(selection.left_out["entities that do not meet the conditions"],)] = selection.rows(
+        "SELECT count(*) FROM entities ANTI JOIN wanted_entities USING (entity_id) WHERE kind IN getvariable('of')"
+    )
     sizes = "SELECT document, count(*) AS size FROM appearances GROUP BY 1"
     if (most := selection.filters.max_members) is not None:
         selection.leave_out(
@@ -232,14 +240,21 @@ def _list_degrees(network: Network, selection: Selection) -> None:
 
 def network(graph: Path, name: str, asked: filters.Asked) -> Network:
     kind = KINDS[name := one_of("kind of network", name, KINDS)]
-    chosen = filters.checked(name, asked, kind.takes, kind.claims)
+    chosen = filters.checked(name, asked, (*kind.takes, "where", "color"), kind.claims)
     with database.opened(graph) as connection:
         selection = Selection(connection, chosen)
+        colour = selection.fields.find(chosen.color) if chosen.color else None
         kind.select(selection)
         result = handover.fill(kind.result(), connection, {"ids": kind.claims})
         if kind.claims == STUDY.view:
             _list_degrees(result, selection)
-    if selection.ego:
-        _keep_near(result, selection)
+        if selection.ego:
+            _keep_near(result, selection)
+        if name != "property":  # whose views have the variables already
+            attributes.describe_nodes(result, selection)
+        if name in ("affiliation", "kinship", "relations"):
+            attributes.describe_ties(result, selection)
+        if colour:
+            attributes.colour(result, selection, colour, by_claims=name not in ("hierarchy", "comentions"))
     result.describe(graph, name, kind.meaning, chosen.period, selection.left_out)
     return result

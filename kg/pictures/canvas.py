@@ -18,8 +18,6 @@ from kg.saving import PathLike
 from kg.store.overwriting import replacing
 
 INK, MUTED = "#22272e", "#6b7480"
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a7a12", "#6b7480"]
 _PREFERRED = ("Noto Sans CJK", "Source Han Sans", "PingFang", "Microsoft JhengHei", "Microsoft YaHei", "WenQuanYi")
 _LONGEST_LABEL = 44
 

@@ -6,7 +6,8 @@ from heapq import nlargest
 import networkx
 import numpy
 
-from kg.pictures.canvas import COLOURS, INK, MUTED, Picture, picture, short
+from kg.pictures import COLOURS
+from kg.pictures.canvas import INK, MUTED, Picture, picture, short
 
 Flow = tuple[str, str, int]
 

@@ -11,8 +11,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 
-from kg.pictures.canvas import COLOURS, INK, MUTED, Picture, picture, short
+from kg.pictures import COLOURS
+from kg.pictures.canvas import INK, MUTED, Picture, picture, short
 from kg.pictures.layout import Point, layout
+from kg.pictures.legend import Groups, legend_of
 from kg.problems import KgError, counted
 
 MOST_NODES, MOST_TIES = 2000, 50_000
@@ -41,6 +43,15 @@ def _name(axes: Axes, names: list[tuple[str, Point, float]]) -> None:
             label.remove()
 
 
+def _by_kind(network: "networkx.Graph[str]") -> Groups:
+    kinds: dict[str, list[str]] = {}
+    for node, data in network.nodes(data=True):
+        kind = data.get("kind", "node")
+        kinds.setdefault(data.get("concept") or kind if kind == "organization" else kind, []).append(node)
+    ordered = sorted(kinds, key=lambda kind: (kind != "person", kind))
+    return {(kind, COLOURS[min(number, len(COLOURS) - 1)]): kinds[kind] for number, kind in enumerate(ordered)}
+
+
 def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
     if len(network) > MOST_NODES or network.number_of_edges() > MOST_TIES:
         raise KgError(
@@ -51,16 +62,13 @@ def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
     named = {
         node: short(str(network.nodes[node].get("label", node))) for node in nlargest(labels, at, degree.__getitem__)
     }
-    kinds = {
-        node: data.get("concept") or "organization" if data.get("kind") == "organization" else data.get("kind", "node")
-        for node, data in network.nodes(data=True)
-    }
-    ordered = sorted(set(kinds.values()), key=lambda kind: (kind != "person", kind))
-    colours = {kind: COLOURS[min(number, len(COLOURS) - 1)] for number, kind in enumerate(ordered)}
+    groups = legend_of(network) if "color" in network.graph else _by_kind(network)
     scale = min(1, sqrt(40 / max(len(at), 1))) / max([*degree.values(), 1])
     sizes: dict[str, float] = {node: 12 + 260 * scale * degree[node] for node in at}
     ties = list(network.edges(data=True))
-    with picture(9, 7, [*named.values(), network.name]) as figure:
+    with picture(
+        9, 7, [*named.values(), network.name, *(name for name, _ in groups), network.graph.get("color", "")]
+    ) as figure:
         axes = figure.add_subplot()
         widths: Any = [min(4, 0.8 * sqrt(data.get("weight", 1))) for *_, data in ties]
         lines = LineCollection(
@@ -77,13 +85,14 @@ def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
                 arrow = {"arrowstyle": "-|>", "color": MUTED, "linewidth": 0, "shrinkB": sqrt(sizes[other]) / 2}
                 axes.annotate("", at[other], at[one], arrowprops=arrow, zorder=1)
         keys = []
-        for kind, colour in colours.items():
-            nodes = [node for node in at if kinds[node] == kind]
-            marker = "s" if kind.startswith("org") else "o"
-            across, up = ([at[node][axis] for node in nodes] for axis in (0, 1))
-            areas = [sizes[node] for node in nodes]
-            axes.scatter(across, up, areas, colour, marker=marker, edgecolors="white", linewidths=0.5)
-            keys.append(Line2D([], [], color=colour, marker=marker, linestyle="", label=kind))
+        for (name, colour), members in groups.items():
+            shapes = {node: "s" if network.nodes[node].get("kind") == "organization" else "o" for node in members}
+            for marker in sorted({*shapes.values()}, reverse=True):
+                nodes = [node for node in members if shapes[node] == marker]
+                across, up = ([at[node][axis] for node in nodes] for axis in (0, 1))
+                areas = [sizes[node] for node in nodes]
+                axes.scatter(across, up, areas, colour, marker=marker, edgecolors="white", linewidths=0.5)
+            keys.append(Line2D([], [], color=colour, marker=marker, linestyle="", label=short(name)))
         grades = {data.get("grade") for *_, data in ties}
         keys += [
             Line2D([], [], color=MUTED, linestyle=line, label=grade)
@@ -95,6 +104,12 @@ def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
         axes.set_title(f"{network.name}: {network.graph.get('meaning', '')}".strip(": "), loc="left", size=12)
         axes.set_title(f"{counted(len(at), 'node')}, {counted(len(ties), 'tie')}", loc="right", size=9, color=MUTED)
         if keys:
-            figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), frameon=False)
+            figure.legend(
+                handles=keys,
+                title=network.graph.get("color"),
+                loc="outside lower center",
+                ncols=min(len(keys), 6),
+                frameon=False,
+            )
         _name(axes, [(text, at[node], sizes[node]) for node, text in named.items()])
     return figure

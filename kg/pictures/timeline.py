@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from kg.pictures.canvas import COLOURS, MUTED, Picture, picture, short
+from kg.pictures import COLOURS
+from kg.pictures.canvas import MUTED, Picture, picture, short
 from kg.problems import KgError
 
 _MOST_POSTS = 300

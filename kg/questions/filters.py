@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, SupportsIndex, TypedDict
 
 from kg.dates.years import PeriodLike, Years, period_of
 from kg.problems import KgError, one_of
+from kg.questions.conditions import Where, as_texts
 from kg.store.kinds import AFFILIATION_TYPES
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ class Asked(TypedDict, total=False):
     k: int | None
     of: Several | None
     max_ties: int | None
+    where: Where | None
+    color: str | None
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Filters:
     k: int = 0
     of: Sequence[str] = ("person",)
     max_ties: int = 2_000_000
+    where: Sequence[str] = ()
+    color: str | None = None
 
 
 def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all") -> Filters:
@@ -62,6 +67,8 @@ def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all") 
     def read(name: str, value: object) -> object:
         if name == "period":
             return period_of(value)  # type: ignore[arg-type]
+        if name == "where":
+            return as_texts(value)  # type: ignore[arg-type]
         if name in ("grade", "claims"):
             return one_of(name, value, GRADES if name == "grade" else CLAIMS)
         if name in ("organization_type", "source", "without", "of"):
@@ -70,7 +77,7 @@ def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all") 
             if not isinstance(value, SupportsIndex) or not 0 <= int(value) < 2**62:
                 raise KgError(f"{name} must be a whole number, 0 or more, and {value!r} is not.")
             return int(value)
-        return str(value) if name == "ego" else bool(value)
+        return str(value) if name in ("ego", "color") else bool(value)
 
     return Filters(**{"claims": claims} | {name: read(name, value) for name, value in given.items()})  # type: ignore[arg-type]
 

@@ -1,6 +1,7 @@
 -- How sure a date is: 0 certain, 1 possible, 2 undated, 3 impossible. A period's ends may be NULL.
 -- The rules are those of queries/staff-in-period.rq and queries/colleagues.rq.
 CREATE OR REPLACE TEMP MACRO grade_name(grade) AS ['certain', 'possible', 'undated'][grade + 1];
+CREATE OR REPLACE TEMP MACRO shortfall(grade) AS ['only possibly in the period', 'with no first year', 'outside the period'][grade];
 
 CREATE OR REPLACE TEMP MACRO claim_grade(first_year, certain_until, possible_from, possible_until, since, till) AS
 CASE WHEN greatest(possible_from, since) > least(possible_until, till) THEN 3

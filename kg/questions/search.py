@@ -8,6 +8,8 @@ from kg.dates.years import PeriodLike, period_of
 from kg.names.folding import fold, fold_person
 from kg.names.syllables import Syllabary
 from kg.problems import one_of
+from kg.questions import conditions
+from kg.questions.fields import Fields
 from kg.questions.filters import organization_types
 from kg.questions.lookup import KINDS, GraphDirectory, candidates
 
@@ -36,6 +38,7 @@ WHERE ($key = '' OR fit NOTNULL) AND ($kind ISNULL OR kind = $kind)
   AND ($first ISNULL OR last_year >= $first) AND ($last ISNULL OR first_year <= $last)
   AND ($place ISNULL OR n IN (SELECT n FROM placed WHERE place IN (FROM places)))
   AND ($types ISNULL OR n IN (SELECT n FROM typed WHERE list_contains($types, concept)))
+  AND ($wanted ISNULL OR entity_id IN (SELECT unnest($wanted::VARCHAR[])))
 ORDER BY fit, n
 """
 
@@ -54,8 +57,18 @@ class Search:
     def syllabary(self) -> Syllabary:
         return Syllabary(self._characters or ())
 
+    def _meeting(self, where: conditions.Where) -> list[str]:
+        wanted = conditions.entities_meeting(conditions.read(Fields(self._connection), where))
+        return [id_ for (id_,) in self._connection.execute(wanted).fetchall()]
+
     def statement(
-        self, text: str, kind: str | None, period: PeriodLike | None, place: str | None, organization_type: str | None
+        self,
+        text: str,
+        kind: str | None,
+        period: PeriodLike | None,
+        place: str | None,
+        organization_type: str | None,
+        where: conditions.Where | None = None,
     ) -> tuple[str, dict[str, object]]:
         """SQL for the entities found, the best first, and its parameters."""
         first, last = period_of(period) if period else (None, None)
@@ -66,6 +79,7 @@ class Search:
             "person_key": fold_person(text.strip()),
             "usual": self.syllabary.pattern(text, usual=True) if has_letters else None,
             "any": self.syllabary.pattern(text, usual=False) if has_letters else None,
+            "wanted": self._meeting(where) if where else None,
             "kind": one_of("kind", kind, KINDS) if kind else None,
             "first": first,
             "last": last,

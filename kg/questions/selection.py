@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from kg import resources
 from kg.problems import KgError
+from kg.questions import conditions
+from kg.questions.fields import Fields
 from kg.questions.filters import CLAIMS, GRADES, Filters, organization_types
 from kg.questions.lookup import EMPLOYERS, GraphDirectory, identify
 from kg.store.kinds import AFFILIATION_TYPES
@@ -20,6 +22,8 @@ class Selection:
     def __init__(self, connection: "DuckDBPyConnection", filters: Filters) -> None:
         self.connection, self.filters = connection, filters
         self.left_out: Counter[str] = Counter()
+        self.fields = Fields(connection)
+        self.where = conditions.read(self.fields, filters.where)
         directory = GraphDirectory(connection)
         self.ego = identify(directory, filters.ego).id if filters.ego else None
         first, last = filters.period or (None, None)
@@ -64,9 +68,18 @@ class Selection:
         for reason, number in self.rows(f"SELECT reason, count(*) FROM {table} WHERE reason NOTNULL GROUP BY 1"):
             self.left_out[f"{noun} {reason}"] += number
 
+    def apply_where(self, table: str = "chosen") -> None:
+        """Some answers take back the claims with no organisation, so the conditions must judge those too."""
+        undecided = "coalesce(reason = 'with no organisation', true)"
+        for one in self.where:
+            self.rows(
+                f"UPDATE {table} SET reason = ? WHERE {undecided} AND id IN ({one.failing_claims()})", one.failure
+            )
+
     def choose_claims(self) -> None:
         """Make `chosen`: every claim, with the reason to leave it out if there is one. `kept` has the others."""
         self.run("questions/claims")
+        self.apply_where()
         if (most := self.filters.max_members) is not None:
             self.leave_out(
                 f"in a body of more than {most:,} people",

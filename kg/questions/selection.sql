@@ -5,11 +5,11 @@ CREATE TEMP MACRO wanted(variable, value) AS getvariable(variable) ISNULL OR coa
 CREATE TEMP MACRO in_order(items, separator) AS nullif(array_to_string(list_sort(list_distinct(items)), separator), '');
 CREATE TEMP MACRO each_once(words) AS in_order(string_split(words, ' '), ' ');
 CREATE TEMP MACRO grade_reason(grade) AS
-if(grade > getvariable('weakest'), ['only possibly in the period', 'with no first year', 'outside the period'][grade], NULL);
+if(grade > getvariable('weakest'), shortfall(grade), NULL);
 CREATE TEMP MACRO span(first, last) AS nullif(concat(first, '/', last), '/');
 
 CREATE TEMP VIEW chosen_documents AS
 SELECT document FROM documents WHERE wanted('sources', source) OR wanted('sources', document);
 
 CREATE TEMP VIEW described AS
-SELECT entity_id AS id, label, kind, concept, wikidata, mcbd, birth_year, death_year FROM entities;
+SELECT entity_id AS id, label, kind, concept, wikidata, mcbd, birth_year, death_year, mentioned_only FROM entities;

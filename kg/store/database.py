@@ -24,6 +24,11 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def quoted(name: str) -> str:
+    """The name of a table or a column."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 def connect(scratch: Path | None = None) -> "DuckDBPyConnection":
     """A database in memory, to attach a graph to. It never downloads an extension, and spills to `scratch`."""
     import duckdb

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.store import describing, schema
+from kg.settings import Settings
+from kg.store import deriving, describing, schema
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -66,6 +67,8 @@ def _from_format_1(connection: "DuckDBPyConnection") -> None:
     _add_traits(connection)
     _forget_folders(connection)
     _join_claims(connection)
+    schema.define_views(connection)
+    deriving.derive(connection, Settings())
 
 
 # Each step takes a graph from that format to the next.

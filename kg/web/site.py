@@ -127,6 +127,10 @@ class View:
         self.request = request
         self.asked = {name: value for name, value in request.query_params.items() if value.strip()}
 
+    def conditions(self) -> list[str]:
+        """The form's one box holds them all, parted by semicolons."""
+        return [one for one in self.asked.get("where", "").split(";") if one.strip()]
+
     def number(self, name: str) -> int | None:
         if not re.fullmatch(r"\d{0,9}", text := self.asked.get(name, "").strip()):
             raise KgError(f"{name} must be a whole number, and “{text}” is not.")

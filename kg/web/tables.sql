@@ -54,7 +54,7 @@ FROM authority_records WHERE entity_id = $id ORDER BY 1, 2;
 -- facts
 SELECT spelt(property) AS "property", value, entity(object_id) AS "value>", basis AS "known from", document AS source,
        passage(fact_id) AS "source>"
-FROM facts WHERE subject_id = $id AND NOT list_contains($shown, facts.property) ORDER BY 1, 2, 5, 6;
+FROM facts WHERE subject_id = $id AND facts.property <> 'attributes' AND NOT list_contains($shown, facts.property) ORDER BY 1, 2, 5, 6;
 
 -- relatives
 SELECT if(subject_id = $id, relation, inverse) AS relation, label AS relative, entity(entity_id) AS "relative>",
@@ -67,6 +67,15 @@ SELECT subject AS "from", entity(subject_id) AS "from>", relation AS tie, object
        if(last_year NOTNULL, years(first_year, last_year), NULL) AS years,
        document || if(machine, ' (machine-made)', '') AS source, passage(relation_id) AS "source>"
 FROM relations WHERE NOT kinship AND $id IN (subject_id, object_id) ORDER BY 3, 1, 4, 8;
+
+-- variables
+SELECT name AS variable, value, '/search?where=' || url_encode(name || '=' || value) AS "value>", about,
+       document AS source, passage(claim_id) AS "source>"
+FROM (SELECT *, NULL AS about, NULL AS claim_id FROM variables WHERE owner_id = $id
+      UNION ALL
+      SELECT variables.*, concat_ws(' · ', object, title), claim_id
+      FROM variables JOIN claims ON claim_id = owner_id WHERE subject_id = $id)
+ORDER BY about NULLS FIRST, claim_id, 1, 2, 5;
 
 -- named_by
 SELECT label AS name, entity(subject_id) AS "name>", spelt(property) AS "as", document AS source, passage(fact_id) AS "source>"

@@ -22,6 +22,7 @@ HIDDEN = {
     "problems": "message",
     "proposals": "evidence",
     "records": "merge_key traits key",
+    "variables": "value",
 }
 EXPORTS = [
     *({"format": one.names[0]} for one in FORMATS),

@@ -8,7 +8,7 @@ FROM documents;
 
 CREATE TEMP VIEW appearances AS
 SELECT DISTINCT document, entity_id, first_year, last_year FROM records JOIN chosen USING (document)
-WHERE reason ISNULL AND kind IN getvariable('of');
+WHERE reason ISNULL AND kind IN getvariable('of') AND entity_id IN (FROM wanted_entities);
 
 CREATE TEMP VIEW points AS
 SELECT described.*, documents FROM described

@@ -15,7 +15,17 @@ from kg.web.site import Page, Site
 from kg.web.worker import Refusal
 
 _ENDINGS = dict(zip(("ttl", "nt", "rdf", "jsonld"), RDF_TYPES, strict=True))
-_OF_ANY_ENTITY = ("names", "relatives", "relations", "facts", "named_by", "mentions", "merges", "authority")
+_OF_ANY_ENTITY = (
+    "variables",
+    "names",
+    "relatives",
+    "relations",
+    "facts",
+    "named_by",
+    "mentions",
+    "merges",
+    "authority",
+)
 _DESCRIPTION = """
 CONSTRUCT { ?s ?p ?o } WHERE {
   { BIND (<IRI> AS ?s) <IRI> ?p ?o } UNION { ?s org:member <IRI> ; ?p ?o } UNION { ?s org:organization <IRI> ; ?p ?o }

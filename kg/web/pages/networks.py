@@ -7,6 +7,7 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kg.pictures.legend import legend_of
 from kg.problems import KgError, left_out_lines, one_of
 from kg.web.site import Page, Site, View
 
@@ -44,6 +45,7 @@ def _network(site: Site, view: View) -> "Network":
         "max_ties": _MOST_COMPUTED,
     }
     asked: Asked = {key: value for key, value in wished.items() if key in kinds.KINDS[name].takes}  # type: ignore[assignment]
+    asked |= {"where": view.conditions(), "color": view.asked.get("color")}
     return kinds.network(site.graph, name, asked)
 
 
@@ -67,6 +69,7 @@ def _drawing(network: "Network") -> dict[str, Any]:
                 "label": shown.label(node),
                 "kind": shown.nodes[node]["kind"],
                 "degree": shown.degree(node),
+                **({"color": shown.nodes[node]["color"]} if "color" in network.graph else {}),
             },
             "position": {"x": round(x * 130), "y": round(-y * 130)},
         }
@@ -112,9 +115,12 @@ def page(site: Site, request: Request) -> Response:
     ]
     ties = view.listing("ties", _COLUMNS, rows)
     drawing, notes = _drawing(network), [str(network).split("\n")[1] + ".", *left_out_lines(network.left_out)]
+    legend = legend_of(network) if "color" in network.graph else {}
     if len(drawing["nodes"]) < len(network) or len(drawing["edges"]) < network.size():
         notes.append(
             f"Only the {len(drawing['nodes'])} most tied nodes are drawn, "
             f"and {MOST_TIES:,} ties at most are listed. The CSV has all."
         )
-    return view.render("network", kinds=KINDS, extent=extent, network=network, notes=notes, ties=ties, drawing=drawing)
+    return view.render(
+        "network", kinds=KINDS, extent=extent, network=network, notes=notes, ties=ties, drawing=drawing, legend=legend
+    )

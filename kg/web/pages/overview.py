@@ -25,7 +25,7 @@ def front(page: Page) -> Response:
 def search(page: Page) -> Response:
     asked, years = page.asked.get, (page.number("from"), page.number("until"))
     sql, page.values = page.opened.search.statement(
-        asked("q", ""), asked("kind"), years if any(years) else None, asked("place"), asked("type")
+        asked("q", ""), asked("kind"), years if any(years) else None, asked("place"), asked("type"), page.conditions()
     )
     found = page.table("found", _FOUND.format(sql))
     return page.render("search", found=found, types=[row["concept"] for row in page.rows("types")])

@@ -8,6 +8,7 @@ const cy = cytoscape({
   style: [
     { selector: "node", style: { label: "data(label)", width: size, height: size, "background-color": "#0072b2", "font-size": 19, color: "#22272e", "text-outline-color": "#fff", "text-outline-width": 2, "min-zoomed-font-size": 5 } },
     { selector: "node[kind != 'person']", style: { shape: "round-rectangle", "background-color": "#9c2f22" } },
+    { selector: "node[color]", style: { "background-color": "data(color)" } },
     { selector: "edge", style: { width: (tie) => Math.min(8, 2 * Math.sqrt(tie.data("weight"))), "line-color": "#a3aab3", "target-arrow-color": "#a3aab3" } },
     { selector: "edge[grade = 'possible']", style: { "line-style": "dashed" } },
     { selector: "edge[grade = 'undated']", style: { "line-style": "dotted" } },

@@ -1,0 +1,67 @@
+"""Fields as attributes of a network's nodes and ties, and as the colour of its nodes."""
+
+from collections import Counter, defaultdict
+from typing import Any
+
+from kg.export.attributes import SEPARATOR, attribute_name, headers
+from kg.networks.results import Network, claim_ids
+from kg.questions.fields import Field
+from kg.questions.selection import Selection
+
+_OF_NODES = ("sector", "birth_place", "birth_province", "native_place", "native_province", "province")
+
+
+def _values(selection: Selection, pairs: str) -> dict[str, list[str]]:
+    found = selection.rows(f"SELECT id, list_sort(list(DISTINCT value::VARCHAR)) FROM ({pairs}) GROUP BY id")
+    return dict(found)
+
+
+def _set(network: Network, name: str, values: dict[str, list[str]]) -> None:
+    for node in values.keys() & network.nodes:
+        network.nodes[node][name] = SEPARATOR.join(values[node])
+
+
+def describe_nodes(network: Network, selection: Selection) -> None:
+    own = headers(selection.connection, of_claims=False)
+    taken = {name for _, data in network.nodes(data=True) for name in data}
+    for name in [*(one for one in _OF_NODES if one not in map(str.lower, own)), *own]:
+        _set(network, attribute_name(name, taken), _values(selection, selection.fields.find(name).of_owners()))
+
+
+def describe_ties(network: Network, selection: Selection) -> None:
+    """For networks in which a tie stands for claims about its own two ends."""
+    if not (own := headers(selection.connection, of_claims=True)):
+        return
+    taken = {name for *_, tie in network.edges(data=True) for name in tie}
+    ties_of: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for *_, tie in network.edges(data=True):
+        for id_ in dict.fromkeys(claim_ids(tie)):
+            ties_of[id_].append(tie)
+    for header in own:
+        name = attribute_name(header, taken)
+        values = "SELECT owner_id, value FROM variables WHERE owner = 'claim' AND lower(name) = lower(?) ORDER BY 2"
+        for id_, value in selection.rows(values, header):
+            for tie in ties_of.get(id_, ()):
+                if value not in (present := tie[name].split(SEPARATOR) if name in tie else []):
+                    tie[name] = SEPARATOR.join([*present, value])
+
+
+def colour(network: Network, selection: Selection, field: Field, by_claims: bool) -> None:
+    """Nodes take their own values. If none has any, they take those of their claims in this network."""
+    from kg.pictures import COLOURS, NO_VALUE
+
+    values = _values(selection, field.of_owners())
+    if not values.keys() & network.nodes:
+        claims = "(FROM claims WHERE claim_id IN (SELECT id FROM chosen WHERE reason ISNULL))"
+        values = _values(selection, field.through_claims(claims if by_claims else "claims"))
+    shown = {node: SEPARATOR.join(values[node]) for node in network if node in values}
+    present = {name.lower(): name for _, data in network.nodes(data=True) for name in data}
+    name = present.get(field.name.lower(), field.name)
+    if any(data[name] != shown.get(node) for node, data in network.nodes(data=True) if name in data):
+        name = attribute_name(field.name, present)
+    _set(network, name, values)
+    ranked = sorted(Counter(shown.values()).items(), key=lambda pair: (-pair[1], pair[0]))
+    colours = {value: COLOURS[min(number, len(COLOURS) - 1)] for number, (value, _) in enumerate(ranked)}
+    for node, data in network.nodes(data=True):
+        data["color"] = colours[shown[node]] if node in shown else NO_VALUE
+    network.graph["color"] = name

@@ -1,0 +1,245 @@
+"""The fields by which claims and entities are filtered, counted and coloured: built-in ones and the user's own.
+
+A field's SQL reads a row of `claims`, which the statement around it must call `claim`.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, NamedTuple
+
+from kg.problems import KgError
+from kg.questions.lookup import GraphDirectory, candidates
+from kg.store.database import literal
+from kg.store.kinds import RELATION, STUDY, TENURE
+from kg.wording import fold_text
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# In front of a name, this asks for the built-in field though a table has a column of that name.
+BUILT_IN_PREFIX = "kg:"
+_OWNER_KEYS = {"claim": "claim_id", "organization": "object_id", "place": "place_id", "person": "subject_id"}
+_MOST_SHOWN = 12
+
+
+class Lookup(NamedTuple):
+    """One way from a claim to a value."""
+
+    owner: str  # whose value it is: the claim's, or its person's, organization's, place's or document's
+    key: str  # SQL on the claim
+    values: str | None = None  # selects an `id` and a `value` for each key. With none, the key is the value
+
+
+class Field(NamedTuple):
+    name: str
+    lookups: Sequence[Lookup]  # the first that has a value for a claim decides
+    kind: str | None = None  # of the entities whose names are its values
+
+    @property
+    def owners(self) -> set[str]:
+        return {one.owner for one in self.lookups}
+
+    def joined(self, alias: str) -> tuple[str, str]:
+        """Its value, and the joins that this needs. They repeat a claim that has several values."""
+        named = {f"{alias}_{number}": one for number, one in enumerate(self.lookups)}
+        values = (f"{name}.value" if one.values else one.key for name, one in named.items())
+        joins = (
+            f"LEFT JOIN ({one.values}) {name} ON {name}.id = {one.key}" for name, one in named.items() if one.values
+        )
+        return f"coalesce({', '.join(values)})", " ".join(joins)
+
+    def among(self, wanted: Sequence[str], alias: str) -> tuple[str, str]:
+        """As `joined`, for whether any of its values is wanted. It is NULL for a claim with no value."""
+        tests = [
+            one._replace(
+                values=f"SELECT id, bool_or({_is_in('value', wanted)}) AS value FROM ({one.values}) GROUP BY 1"
+            )
+            if one.values
+            else one._replace(key=_is_in(one.key, wanted))
+            for one in self.lookups
+        ]
+        return self._replace(lookups=tests).joined(alias)
+
+    def of_claims(self, claims: str = "claims") -> str:
+        """Selects each claim's id and two ends, with each of its values."""
+        value, joins = self.joined("field")
+        ends = "claim.claim_id AS id, claim.subject_id, claim.object_id"
+        return f"FROM (SELECT {ends}, {value} AS value FROM {claims} AS claim {joins}) WHERE value NOTNULL"
+
+    def of_owners(self) -> str:
+        """Selects the `id` and `value` of the entities that have a value of their own."""
+        own = [f"({one.values})" for one in self.lookups if one.owner not in ("claim", "document")]
+        return " UNION ".join(own) or "SELECT '' AS id, '' AS value LIMIT 0"
+
+    def through_claims(self, claims: str = "claims") -> str:
+        """Selects the `id` and `value` of people by their claims, and of bodies too where the value is a claim's."""
+        ends = "[subject_id, object_id]" if self.owners & {"claim", "document"} else "[subject_id]"
+        return f"SELECT DISTINCT unnest({ends}) AS id, value FROM ({self.of_claims(claims)})"
+
+
+def _is_in(value: str, wanted: Sequence[str]) -> str:
+    return f"{value}::VARCHAR IN ({', '.join(map(literal, wanted))})" if wanted else f"{value} <> {value}"
+
+
+def _selected(owner: str, id_: str, value: str, rows: str, key: str | None = None) -> Lookup:
+    values = f"FROM (SELECT DISTINCT {id_} AS id, ({value})::VARCHAR AS value FROM {rows}) WHERE value NOTNULL"
+    return Lookup(owner, key or f"claim.{_OWNER_KEYS[owner]}", values)
+
+
+def _of_entity(owner: str, value: str) -> Lookup:
+    kinds = ("organization", "work") if owner == "organization" else (owner,)
+    return _selected(owner, "entity_id", value, f"entities WHERE kind IN {[*kinds]}")
+
+
+def _of_place(column: str) -> Lookup:
+    return _selected("place", "entity_id", column, "graph.places")
+
+
+def _of_home(property_: str, column: str) -> Lookup:
+    rows = f"facts LEFT JOIN graph.places ON entity_id = object_id WHERE property = '{property_}'"
+    return _selected("person", "subject_id", column, rows)
+
+
+def _of_role(kind: str) -> Lookup:
+    return _selected("claim", "role_id", "label", "roles", f"if(claim.kind = '{kind}', claim.role_id, NULL)")
+
+
+def _of_name(type_: str) -> Lookup:
+    return _selected("person", "entity_id", "name", f"names WHERE type = '{type_}'")
+
+
+def _of_claim(value: str) -> Lookup:
+    return Lookup("claim", f"({value})")
+
+
+_FAR_END = f"if(claim.kind = '{RELATION.name}', claim.object_id, NULL)"
+_PARENTS = "facts JOIN entities ON entity_id = object_id WHERE property = 'part_of'"
+_BUILT_IN = {
+    "person": _of_entity("person", "label"),
+    "person_id": _of_entity("person", "entity_id"),
+    "mentioned_only": _of_entity("person", "mentioned_only"),
+    "courtesy_name": _of_name("courtesy"),
+    "art_name": _of_name("art"),
+    "birth_year": _of_entity("person", "birth_year"),
+    "birth_decade": _of_entity("person", "birth_year // 10 * 10"),
+    "death_year": _of_entity("person", "death_year"),
+    "birth_place": _of_home("birth_place", "coalesce(label, facts.value)"),
+    "birth_province": _of_home("birth_place", "province"),
+    "native_place": _of_home("native_place", "coalesce(label, facts.value)"),
+    "native_province": _of_home("native_place", "province"),
+    "wikidata": _of_entity("person", "wikidata"),
+    "mcbd": _of_entity("person", "mcbd"),
+    "organization": _of_entity("organization", "label"),
+    "organization_id": _of_entity("organization", "entity_id"),
+    "parent": _selected("organization", "subject_id", "label", _PARENTS),
+    "sector": _of_entity("organization", "sector"),
+    "sector_basis": _of_entity("organization", "sector_basis"),
+    "type": _of_entity("organization", "concept"),
+    "place": _of_place("label"),
+    "province": _of_place("province"),
+    "country": _of_place("country"),
+    "title": _of_role(TENURE.name),
+    "degree": _of_role(STUDY.name),
+    "field": _of_claim("claim.field"),
+    "relation": _of_claim("claim.relation"),
+    "wording": _of_claim(f"if(claim.kind = '{RELATION.name}', claim.title, NULL)"),
+    "kinship": _of_claim("claim.kinship"),
+    "object": _selected("claim", "entity_id", "label", "entities", _FAR_END),
+    "first_year": _of_claim("claim.first_year"),
+    "last_year": _of_claim("claim.last_year"),
+    "decade": _of_claim("claim.first_year // 10 * 10"),
+    "source": _selected("document", "document", "coalesce(source, document)", "documents", "claim.document"),
+    "document": _selected("document", "document", "document", "documents", "claim.document"),
+}
+_KINDS_NAMED = {"person": "person", "organization": "organization", "parent": "organization"}
+_KINDS_NAMED |= dict.fromkeys(("place", "birth_place", "native_place"), "place")
+# Other names of built-in fields, most of them those under which a table's columns are read.
+_SYNONYMS = {
+    **dict.fromkeys(("organisation", "school", "unit"), "organization"),
+    **dict.fromkeys(("start", "date", "year"), "first_year"),
+    "subject": "person",
+    "city": "place",
+    "end": "last_year",
+    "birth": "birth_year",
+    "death": "death_year",
+}
+
+
+def _key(text: str) -> str:
+    return fold_text(text.strip()).casefold()
+
+
+def _built_in(name: str, shown: str) -> Field | None:
+    name = _SYNONYMS.get(name, name)
+    return Field(shown, [_BUILT_IN[name]], _KINDS_NAMED.get(name)) if name in _BUILT_IN else None
+
+
+def _near(asked: str, known: Iterable[str]) -> list[str]:
+    by_key = {_key(one): one for one in known}
+    close = get_close_matches(_key(asked), by_key, 5) + [key for key in by_key if _key(asked) in key][:5]
+    return [by_key[key] for key in dict.fromkeys(close)]
+
+
+class Fields:
+    """The fields of one graph."""
+
+    def __init__(self, connection: "DuckDBPyConnection") -> None:
+        self._connection = connection
+        spellings: dict[str, dict[str, list[str]]] = {}
+        names: dict[str, str] = {}
+        for name, owner in connection.execute(
+            "SELECT DISTINCT name, owner FROM variable_owners ORDER BY ALL"
+        ).fetchall():
+            spellings.setdefault(names.setdefault(_key(name), name), {}).setdefault(owner, []).append(name)
+        self.variables = {
+            _key(name): Field(name, [self._variable(owner, of[owner]) for owner in _OWNER_KEYS if owner in of])
+            for name, of in spellings.items()
+        }
+        self._headers: dict[str, str] = {}  # those that were read as fields, with the field
+        for (columns,) in connection.execute("SELECT value FROM facts WHERE property = 'columns'").fetchall():
+            self._headers = json.loads(columns) | self._headers
+
+    @staticmethod
+    def _variable(owner: str, spellings: list[str]) -> Lookup:
+        rows = f"variables WHERE owner = '{owner}' AND name IN ({', '.join(map(literal, spellings))})"
+        values = f"SELECT {'DISTINCT' * (owner != 'claim')} owner_id AS id, value FROM {rows}"
+        return Lookup(owner, f"claim.{_OWNER_KEYS[owner]}", values)
+
+    def find(self, name: str) -> Field:
+        """The user's own column comes before a built-in field of its name."""
+        key = _key(name)
+        read_as = next((field for header, field in self._headers.items() if _key(header) == key), "")
+        own, taken = self.variables.get(key), _built_in(read_as, name)
+        if own:  # a header may be a variable in one table and a field in another
+            return Field(name, [*own.lookups, *(taken.lookups if taken else ())])
+        if found := taken or _built_in(key.removeprefix(BUILT_IN_PREFIX), name):
+            return found
+        if read_as:
+            raise KgError(f"The column “{name}” was read as {read_as}, which is no field to filter or count by.")
+        known = [*(one.name for one in self.variables.values()), *self._headers, *_BUILT_IN]
+        near = _near(name, known)
+        advice = f"Did you mean {' or '.join(near)}?" if near else f"This graph has: {', '.join(dict.fromkeys(known))}."
+        raise KgError(f"There is no field “{name}”. {advice}")
+
+    def values(self, field: Field, asked: str) -> list[str]:
+        """The values that a user means: as typed, or else in other letter case or characters, or by another name."""
+        each = (
+            f"SELECT value FROM ({one.values})"
+            if one.values
+            else f"SELECT {one.key}::VARCHAR AS value FROM claims claim"
+            for one in field.lookups
+        )
+        every = f"SELECT DISTINCT value FROM ({' UNION ALL '.join(each)}) WHERE value NOTNULL"
+        if self._connection.execute(f"{every} AND value = ?", [asked]).fetchall():
+            return [asked]
+        known = [value for (value,) in self._connection.execute(f"{every} ORDER BY 1").fetchall()]
+        found = [value for value in known if _key(value) == _key(asked)]
+        if not found and field.kind:
+            found = [one.label for one in candidates(GraphDirectory(self._connection), asked, [field.kind])]
+        if found:
+            return found
+        near = _near(asked, known)
+        listed = ", ".join(known[:_MOST_SHOWN]) + " and others" * (len(known) > _MOST_SHOWN) or "no values"
+        advice = f"Did you mean {' or '.join(near)}?" if near else f"It has {listed}."
+        raise KgError(f"The field {field.name} has no value “{asked}”. {advice}")

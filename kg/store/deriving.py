@@ -1,0 +1,19 @@
+"""The tables and columns that follow from a merged graph. A build and a migration run the same steps."""
+
+from typing import TYPE_CHECKING
+
+from kg import resources
+from kg.problems import Problem
+from kg.settings import Settings
+from kg.store import places, sectors, variables
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def derive(connection: "DuckDBPyConnection", settings: Settings) -> list[Problem]:
+    problems = variables.derive(connection, settings.variables, settings.lexicon)
+    sectors.derive(connection, settings.lexicon)
+    places.derive(connection, settings.lexicon)
+    connection.execute(resources.text("store/counting.sql"))
+    return problems
