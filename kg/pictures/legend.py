@@ -14,7 +14,7 @@ def legend_of(network: "networkx.Graph[str]") -> Groups:
     """The rarer values share the last colour."""
     groups: Groups = {}
     for colour in (*COLOURS, NO_VALUE):
-        nodes = [node for node, own in network.nodes(data="color") if own == colour]
+        nodes = [node for node in network if network.nodes[node]["color"] == colour]
         if values := {network.nodes[node].get(network.graph["color"], "no value") for node in nodes}:
             groups[values.pop() if len(values) == 1 else f"{len(values)} other values", colour] = nodes
     return groups
