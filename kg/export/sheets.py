@@ -47,7 +47,7 @@ def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
     ]
     if table not in names:
         raise KgError(f"There is no table “{table}”. Use one of: {', '.join(names)}.")
-    yield [name for name, *_ in connection.execute(f"DESCRIBE {table}").fetchall()]
+    yield [name for name, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()]
     yield from (
         [" | ".join(value) if isinstance(value, list) else value for value in row] for row in rows(connection, table)
     )

@@ -159,11 +159,14 @@ _SYNONYMS = {
     **dict.fromkeys(("organisation", "school", "unit"), "organization"),
     **dict.fromkeys(("start", "date", "year"), "first_year"),
     "subject": "person",
+    "relative": "object",
     "city": "place",
     "end": "last_year",
     "birth": "birth_year",
     "death": "death_year",
 }
+# A column that is read as one of these is a variable too, in every row.
+_KEPT_WHOLE = ("person_id", "parent", "province", "birth_province", "native_province")
 
 
 def _key(text: str) -> str:
@@ -210,9 +213,9 @@ class Fields:
         """The user's own column comes before a built-in field of its name."""
         key = _key(name)
         read_as = next((field for header, field in self._headers.items() if _key(header) == key), "")
-        own, taken = self.variables.get(key), _built_in(read_as, name)
+        own, taken = self.variables.get(read_as if read_as == "person_id" else key), _built_in(read_as, name)
         if own:  # a header may be a variable in one table and a field in another
-            return Field(name, [*own.lookups, *(taken.lookups if taken else ())])
+            return Field(name, [*own.lookups, *(taken.lookups if taken and read_as not in _KEPT_WHOLE else ())])
         if found := taken or _built_in(key.removeprefix(BUILT_IN_PREFIX), name):
             return found
         if read_as:
