@@ -13,6 +13,7 @@ from kg.wording import fold_text
 _KINDS = {"post": "tenure", "employment": "tenure", "membership": "tenure", "study": "study"}
 _BEFORE = "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))(?: {articles})?$"
 _AFTER = r"^[，, ]?(?:(?P<until>{graduated})|{attended})(?!{at}|生|[^\W\d]*□)"
+_ANY_CUE = "{studied_at}|{entered}|{served_at}|{graduated}|{attended}"
 _IN_A_LIST = r"(?:[、，,。 ]|{and}|{articles})+"
 _REACH = 24
 
@@ -182,7 +183,7 @@ def find(analysis: Analysis, titled: list[Spell], relatives: set[Mention]) -> li
     """A body that a title or a degree of the same person already has is not counted again. Records must be made."""
     found = [*_from_links(analysis, titled)] if analysis.arrows else []
     linked = {spell.position for spell in found}
-    if analysis.subject:
+    if analysis.subject and analysis.words.search(_ANY_CUE, analysis.between(0, len(analysis.text))):
         worded = list(_from_wording(analysis, titled, relatives))
         dates = {(one.kind, one.holder.record, one.position): one.dates for one in worded}
         found = [one._replace(dates=dates.get((one.kind, one.holder.record, one.position), [])) for one in found]
