@@ -1,7 +1,8 @@
 """Tag the Rotary Club's Shenbao windows by rule, and score person and title against their labels.
 
-The labelled windows are split in two by a hash of the DocId. The rules were written with the `development` half in
-view, so the figure to quote is that of the `test` half.
+The labelled windows are split in two by a hash of the DocId. The rules were written with only the `development` half
+in view, and then had precision 0.88 and recall 0.62 on the `test` half. That is the figure to quote: the kinds of fault
+that it showed were mended afterwards, so both halves now score higher than new windows will.
 
 Usage: newspapers.py DATA_FOLDER [--half development|test] [--graph GRAPH] [--faults]
 """

@@ -45,14 +45,14 @@ class _Reader:
     def before(self, title: Extent) -> Name | None:
         """華德主教, 孔部長, 吳市長鐵成."""
         passage = self.passage
-        if passage.is_in("press_envoys", *title):
+        if passage.is_in("press_envoys", *title) or passage.is_in("press_members", *title):
             return None
         if passage.follows("press_callings", title[1]):
             whole = people.before(passage, title[0], self.floor)
         else:
             whole = people.plainly_before(passage, title[0], self.floor)
         if whole:
-            return None if passage.is_in("press_chairing", *title) else whole
+            return None if passage.is_in("press_not_after_names", *title) else whole
         return people.around(passage, *title, self.floor)
 
     def last_named(self, verb: int) -> list[Name]:

@@ -50,10 +50,10 @@ class _Marker:
         named = self.body(meant)
         if not post.body:
             return named
-        said = self.mark(*post.body, str(named.tag))
-        if not any(link.source is said for link in self.document.links):
-            self.document.links.append(Link(said, named, role="coreference"))
-        return said
+        said = (*post.body, str(named.tag))
+        if said not in self.spans:
+            self.document.links.append(Link(self.mark(*said), named, role="coreference"))
+        return self.spans[said]
 
     def person(self, name: Name, post: Post | None) -> Span:
         """The person's span takes in a post that stands beside the name."""
@@ -85,16 +85,16 @@ class _Marker:
 
     def join_surnames(self, holdings: list[Holding]) -> None:
         """朱君 is the one 朱 who was named before, and 吳市長 the one 吳 who is called 市長."""
-        named: dict[str, list[tuple[Name, str]]] = {}
+        named: dict[str, dict[tuple[str, str], Name]] = {}  # by surname, and then by spelling and title
         held = [(name, self.passage.text[slice(*one.post.title)]) for one in holdings for name in one.names]
         for name, title in held:
             if len(spelling := self.spelling(name)) > 1:
-                named.setdefault(spelling[0], []).append((name, title))
+                named.setdefault(spelling[0], {}).setdefault((spelling, title), name)
         for name, title in dict(held).items():
             by_title = name.after > name.end and not self.passage.begins("{press_honorifics}", name.end)
             meant = {
-                self.spelling(other): other
-                for other, own in named.get(self.spelling(name), ())
+                spelling: other
+                for (spelling, own), other in named.get(self.spelling(name), {}).items()
                 if (own == title if by_title else other.start < name.start)
             }
             if len(meant) == 1:

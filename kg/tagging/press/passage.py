@@ -35,6 +35,10 @@ class Passage:
         """A character as the source has it."""
         return self.source[self.plain.span(at, at + 1, "").start]
 
+    def is_written_as(self, name: str, at: int) -> bool:
+        """For characters that folding would confuse with others: 於 is not the surname 于."""
+        return any(word == self.written(at) for word, _ in self.words.written(name))
+
     def after(self, template: str, start: int) -> int:
         """The end of what fits a template from here on, or else `start`."""
         found = self.words.pattern(template).match(self.text, start)

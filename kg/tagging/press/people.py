@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 from kg.tagging.press.passage import HAN, Passage
 
-_LONGEST = 7
+_LONGEST, _LONGEST_LATIN = 7, 40
+_LATIN = re.compile(r"[a-z][a-z.．· '-]{1,36}[a-z]")
+_NO_GIVEN_NAME = "{press_not_names}|{press_after_names}|{numeral}{2}|{numeral}{press_counted}"
+# A longer text that stops with no mark was cut off, perhaps in the middle of a name.
+_SHORTEST_EXCERPT = 80
 _IN_LIST = "{press_list_marks}|{press_list_ends}"
 _BEFORE_HONORIFIC = "(" + HAN + "{1,7}?|" + HAN + " " + HAN + "){press_honorifics}"
 
@@ -22,7 +26,7 @@ def surname_end(passage: Passage, start: int) -> int:
         return start + 2
     if not passage.is_in("press_surnames", start, start + 1):
         return start
-    return start + (passage.written(start) not in dict(passage.words.written("likeness_kept_surnames")))
+    return start + (not passage.is_written_as("likeness_kept_surnames", start))
 
 
 def is_likely_surname(passage: Passage, start: int, end: int) -> bool:
@@ -124,14 +128,25 @@ def _by_its_characters(passage: Passage, start: int) -> int | None:
         if _is_chinese(passage, start, end, closed=True) or _is_foreign(passage, start, end):
             end = _as_elsewhere(passage, start, end)
             clipped = passage.is_cut(end) and not passage.begins("{press_honorifics}|{press_callings}", end + 1)
+            clipped = clipped or end == len(passage.text) > _SHORTEST_EXCERPT
             return None if end - start == 2 and clipped else end
     return next((end for end in ends if _is_chinese(passage, start, end, closed=False)), None)
+
+
+def _in_latin_letters(passage: Passage, start: int) -> Name | None:
+    """The Chinese must go on after it, or it may be clipped, or be a title's translation."""
+    found = _LATIN.match(passage.text, start)
+    if not found or not passage.written(start).isupper() or not passage.is_han(start - 1):
+        return None
+    if not passage.begins("{press_after_names}|{press_list_marks}", found.end()):
+        return None
+    return Name(start, found.end(), passage.after("{press_honorifics}", found.end()))
 
 
 def at(passage: Passage, start: int) -> Name | None:
     """The name that begins here."""
     if not passage.is_han(start):
-        return None
+        return _in_latin_letters(passage, start)
     name = _with_honorific(passage, start)
     if not name:
         ends = range(min(start + _LONGEST, len(passage.text)), start + 1, -1)
@@ -148,6 +163,9 @@ def starts_here(passage: Passage, start: int) -> bool:
 def before(passage: Passage, after: int, floor: int) -> Name | None:
     """The name that ends here, with or without an honorific. It begins no earlier than `floor`."""
     end = passage.before("press_honorifics", after, floor)
+    for latin in _LATIN.finditer(passage.text, max(end - _LONGEST_LATIN, floor), end):
+        if latin.end() == end and _in_latin_letters(passage, latin.start()):
+            return Name(latin.start(), end, after)
     for start in range(max(end - _LONGEST, floor), end):
         if end - start > 2 and passage.text[start:end] in passage.known.people:
             return Name(start, end, after)
@@ -203,7 +221,7 @@ def around(passage: Passage, start: int, end: int, floor: int) -> Name | None:
         if (
             _count(passage, "press_given", end, after) == after - end
             and _could_be_name(passage, end, after)
-            and not passage.begins("{press_not_names}|{press_after_names}", end)
+            and not passage.begins(_NO_GIVEN_NAME, end)
             and ends_here(passage, after)
             and (after - end == 2 or not passage.is_han(after))
         ):

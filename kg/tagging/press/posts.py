@@ -9,7 +9,7 @@ from kg.tagging.press.passage import Passage
 Extent = tuple[int, int]
 _LONGEST_BODY = 18
 _TERM = "(?:{ordinal}?{numeral}+{term})$"
-_WHERE = "(?:{posted_to}|{places}{entry_place_endings}?|{press_short_places}|{press_worldwide}|{press_foreign})+"
+_WHERE = "(?:{posted_to}|{places}{entry_place_endings}?|{press_short_places}|{press_worldwide}|{press_foreign}|{press_town})+"
 
 
 class Post(NamedTuple):
@@ -56,6 +56,8 @@ def body_before(passage: Passage, end: int, floor: int) -> Extent | None:
     text, limit = passage.text, max(floor, end - _LONGEST_BODY)
     known = next((start for start in range(limit, end) if text[start:end] in passage.known.bodies), None)
     start = ending = passage.before("press_bodies", end, floor)
+    if ending < end and passage.is_written_as("press_not_bodies", end - 1):
+        return None
     if known is None and (ending == end or _is_gathering(passage, end)):
         return None
     start = min(passage.before("press_federations", end, floor), start if known is None else known)
@@ -127,6 +129,9 @@ def read(passage: Passage, title: Extent, floor: int) -> Post:
         if said := _said_before(passage, end, floor):
             return Post(said[0], own, said, refers_back=True)
         body = body_before(passage, end, floor)
+        # 該社福州社員 names no 社福州社.
+        if body and passage.follows("the_said", body[0]) and passage.is_in("press_bodies", body[0], body[0] + 1):
+            continue
         # One character before 社長 is more likely the end of a verb than the name of a body.
         if body and (end <= start or body[1] - body[0] > 2 or passage.is_in("press_bodies", *body)):
             return Post(body[0], own, body)
