@@ -10,7 +10,7 @@ from kg.tagging.press.people import Name
 from kg.tagging.press.posts import Extent, Post
 from kg.wording import Lexicon
 
-_CHAPTER = "(?:{places}{entry_place_endings}?|{press_short_places}|{press_worldwide})*({press_federations})"
+_CHAPTER = posts.WHERE + "({press_federations})"
 
 
 class _Marker:

@@ -9,7 +9,11 @@ from kg.tagging.press.passage import Passage
 Extent = tuple[int, int]
 _LONGEST_BODY = 18
 _TERM = "(?:{ordinal}?{numeral}+{term})$"
-_WHERE = "(?:{posted_to}|{places}{entry_place_endings}?|{press_short_places}|{press_worldwide}|{press_foreign}|{press_town})+"
+# Where a chapter is: known places, or a foreign town in transliteration.
+WHERE = (
+    "(?:{posted_to}|{places}{entry_place_endings}?|{press_short_places}|{press_worldwide}"
+    "|{press_foreign}|{press_town})*"
+)
 
 
 class Post(NamedTuple):
@@ -65,7 +69,7 @@ def body_before(passage: Passage, end: int, floor: int) -> Extent | None:
     while start > limit and passage.is_han(start - 1) and not passage.follows("press_breaks", start):
         start -= 1
     start = _from_last_place(passage, start, ending)
-    if sure is not None and sure - start > 2 and not passage.fits(_WHERE, start, sure):
+    if sure is not None and sure - start > 2 and not passage.fits(WHERE, start, sure):
         start = sure
     return (start, end) if 1 < end - start < _LONGEST_BODY else None
 
