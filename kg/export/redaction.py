@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from kg.facts.rows import ClaimRow
 from kg.store.database import quoted
 from kg.store.kinds import claim_views
-from kg.store.sectors import OF_TAGS
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -63,7 +62,8 @@ _KEPT_PROPERTIES = (
 )
 _KEPT_ROWS = {"facts": f"object_id NOTNULL OR property IN {_KEPT_PROPERTIES}"}
 # A sector that is not one of our own words is a cell of the user's table.
-_KEPT_IN_PART = {("entities", "sector"): f"if(sector IN {sorted({*OF_TAGS.values()})}, sector, NULL)"}
+_OUR_SECTORS = "SELECT sector FROM graph.entities WHERE sector_basis NOT IN ('table', 'parent')"
+_KEPT_IN_PART = {("entities", "sector"): f"if(sector_basis <> 'table' AND sector IN ({_OUR_SECTORS}), sector, NULL)"}
 _TYPES_WITH_NO_TEXT = ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE")
 # The other keys say where files lie.
 _PUBLIC_INFO = ("format_version", "histkg_version", "built", "base_iri", "mcbd_url", "open_end_years", "sources")

@@ -11,7 +11,7 @@ from kg.wording import Lexicon, fold_text
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-OF_TAGS = {
+_OF_TAGS = {
     "org.adm": "government",
     "org.asso": "association",
     "org.busi": "business",
@@ -74,14 +74,14 @@ def derive(connection: "DuckDBPyConnection", words: Lexicon) -> None:
     def sector(body: _Body, below: tuple[str, ...] = ()) -> _Sector | None:
         if body.stated:
             return _Sector(body.id, body.stated, "table")
-        if body.concept in OF_TAGS:
-            return _Sector(body.id, OF_TAGS[body.concept], "tag")
+        if body.concept in _OF_TAGS:
+            return _Sector(body.id, _OF_TAGS[body.concept], "tag")
         if body.parent in bodies and body.parent not in below:
             if inherited := sector(bodies[body.parent], (*below, body.id)):
                 return _Sector(body.id, inherited.found, "parent")
         if named := of_name(body.label, words):
             return _Sector(body.id, named, "name")
-        return _Sector(body.id, OF_TAGS["org.edu"], "study") if body.has_students else None
+        return _Sector(body.id, _OF_TAGS["org.edu"], "study") if body.has_students else None
 
     schema.replace_table(connection, "sectors", _Sector, [*filter(None, map(sector, bodies.values()))], temporary=True)
     connection.execute("""

@@ -12,7 +12,8 @@ FROM (SELECT document, subject_id, unnest(map_entries(value::JSON::MAP(VARCHAR, 
 JOIN entities ON entity_id = subject_id WHERE value NOTNULL;
 
 -- How each column behaves across the rows of one person, or of one body. `repeats` counts the rows that bear out
--- another row. Blanks beside a value are forgiven if enough others repeat theirs, but never in a column of ticks.
+-- another row. Blanks beside a value are forgiven if they are the minority and enough others repeat their value,
+-- but never in a column of ticks.
 CREATE TEMP TABLE constant AS
 WITH spread AS (
     SELECT document, key, count(*) > 1 AS varies, sum(n * n) / sum(n) ** 2 AS chance
@@ -30,7 +31,7 @@ FROM filled JOIN spread USING (document, key)
 LEFT JOIN (SELECT document, id, count(*) AS size FROM sizes GROUP BY ALL) USING (document, id)
 GROUP BY document, key, owner, varies, chance
 HAVING bool_and(same AND size NOTNULL)
-   AND (count_if(n < size) = 0 OR varies AND count_if(n > 1) >= least(count_if(n < size), 5));
+   AND (count_if(n < size) = 0 OR varies AND 2 * sum(n) > sum(size) AND count_if(n > 1) >= least(count_if(n < size), 5));
 
 CREATE TABLE variable_owners AS
 WITH evidence AS (

@@ -100,6 +100,16 @@ def test_one_row_each_is_weak_evidence(tables):
     assert owners(graph) == {"Sex": "person", "Size": "organization", "Rank": "claim"}
 
 
+def test_a_sparse_column_is_not_spread_over_a_body(tables):
+    prizes = ["gold", "gold", "", "", "", "silver"]
+    lines = [
+        f"Ann {letter}son,Clerk,{'Ax' if prize != 'silver' else 'Bx'} Bank,{prize}"
+        for letter, prize in zip("ABCDEF", prizes, strict=True)
+    ]
+    graph = tables(posts="\n".join(["Name,Position,Institution,Prize", *lines]))
+    assert counted(graph, "careers", "prize") == [("gold", 2, 2), ("silver", 1, 1), (None, 3, 3)]
+
+
 def test_tables_that_disagree_are_both_heard(tables):
     header = "Name,Wikidata,Position,Institution,Start,Sex"
     graph = tables(one=f"{header}\nAnn Ash,Q1,Clerk,Ax Bank,1910,F", two=f"{header}\nAnn Ash,Q1,Clerk,Ax Bank,1910,M")
@@ -109,10 +119,12 @@ def test_tables_that_disagree_are_both_heard(tables):
     assert "F in one and M in two" in str(graph.report)
 
 
-def test_the_users_column_wins_over_a_built_in_field(tables):
+def test_the_users_column_wins_over_a_built_in_field(tables, tmp_path):
     graph = tables(posts="Name,Position,Institution,Sector\nAnn Ash,Clerk,Ax Bank,Finance\nBo Birch,Dean,Cx College,")
     assert counted(graph, "careers", "sector") == [("Finance", 1, 1), (None, 1, 1)]
     assert counted(graph, "careers", "kg:sector") == [("Finance", 1, 1), ("education", 1, 1)]
+    shared = graph.export(tmp_path / "graph.nt", text=False).read_text("utf-8")
+    assert "Finance" not in shared and '"education"' in shared
 
 
 def test_a_sector_has_its_basis(graph_of):
