@@ -1,0 +1,160 @@
+"""Whether an English name renders a Chinese one, word for word: by sense, by place or by sound."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from kg import resources
+from kg.names.bodies import words
+from kg.names.body_keys import stem_of_school
+from kg.names.folding import HAN, fold
+from kg.names.romanisation import sound, spellings
+from kg.wording import Lexicon
+
+# How a piece of a Chinese name is rendered, the surest first.
+WORD, PLACE, SPELLING, SOUND = "word", "place", "spelling", "sound"
+_LONGEST_PLACE, _LONGEST_PIECE, _LONGEST_NAME = 5, 7, 24  # characters
+_MOST_WORDS = 10
+_LIKE_SOUND = 0.7
+# The consonants of a foreign name, in the classes that a transliteration keeps apart.
+_CONSONANTS = [
+    ("ph|v", "f"), ("c(?=[eiy])|[cstz]h|ts|[xzjq]", "s"), ("ck|[cg]", "k"), ("b", "p"), ("d", "t"),
+    ("r(?![aeiouy])", ""), ("r", "l"), ("nk|m(?![aeiouy])", "n"), ("[aeiouyhw]", ""), (r"(.)\1+", r"\1"),
+]  # fmt: skip
+
+Words = tuple[str, ...]
+
+
+class Piece(NamedTuple):
+    chinese: str
+    english: Words
+    how: str
+
+
+@lru_cache(maxsize=65536)
+def _consonants(letters: str) -> str:
+    for pattern, replacement in _CONSONANTS:
+        letters = re.sub(pattern, replacement, letters)
+    return letters
+
+
+@cache
+def _syllable(character: str) -> str:
+    """Its usual reading, as a foreign name uses it: 爾 for l, and 康 for con."""
+    return re.sub("ng$", "n", re.sub("^er$", "le", next(iter(spellings(character)), "")))
+
+
+@lru_cache(maxsize=65536)
+def _spells(letters: str, characters: str) -> bool:
+    """Whether some letters are a romanisation of the characters: futan, 復旦."""
+    if not (letters and characters):
+        return letters == characters
+    sounds = set(map(sound, spellings(characters[0])))
+    sizes = range(1, min(len(letters), 6) + 1)
+    return any(sound(letters[:size]) in sounds and _spells(letters[size:], characters[1:]) for size in sizes)
+
+
+def _sounds_like(letters: str, characters: str) -> bool:
+    """Whether the characters may transliterate a foreign name: valparaiso, 法巴來蘇."""
+    syllables = map(_syllable, characters)
+    heard, written = _consonants("".join(syllables)), _consonants(letters)
+    return (
+        len(heard) > 1
+        and heard[:1] == written[:1]
+        and len(characters) <= len(letters) * 0.6
+        and Indel.normalized_similarity(heard, written) >= _LIKE_SOUND
+    )
+
+
+class Glossary:
+    """The ordinary words in the names of bodies."""
+
+    def __init__(self, own_lines: list[str]) -> None:
+        self._renderings = defaultdict[str, list[Words]](list)
+        for line in [*resources.lines("names/data/body-words.txt"), *own_lines]:
+            chinese, _, english = line.partition("=")
+            for word, rendering in product(chinese.split(), english.split(",")):
+                self._renderings["" if word == "-" else fold(word)].append(words(rendering))
+        self._optional = {word for rendering in self._renderings.pop("") for word in rendering}
+        self._english = {word for found in self._renderings.values() for rendering in found for word in rendering}
+        self._english |= self._optional
+
+    def is_ordinary(self, name: str) -> bool:
+        """Whether a name has no word of its own, as 軍醫學校 and "Board of Audit" have none."""
+        if not HAN.search(name):
+            return self._english.issuperset(words(name))
+        key, reached = fold(name), {0}
+        for start, size in product(range(len(key)), range(1, _LONGEST_PIECE + 1)):
+            if start in reached and key[start : start + size] in self._renderings:
+                reached.add(min(start + size, len(key)))
+        return len(key) in reached
+
+    def align(self, chinese: str, english: str, latin_names: Callable[[str], Iterable[str]]) -> list[Piece] | None:
+        """The surest way to account for every word of both names, if there is one.
+
+        >>> pieces = Glossary([]).align("復旦大學", "University of Fu Tan", lambda place: [])
+        >>> [(piece.english, piece.how) for piece in pieces]
+        [(('fu', 'tan'), 'spelling'), (('university',), 'word')]
+        """
+        key, all_words = fold(chinese), words(english)
+        if len(key) > _LONGEST_NAME or not 0 < len(all_words) <= _MOST_WORDS:
+            return None
+        may_be_foreign = stem_of_school(key) is not None
+
+        @cache
+        def rest(start: int, left: Words) -> list[Piece] | None:
+            if start == len(key):
+                return [] if self._optional.issuperset(left) else None
+            found = [
+                [piece, *after]
+                for end in range(min(start + _LONGEST_PIECE, len(key)), start, -1)
+                for piece in self._pieces(key[start:end], left, latin_names, may_be_foreign and not start)
+                if (after := rest(end, _without(left, piece.english))) is not None
+            ]
+            return min(found, key=_doubt, default=None)
+
+        # Most pairs have not even the word for their kind in common, and sounds are slow to compare.
+        endings = (self._renderings.get(key[-size:], []) for size in range(1, _LONGEST_PIECE + 1))
+        if not any(one and set(one) <= set(all_words) for found in endings for one in found):
+            return None
+        pieces = rest(0, all_words)
+        # A foreign name is transliterated whole, and never half romanised.
+        return None if {SOUND, SPELLING} <= {piece.how for piece in pieces or ()} else pieces
+
+    def _pieces(self, chinese: str, left: Words, latin_names: Callable[[str], Iterable[str]], by_sound: bool) -> Iterator[Piece]:
+        renderings = self._renderings.get(chinese, [])
+        yield from (Piece(chinese, one, WORD) for one in renderings if set(one) <= set(left))
+        if self._english.issuperset(left) or (renderings and len(chinese) > 1 and not latin_names(chinese)):
+            return
+        places = {"".join(words(name)) for name in latin_names(chinese)} if len(chinese) <= _LONGEST_PLACE else ()
+        for run in (left[start : start + size] for size in (1, 2, 3) for start in range(len(left) - size + 1)):
+            letters = "".join(run)
+            if letters in places:
+                yield Piece(chinese, run, PLACE)
+            elif self._english.isdisjoint(run) and not (renderings and len(chinese) > 1):
+                if _spells(letters, chinese):
+                    yield Piece(chinese, run, SPELLING)
+                elif by_sound and len(chinese) > 1 and not self._has_word(chinese) and _sounds_like(letters, chinese):
+                    yield Piece(chinese, run, SOUND)
+
+    def _has_word(self, chinese: str) -> bool:
+        return any(chinese[start : start + 2] in self._renderings for start in range(len(chinese) - 1))
+
+
+def _without(left: Words, used: Words) -> Words:
+    return tuple(word for word in left if word not in used)
+
+
+def _doubt(pieces: list[Piece]) -> tuple[int, int, int]:
+    ways = [piece.how for piece in pieces]
+    return ways.count(SOUND), ways.count(SPELLING), len(pieces)
+
+
+@cache
+def glossary(words: Lexicon) -> Glossary:
+    return Glossary([line for line, _ in words.written("body_words")])
