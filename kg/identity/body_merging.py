@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kg.identity import body_translations, body_variants
-from kg.identity.body_records import Bodies
+from kg.identity.body_records import Bodies, has_both_languages
 from kg.identity.body_translations import Pair, Translations
 from kg.identity.clusters import Clusters, Constraints
 from kg.wording import BUILT_IN, Lexicon
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _IDS = "SELECT record_id, wikidata, mcbd, nil FROM distinct_records WHERE kind = 'organization'"
+
 
 def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Lexicon) -> None:
     """To be called once people are merged."""
@@ -22,10 +23,25 @@ def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Le
     body_variants.merge_known(bodies)
     body_variants.merge_placed(bodies)
     body_variants.merge_units(bodies)
-    body_translations.merge(bodies)
-    body_variants.merge_units(bodies)
+    if has_both_languages(connection):
+        body_translations.merge(bodies, bodies.records)
+        body_variants.merge_units(bodies)
+        # The units of bodies that have just become one can now be compared by their own words.
+        paired = _in_both_languages(bodies)
+        units = [one for one in bodies.records if one.parent_id and clusters.root(one.id) not in paired]
+        body_translations.merge(bodies, units)
 
 
 def unsure_pairs(connection: "DuckDBPyConnection", words: Lexicon = BUILT_IN) -> list[Pair]:
     """In a finished graph, the Chinese and English bodies that may be one, the likeliest first."""
-    return Translations(Bodies(connection, Clusters(), words)).pairs()
+    if not has_both_languages(connection):
+        return []
+    bodies = Bodies(connection, Clusters(), words)
+    paired = _in_both_languages(bodies)
+    records = [one for one in bodies.records if one.in_chinese or one.id not in paired]
+    return Translations(bodies, records).pairs()
+
+
+def _in_both_languages(bodies: Bodies) -> set[str]:
+    chinese = {bodies.clusters.root(one.id) for one in bodies.records if one.in_chinese}
+    return chinese & {bodies.clusters.root(one.id) for one in bodies.records if not one.in_chinese}

@@ -37,6 +37,7 @@ _CLAIMS = """
 SELECT DISTINCT object_id, subject_id, first_year, coalesce(last_year, first_year), place
 FROM claims WHERE kind <> 'relation' AND object_id NOTNULL AND subject_id NOTNULL
 """
+_SCRIPTS = r"SELECT DISTINCT regexp_matches(name, '\p{Han}') FROM records WHERE kind = 'organization'"
 _IN_CHINESE = Context(language="zh")
 _SAME_TOWN = 25  # kilometres: 吳淞 counts as 上海, and 漢陽 as 漢口
 _PLACE_AFTER = re.compile(r"(.+?) *\((.+)\)")
@@ -80,9 +81,10 @@ class Identified(NamedTuple):
 
 class Bodies:
     def __init__(self, connection: "DuckDBPyConnection", clusters: Clusters, words: Lexicon) -> None:
-        self._connection, self.clusters, self._words = connection, clusters, words
+        self._connection, self.clusters = connection, clusters
         self.glossary, self.known, self.gazetteer = glossary(words), known_bodies(words), Gazetteer()
         self.identify, self.leading_place = cache(self._identify), cache(self._leading_place)
+        self.split = cache(lambda key: self.gazetteer.split_leading(key, _IN_CHINESE))
         self.records = [
             BodyRecord(id_, name, key, parent_id, own_key, in_chinese=bool(HAN.search(name)))
             for id_, name, key, parent_id, own_key in connection.execute(_RECORDS).fetchall()
@@ -110,7 +112,7 @@ class Bodies:
 
     def _leading_place(self, key: str, length: int) -> Place | None:
         """The place that the first characters of a name are, if they are one."""
-        split = self.gazetteer.split_leading(key, _IN_CHINESE)
+        split = self.split(key)
         return self.place(key[:length]) if split and len(split[1]) <= len(key) - length else None
 
     def _identify(self, name: str) -> list[Identified]:
@@ -135,6 +137,10 @@ class Bodies:
                     yield rest, place
         elif (found := _PLACE_AFTER.fullmatch(name)) and self.known.named(found[1]) and (place := self.place(found[2])):
             yield found[1], place
+
+
+def has_both_languages(connection: "DuckDBPyConnection") -> bool:
+    return len(connection.execute(_SCRIPTS).fetchall()) > 1
 
 
 def endings(key: str) -> list[tuple[int, str]]:

@@ -63,20 +63,26 @@ class Pair(NamedTuple):
 
 
 class Translations:
-    def __init__(self, bodies: Bodies) -> None:
+    def __init__(self, bodies: Bodies, records: Sequence[BodyRecord]) -> None:
+        self._records = records
         self._bodies, self._latin_names = bodies, cache(bodies.gazetteer.latin_names)
         self._chinese_keys = {body_keys.plain(one.key) for one in bodies.self_standing if one.in_chinese}
 
     def pairs(self) -> list[Pair]:
         """Every pair of bodies, not yet one, that share a person and whose names may agree. The likeliest is first."""
-        found = [self._pair(chinese, english, people) for (chinese, english), people in self._sharing().items()]
-        return sorted(filter(None, found), key=lambda one: (-one.score, -one.people, one.chinese, one.english))
+        sharing = self._sharing()
+        fits = {sides: found for sides in sharing if (found := list(self._listed(*sides)))}
+        # Where the list has paired a body, there is no need to read the words of its name.
+        listed = {side for sides, found in fits.items() for side in sides if not all(fit.place for fit in found)}
+        for chinese, english in sharing:
+            if (chinese, english) not in fits and listed.isdisjoint((chinese, english)):
+                fits[chinese, english] = self._by_words(chinese, english)
+        pairs = [self._pair(*sides, sharing[sides], found) for sides, found in fits.items() if found]
+        return sorted(pairs, key=lambda one: (-one.score, -one.people, one.chinese, one.english))
 
     def _sharing(self) -> dict[tuple[_Side, _Side], list[str]]:
         bodies, sides = self._bodies, dict[tuple[str, bool], _Side]()
-        if len({one.in_chinese for one in bodies.records}) < 2:
-            return {}
-        for one in bodies.records:
+        for one in self._records:
             root = bodies.clusters.root(one.id)
             side = sides.setdefault((root, one.in_chinese), _Side(root))
             for stay in bodies.stays.get(one.id, ()):
@@ -88,17 +94,14 @@ class Translations:
                 of_person[person][not in_chinese].append(side)
         shared = defaultdict[tuple[_Side, _Side], list[str]](list)
         for person, (in_one, in_other) in of_person.items():
-            for chinese, english in product(in_one, in_other) if max(len(in_one), len(in_other)) <= _MOST_BODIES else ():
+            for chinese, english in (
+                product(in_one, in_other) if max(len(in_one), len(in_other)) <= _MOST_BODIES else ()
+            ):
                 if chinese.root != english.root:
                     shared[chinese, english].append(person)
         return shared
 
-    def _pair(self, chinese: _Side, english: _Side, people: list[str]) -> Pair | None:
-        fits = list(self._listed(chinese, english))
-        if not fits and not (self._is_known(chinese) and self._is_known(english)):
-            fits = [fit for one, other in product(chinese.records, english.records) for fit in self._worded(one, other)]
-        if not fits:
-            return None
+    def _pair(self, chinese: _Side, english: _Side, people: list[str], fits: list[_Fit]) -> Pair:
         fit = min(fits, key=lambda one: (one.place is not None, -one.name.weight, one.is_loose))
         timely = sum(_can_coincide(chinese.stays[person], english.stays[person]) for person in people)
         who = "1 person" if len(people) == 1 else f"{len(people)} people"
@@ -136,7 +139,7 @@ class Translations:
                 yield "successor", f"but the English name is also used outside the years of {body.name}"
 
     def _is_also_unplaced(self, record: BodyRecord) -> bool:
-        split = self._bodies.gazetteer.split_leading(body_keys.plain(record.key))
+        split = self._bodies.split(body_keys.plain(record.key))
         return split is not None and split[1] in self._chinese_keys
 
     def _is_known(self, side: _Side) -> bool:
@@ -147,20 +150,26 @@ class Translations:
         for one, other in product(chinese.records, english.records):
             for own, rendered in product(identify(one.wording), identify(other.name)):
                 if own.body == rendered.body and rendered.branch in (None, own.branch):
-                    name = Feature("known body", _WEIGHTS["known body"], f"names of {own.body.name} in the list of known bodies")
+                    name = Feature(
+                        "known body", _WEIGHTS["known body"], f"names of {own.body.name} in the list of known bodies"
+                    )
                     yield _Fit(one, other, name, None if rendered.branch else own.branch, rendered.is_loose, own.body)
+
+    def _by_words(self, chinese: _Side, english: _Side) -> list[_Fit]:
+        fits = [fit for one, other in product(chinese.records, english.records) for fit in self._worded(one, other)]
+        return [] if fits and self._is_known(chinese) and self._is_known(english) else fits
 
     def _worded(self, chinese: BodyRecord, english: BodyRecord) -> Iterator[_Fit]:
         bodies, root = self._bodies, self._bodies.clusters.root
-        if chinese.is_local or english.is_local:
-            return
         key = body_keys.plain(chinese.key)
+        if chinese.is_local or english.is_local or not bodies.glossary.agree_in_kind(key, english.name):
+            return
         readings: list[tuple[str, str, Place | None]] = [(key, english.name, None)]
         if chinese.parent_id and english.parent_id and root(chinese.parent_id) == root(english.parent_id):
             readings = [(chinese.own_key, english.name.rpartition(",")[2], None)]
         elif english.parent_id:
             return
-        elif split := bodies.gazetteer.split_leading(key):
+        elif split := bodies.split(key):
             readings.append((split[1], english.name, split[0]))
         for words, rendering, place in readings:
             pieces = bodies.glossary.align(words, rendering, self._latin_names)
@@ -171,7 +180,7 @@ class Translations:
 
     def _may_be_foreign(self, record: BodyRecord, piece: Piece) -> bool:
         """A name that is of a place in China, in either language, is no transliteration."""
-        split = self._bodies.gazetteer.split_leading(record.key)
+        split = self._bodies.split(record.key)
         places = (split and split[0], self._bodies.place(" ".join(piece.english)))
         return not any(place and place.country == "China" for place in places)
 
@@ -196,12 +205,12 @@ def _outranks(pair: Pair, rival: Pair) -> bool:
     return own > other or (own == other and pair.people >= _CLEAR_LEAD * max(rival.people, 1))
 
 
-def merge(bodies: Bodies) -> None:
+def merge(bodies: Bodies, records: Sequence[BodyRecord]) -> None:
     """Merge the sure pairs that have no rival.
 
     A name joins one body in the other language at most, so that an English name cannot fuse two Chinese bodies.
     """
-    root, pairs = bodies.clusters.root, Translations(bodies).pairs()
+    root, pairs = bodies.clusters.root, Translations(bodies, records).pairs()
     rivals = defaultdict[str, list[Pair]](list)
     for pair in pairs:
         if pair.is_sure:

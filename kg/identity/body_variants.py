@@ -10,6 +10,8 @@ from kg.names import body_keys, specificity
 from kg.names.bodies import words
 from kg.wording import BUILT_IN
 
+_MOST_PLACES = 8  # an ending that more names share is a common one
+
 
 def _merge(bodies: Bodies, groups: Iterable[Sequence[BodyRecord]], reason: str) -> None:
     for group in groups:
@@ -26,7 +28,11 @@ def merge_spellings(bodies: Bodies) -> None:
             spelt[body_keys.spelling_key(name)].append(one)
         elif len(words(name)) > 1:
             turned[body_keys.variant_key(name), *(found.body for found in bodies.identify(name))].append(one)
-    _merge(bodies, (group for group in plain.values() if _can_be_one(bodies, group)), "the same name, but for a prefix or ending")
+    _merge(
+        bodies,
+        (group for group in plain.values() if _can_be_one(bodies, group)),
+        "the same name, but for a prefix or ending",
+    )
     spellings = (group for group in spelt.values() if len({body_keys.plain(one.wording) for one in group}) > 1)
     _merge(bodies, spellings, "two transliterations of one name")
     _merge(bodies, turned.values(), "the same words, but for their order or short forms")
@@ -40,7 +46,7 @@ def _can_be_one(bodies: Bodies, group: Sequence[BodyRecord]) -> bool:
     key = body_keys.plain(group[0].key)
     if not founders or bodies.known.named(key):
         return True
-    split = bodies.gazetteer.split_leading(key)
+    split = bodies.split(key)
     return not bodies.glossary.is_ordinary(split[1] if split and len(founders) > 1 else key)
 
 
@@ -66,7 +72,8 @@ def merge_placed(bodies: Bodies) -> None:
                 longer[body_keys.spelling_key(rest)].append((one, length))
     for rest, found in longer.items():
         unplaced = bare.get(rest, [])
-        if len(found) + len(unplaced) < 2 or bodies.identify(rest) or not _is_telling(bodies, rest):
+        is_common = len(found) > _MOST_PLACES and not (unplaced and body_keys.is_railway(rest))
+        if len(found) + len(unplaced) < 2 or is_common or bodies.identify(rest) or not _is_telling(bodies, rest):
             continue
         placed = [
             (one, place) for one, length in found if (place := bodies.leading_place(body_keys.plain(one.key), length))
@@ -83,13 +90,15 @@ def merge_placed(bodies: Bodies) -> None:
 def _is_telling(bodies: Bodies, key: str) -> bool:
     """Whether a name has a word of its own. That of 大冶鐵礦 is a place, but that of 軍醫學校 is missing."""
     is_short = len(body_keys.stem_of_school(key) or key[:-1]) < 2
-    return not (is_short or bodies.glossary.is_ordinary(key) or specificity.is_generic(key) or specificity.is_indefinite(key))
+    return not (
+        is_short or bodies.glossary.is_ordinary(key) or specificity.is_generic(key) or specificity.is_indefinite(key)
+    )
 
 
 def _stated_places(bodies: Bodies, record: BodyRecord) -> list[Place]:
     """Where its claims put a body, and where its own name does, or that of the known school it is called after."""
     places = bodies.places(bodies.stays[record.id])
-    if split := bodies.gazetteer.split_leading(record.key):
+    if split := bodies.split(record.key):
         places.append(split[0])
     seats = (bodies.known.seat_of_namesake(record.key[:length]) for length in range(2, len(record.key) - 1))
     return [*places, *(place for seat in seats if seat and (place := bodies.place(seat)))]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from kg.identity import dividing, merging
-from kg.identity.body_records import Bodies, BodyRecord
+from kg.identity.body_records import Bodies, BodyRecord, has_both_languages
 from kg.identity.clusters import Clusters
 from kg.names.folding import fold
 from kg.names.known_bodies import KnownBody
@@ -20,10 +20,12 @@ def divide(connection: "DuckDBPyConnection", words: Lexicon, left_to_user: Colle
 
     `left_to_user` are the folded names that must go on meaning one record.
     """
+    if not has_both_languages(connection):
+        return []
     bodies, made = Bodies(connection, Clusters(), words), list[str]()
     spanning = [
         (one, periods)
-        for one in (bodies.self_standing if bodies.has_both_languages else ())
+        for one in bodies.records
         if not one.in_chinese and fold(one.name) not in left_to_user and len(periods := _periods(bodies, one)) > 1
     ]
     if spanning:
@@ -43,7 +45,11 @@ def _periods(bodies: Bodies, record: BodyRecord) -> dict[KnownBody, int]:
     return {
         body: claims
         for body in bodies.known.successors(record.name)
-        if (claims := sum(body.first_year <= (stay.first_year or -1) <= body.last_year for stay in bodies.stays[record.id]))
+        if (
+            claims := sum(
+                body.first_year <= (stay.first_year or -1) <= body.last_year for stay in bodies.stays[record.id]
+            )
+        )
     }
 
 

@@ -22,7 +22,9 @@ def plain(name: str) -> str:
     >>> plain("國立山西大學堂")
     '山西大学'
     """
-    key = BUILT_IN.pattern("^{likeness_founders}(?=...)|{likeness_founders}(?=.+{likeness_schools}$)").sub("", fold(name))
+    key = BUILT_IN.pattern("^{likeness_founders}(?=...)|{likeness_founders}(?=.+{likeness_schools}$)").sub(
+        "", fold(name)
+    )
     if found := BUILT_IN.pattern("(?<=.){likeness_endings}$").search(key):
         return key[: found.start()] + fold(BUILT_IN.meanings("likeness_endings")[found[0]])
     return key
@@ -52,7 +54,8 @@ def spelling_key(name: str) -> str:
         return "".join(words(name))
     key, standard = plain(name), _standard_characters()
     stem = stem_of_school(key) or ""
-    if len(stem) >= _SHORTEST_FOREIGN_NAME and all(character in standard for character in stem):
+    is_foreign = len(stem) >= _SHORTEST_FOREIGN_NAME and all(character in standard for character in stem)
+    if is_foreign and not BUILT_IN.pattern("{likeness_lucky}+").fullmatch(stem):
         return "".join(standard[character] for character in stem) + key[len(stem) :]
     return key
 

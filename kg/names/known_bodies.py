@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kg import resources
 from kg.names.body_keys import spelling_key, variant_key
-from kg.wording import Lexicon
+from kg.wording import BUILT_IN, Lexicon
 
 _YEARS = re.compile(r"(\d{4})?-(\d{4})?")
 
@@ -61,7 +61,8 @@ class KnownBodies:
 
     def seat_of_namesake(self, stem: str) -> str | None:
         """Where the known university of a name is: 美國 for 哈佛."""
-        return next((one.body.seat for one in self.named(stem + "大學") if not one.is_loose), None)
+        listings = (one for kind in BUILT_IN.meanings("likeness_university") for one in self.named(stem + kind))
+        return next((one.body.seat for one in listings if not one.is_loose), None)
 
     def successors(self, name: str) -> list[KnownBody]:
         """The bodies that bore a name one after the other, if there are several."""

@@ -24,7 +24,7 @@ _LIKE_SOUND = 0.7
 # The consonants of a foreign name, in the classes that a transliteration keeps apart.
 _CONSONANTS = [
     ("ph|v", "f"), ("c(?=[eiy])|[cstz]h|ts|[xzjq]", "s"), ("ck|[cg]", "k"), ("b", "p"), ("d", "t"),
-    ("r(?![aeiouy])", ""), ("r", "l"), ("nk|m(?![aeiouy])", "n"), ("[aeiouyhw]", ""), (r"(.)\1+", r"\1"),
+    ("r(?![aeiouy])", ""), ("r", "l"), ("nk|m(?![aeiouy])", "n"), (r"(.)\1+", r"\1"), ("[aeiouyhw]", ""),
 ]  # fmt: skip
 
 Words = tuple[str, ...]
@@ -76,13 +76,14 @@ class Glossary:
 
     def __init__(self, own_lines: list[str]) -> None:
         self._renderings = defaultdict[str, list[Words]](list)
+        self._english = set[str]()
         for line in [*resources.lines("names/data/body-words.txt"), *own_lines]:
             chinese, _, english = line.partition("=")
             for word, rendering in product(chinese.split(), english.split(",")):
                 self._renderings["" if word == "-" else fold(word)].append(words(rendering))
+                self._english.update(words(rendering) if rendering.islower() else ())
         self._optional = {word for rendering in self._renderings.pop("") for word in rendering}
-        self._english = {word for found in self._renderings.values() for rendering in found for word in rendering}
-        self._english |= self._optional
+        self._kinds = cache(self._renderings_of_ending)
 
     def is_ordinary(self, name: str) -> bool:
         """Whether a name has no word of its own, as 軍醫學校 and "Board of Audit" have none."""
@@ -93,6 +94,13 @@ class Glossary:
             if start in reached and key[start : start + size] in self._renderings:
                 reached.add(min(start + size, len(key)))
         return len(key) in reached
+
+    def agree_in_kind(self, chinese: str, english: str) -> bool:
+        """Whether the last word of a folded Chinese name is in the English one: a quick test before `align`."""
+        return any(map(set(words(english)).issuperset, self._kinds(chinese)))
+
+    def _renderings_of_ending(self, key: str) -> list[Words]:
+        return [one for size in range(1, _LONGEST_PIECE + 1) for one in self._renderings.get(key[-size:], []) if one]
 
     def align(self, chinese: str, english: str, latin_names: Callable[[str], Iterable[str]]) -> list[Piece] | None:
         """The surest way to account for every word of both names, if there is one.
@@ -118,15 +126,13 @@ class Glossary:
             ]
             return min(found, key=_doubt, default=None)
 
-        # Most pairs have not even the word for their kind in common, and sounds are slow to compare.
-        endings = (self._renderings.get(key[-size:], []) for size in range(1, _LONGEST_PIECE + 1))
-        if not any(one and set(one) <= set(all_words) for found in endings for one in found):
-            return None
         pieces = rest(0, all_words)
         # A foreign name is transliterated whole, and never half romanised.
         return None if {SOUND, SPELLING} <= {piece.how for piece in pieces or ()} else pieces
 
-    def _pieces(self, chinese: str, left: Words, latin_names: Callable[[str], Iterable[str]], by_sound: bool) -> Iterator[Piece]:
+    def _pieces(
+        self, chinese: str, left: Words, latin_names: Callable[[str], Iterable[str]], by_sound: bool
+    ) -> Iterator[Piece]:
         renderings = self._renderings.get(chinese, [])
         yield from (Piece(chinese, one, WORD) for one in renderings if set(one) <= set(left))
         if self._english.issuperset(left) or (renderings and len(chinese) > 1 and not latin_names(chinese)):
