@@ -78,7 +78,9 @@ def identify(connection: "DuckDBPyConnection", found: Inputs, graph: Path, setti
     kept = _open_register(graph, files, problems)
     pooled, ledger = pooling.gather(files, found.sheets, settings.encoding), Ledger.load(files.links)
     columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
-    resolved = resolution.resolve(connection, pooled.decisions, found.corrections, ledger, kept, columns)
+    resolved = resolution.resolve(
+        connection, pooled.decisions, found.corrections, ledger, kept, columns, settings.lexicon
+    )
     issued = kept.issue(resolved.clusters)
     kept.save()
     if resolved.keyed != pooled.decisions and files.decisions.suffix == ".csv":

@@ -1,4 +1,4 @@
-"""A Chinese and an English name of one body. Only names that share a person are compared, so no step tries all pairs."""
+"""A Chinese and an English name of one body. Only names that share a person are compared, and never all pairs."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -57,10 +57,14 @@ def by_document(
     return values["new"]
 
 
-def by_period(connection: "DuckDBPyConnection", records: Sequence[str], anchor: str, year: int) -> str | None:
-    """Posts that begin in or after a year go to a new, unlinked body, with the mentions that they rest on."""
+def by_period(
+    connection: "DuckDBPyConnection", records: Sequence[str], anchor: str, year: int, until: int = 9999
+) -> str | None:
+    """Posts that begin from one year until another go to a new, unlinked body, with the mentions that they rest on."""
     values = {"new": (new := "e" + digest(f"{anchor} from {year}")), "old": records}
-    connection.execute(f"UPDATE claims SET object_id = $new WHERE object_id IN $old AND first_year >= {year}", values)
+    connection.execute(
+        f"UPDATE claims SET object_id = $new WHERE object_id IN $old AND first_year BETWEEN {year} AND {until}", values
+    )
     later = "SELECT document, start_char, end_char FROM claims WHERE object_id = $new"
     connection.execute(
         f"""UPDATE mentions SET entity_id = $new WHERE entity_id IN $old AND EXISTS (

@@ -10,7 +10,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import dividing, edge_ends, locating, merging
+from kg.identity import body_merging, dividing, edge_ends, locating, merging, successors
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
@@ -18,6 +18,7 @@ from kg.identity.locating import Index, Known, Unfit
 from kg.identity.register import Register
 from kg.names.folding import fold
 from kg.problems import Problem
+from kg.wording import Lexicon
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -66,8 +67,14 @@ class _Case:
 
 class _Resolver:
     def __init__(
-        self, connection: "DuckDBPyConnection", decisions: Sequence[Decision], ledger: Ledger, register: Register
+        self,
+        connection: "DuckDBPyConnection",
+        decisions: Sequence[Decision],
+        ledger: Ledger,
+        register: Register,
+        words: Lexicon,
     ) -> None:
+        self.words = words
         self.connection, self.ledger, self.register = connection, ledger, register
         self.cases = [_Case(one) for one in decisions]
         self.result = Resolved()
@@ -77,6 +84,13 @@ class _Resolver:
     def follow_register(self) -> None:
         locating.list_records(self.connection, self.ledger.redirects())
         self.register.follow(locating.sightings(self.connection))
+
+    def divide_successors(self) -> None:
+        """A name is left whole if the user splits it, or decides on it by name alone."""
+        decided = ((side, case.decision.verdict) for case in self.cases for side in case.decision.sides)
+        names = {fold(side.name) for side, verdict in decided if verdict == "split" or not side.parts}
+        if successors.divide(self.connection, self.words, names):
+            self.follow_register()
 
     def locate(self, columns: Sequence[tuple[str, str]]) -> None:
         """Find each decision's records, and divide those that a decision says are two."""
@@ -154,6 +168,7 @@ class _Resolver:
         self.conflicts = []
         merging.merge_on_evidence(self.connection, clusters, self.conflicts)
         edge_ends.join(self.connection, clusters, self.conflicts)
+        body_merging.merge_bodies(self.connection, clusters, self.words)
 
     def _correct(self, corrections: Sequence[Correction], index: Index) -> None:
         """Bodies and places with one standard name are one. People are only renamed."""
@@ -316,10 +331,12 @@ def resolve(
     ledger: Ledger,
     register: Register,
     columns: Sequence[tuple[str, str]],
+    words: Lexicon,
 ) -> Resolved:
     """`columns` are the tables and columns that hold record ids."""
-    resolver = _Resolver(connection, decisions, ledger, register)
+    resolver = _Resolver(connection, decisions, ledger, register, words)
     resolver.follow_register()
+    resolver.divide_successors()
     if decisions:
         resolver.locate(columns)
     resolver.cluster(corrections)

@@ -47,10 +47,7 @@ def test_suggestions_are_ranked_and_explained(graph_of):
     ("one", "other", "suggested"),
     [
         ("北京大學", "北大", True),
-        ("國立北京大學", "北京大學", True),
-        ("上海復旦大學", "復旦大學", True),
-        ("哥侖比亞大學", "哥倫比亞大學", True),
-        ("Tsing Hua College", "Tsinghua Col.", True),
+        ("上海華源銀行", "華源銀行", True),
         ("Y. M. C. A.", "Young Men's Christian Association", True),
         ("江蘇第一師範學校", "江蘇第二師範學校", False),
         ("北京大學", "北京大學法學院", False),
@@ -59,7 +56,7 @@ def test_suggestions_are_ranked_and_explained(graph_of):
         ("郵政總局", "偽郵政總局", False),
     ],
 )
-def test_bodies_are_suggested_and_never_merged(graph_of, one, other, suggested):
+def test_bodies_that_are_only_alike_are_suggested_and_not_merged(graph_of, one, other, suggested):
     graph = graph_of(f"[{one}|org]", f"[{other}|org]")
     assert (len(graph.suggestions()), groups(graph, "organization")) == (suggested, ["1", "2"])
 
