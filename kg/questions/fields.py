@@ -201,7 +201,10 @@ class Fields:
         }
         self._headers: dict[str, str] = {}  # those that were read as fields, with the field
         for (columns,) in connection.execute("SELECT value FROM facts WHERE property = 'columns'").fetchall():
-            self._headers = json.loads(columns) | self._headers
+            read = json.loads(columns)
+            if {"organization", "school"} & {*read.values()}:  # the body's name is then more than that one cell
+                read = {header: "part of a name" if field == "unit" else field for header, field in read.items()}
+            self._headers = read | self._headers
 
     @staticmethod
     def _variable(owner: str, spellings: list[str]) -> Lookup:

@@ -2,7 +2,9 @@
 
 import random
 import re
+import shutil
 
+import duckdb
 import networkx
 import pandas
 import pytest
@@ -125,6 +127,15 @@ def test_the_users_column_wins_over_a_built_in_field(tables, tmp_path):
     assert counted(graph, "careers", "kg:sector") == [("Finance", 1, 1), ("education", 1, 1)]
     shared = graph.export(tmp_path / "graph.nt", text=False).read_text("utf-8")
     assert "Finance" not in shared and '"education"' in shared
+
+
+def test_a_header_that_was_read_as_a_field_stands_for_it(posts, tmp_path):
+    with duckdb.connect(copy := shutil.copy(posts.path, tmp_path)) as connection:
+        read = '{"Employer": "organization", "Office": "unit"}'
+        connection.execute("INSERT INTO facts (property, value) VALUES ('columns', ?)", [read])
+    assert counted(kg.open(copy), "careers", "EMPLOYER") == [("Ax Bank", 3, 3), ("Bx Club", 2, 2), ("Cx College", 1, 1)]
+    with pytest.raises(kg.KgError, match="part of a name"):
+        kg.open(copy).count("careers", "Office")
 
 
 def test_a_sector_has_its_basis(graph_of):
