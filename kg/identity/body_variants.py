@@ -51,13 +51,12 @@ def _can_be_one(bodies: Bodies, group: Sequence[BodyRecord]) -> bool:
 
 
 def merge_known(bodies: Bodies) -> None:
-    groups = defaultdict[tuple[str, Hashable], list[BodyRecord]](list)
+    groups = defaultdict[Hashable, list[BodyRecord]](list)
     for one in bodies.self_standing:
         for body, is_loose, branch in bodies.identify(one.wording):
             if not is_loose:
-                groups[body.name, (body, one.in_chinese, branch and branch.key)].append(one)
-    for (name, _), group in groups.items():
-        _merge(bodies, [group], f"names of {name} in the list of known bodies")
+                groups[body, one.in_chinese, branch and branch.key].append(one)
+    _merge(bodies, groups.values(), "names of one body in the list of known bodies")
 
 
 def merge_placed(bodies: Bodies) -> None:
