@@ -1,7 +1,7 @@
 """The one form in which every reader hands over what it read."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kg.annotations.tags import UNKNOWN, Meaning, Tags
 from kg.problems import Problem
@@ -71,14 +71,21 @@ class Metadata:
         )
 
 
+class Cell(NamedTuple):
+    """What other columns say of the thing that a cell names."""
+
+    id: str | None = None  # the table's own
+    translations: tuple[str, ...] = ()
+
+
 @dataclass(slots=True)
 class Row:
-    """A row of a table of posts, degrees or people. Its cells are spans of the document, by the name of their field."""
+    """A row of a table. Its cells are spans of the document, by the name of their field."""
 
     number: int
     start: int
     end: int
-    person_key: str  # the same in all rows of the same person
+    person_key: str  # the same in all rows of the same person; empty in a table of bodies or places
     cells: dict[str, Span]
     claim: Literal["tenure", "study", "relation"] | None
     other_names: list[tuple[str, str]]  # each with its type
@@ -87,6 +94,8 @@ class Row:
     attributes: dict[str, str]
     field: str | None = None  # of a study
     labels: tuple[str, ...] = ()  # of a relation, from the general to the finer
+    details: dict[str, Cell] | None = None  # by field
+    is_former: bool = False  # the post that was left, in a row that also gives the one taken
 
 
 @dataclass(slots=True)
@@ -100,6 +109,7 @@ class Document:
     # Each layer that was found, with what it was taken for and how many annotations it holds.
     layers: dict[tuple[str, str], int] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
+    columns: dict[str, str] = field(default_factory=dict)  # of a table: the field that each header was taken for
     # The source's own division into sentences of tokens, where that is all that it has.
     sentences: list[list[tuple[int, int]]] = field(default_factory=list)
     # Some mentions come with no offsets. They are appended to `text`, and the source's own text ends here.

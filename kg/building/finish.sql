@@ -13,8 +13,11 @@ FROM facts
 WHERE property IN ('birth_date', 'death_date') AND first_day IS NOT NULL
 GROUP BY ALL;
 
--- Some tables know a person only by a DocId, which stands in for the name until another source gives one.
-CREATE TEMP TABLE stand_ins AS SELECT DISTINCT value AS name FROM facts WHERE property = 'described_in';
+-- Some tables know a person only by an id or a DocId, which stands in for the name until another source gives one.
+-- The same goes for bodies and places.
+CREATE TEMP TABLE stand_ins AS
+SELECT value AS name FROM facts WHERE property IN ('described_in', 'table_id')
+UNION SELECT name FROM records WHERE ends_with(merge_key, ':#' || name);
 
 -- An entity goes by the name that most documents give it. Its years are filled in only where its sources agree.
 CREATE TABLE entities AS
@@ -42,6 +45,9 @@ FROM merged LEFT JOIN lives USING (entity_id) LEFT JOIN labels ON id = entity_id
 ORDER BY entity_id;
 
 UPDATE claims SET subject = label FROM entities WHERE subject_id = entity_id AND subject IN (FROM stand_ins);
+UPDATE claims SET object = label FROM entities WHERE object_id = entity_id AND object IN (FROM stand_ins);
+UPDATE claims SET place = label FROM entities WHERE place_id = entity_id AND place IN (FROM stand_ins);
+UPDATE facts SET value = label FROM entities WHERE object_id = entity_id AND value IN (FROM stand_ins);
 
 -- Nobody holds a post outside a known life, though what a source attests is never cut back.
 UPDATE claims

@@ -10,6 +10,7 @@ from kg.problems import UNREADABLE, Problem, counted
 from kg.store.kinds import KINDS
 
 _ERRORS_SHOWN = 20
+_MENDED = ("no posts", "titles are codes")  # each comes with its own lines of kg.toml, so all are shown
 _KINDS = {"person": "persons", "organization": "organisations", "place": "places", "event": "events", "work": "works"}
 _COUNTED = {"mention": "mentions", **{name: kind.view for name, kind in KINDS.items()}, "fact": "facts"}
 
@@ -31,6 +32,7 @@ class Report:
     examples: dict[tuple[str, str], Problem] = field(default_factory=dict)
     decisions: tuple[int, int] = (0, 0)  # how many there are, and how many of them still fit
     errors: list[Problem] = field(default_factory=list)
+    mends: list[Problem] = field(default_factory=list)
     inputs: dict[str, Path] = field(default_factory=dict)  # by what the graph calls them
 
     @property
@@ -50,6 +52,8 @@ class Report:
             self.problems[problem.severity, problem.kind] += 1
             if (problem.severity, problem.kind) not in self.examples:
                 self.examples[problem.severity, problem.kind] = self.located(problem)
+            if problem.severity == "warning" and problem.kind in _MENDED:
+                self.mends.append(self.located(problem))
             if problem.severity == "error" and len(self.errors) < _ERRORS_SHOWN:
                 self.errors.append(self.located(problem))
 
@@ -57,9 +61,10 @@ class Report:
         lines = [f"  error    {problem}" for problem in self.errors]
         if more := sum(n for (severity, _), n in self.problems.items() if severity == "error") - len(self.errors):
             lines.append(f"  error    and {more:,} more")
+        lines += [f"  warning  {problem}" for problem in self.mends]
         for wanted in ("warning", "note"):
             for (severity, kind), number in self.problems.most_common():
-                if severity == wanted and number:
+                if severity == wanted and number and kind not in _MENDED:
                     such_as = f"{kind} ({number:,}), such as " if number > 1 else ""
                     lines.append(f"  {severity:<8} {such_as}{self.examples[severity, kind]}")
         return lines
@@ -76,7 +81,9 @@ class Report:
             lines.append(f"  settings: {self.settings_file}")
         if self.annotators:
             lines.append("  copies: " + ", ".join(f"{name} ({n:,})" for name, n in self.annotators.items()))
-        lines += [f"  {layer}: {use} ({n:,})" for (layer, use), n in sorted(self.layers.items()) if n]
+        for (layer, use), n in sorted(self.layers.items()):
+            taken_for, *more = use.split("\n")
+            lines += [f"  {layer}: {taken_for} ({n:,})", *(f"    {line}" for line in more)] if n else []
         if self.layer_settings:
             lines += [
                 "  to keep or change this reading, put in kg.toml:",

@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,13 +13,32 @@ Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders
 GraphFile = Annotated[Path, Argument(metavar="GRAPH", help="A file that `kg build` wrote.")]
 Config = Annotated[Path | None, Option(help="Settings. By default the kg.toml in the input or the working folder.")]
 Encoding = Annotated[str | None, Option(help="Of files that are not Unicode: gb18030, big5, cp1252…")]
-Columns = Annotated[list[str] | None, Option("--column", metavar="FIELD=HEADER", help="What a table's column holds.")]
+Columns = Annotated[
+    list[str] | None, Option("--column", metavar="[FILE:]FIELD=HEADER", help="What a table's column holds.")
+]
 NoText = Annotated[bool, Option("--no-text", help="Leave out the sources' text, which is often licensed.")]
 Format = Annotated[Output, Option(case_sensitive=False, help="How to print the rows.")]
 
 
-def pairs_of(option: str, pairs: list[str] | None) -> dict[str, str]:
-    for pair in pairs or []:
-        if "=" not in pair:
+def _split(option: str, pairs: list[str] | None) -> Iterator[tuple[str, str]]:
+    for pair in dict.fromkeys(pairs or []):
+        key, equals, value = pair.partition("=")
+        if not equals:
             raise KgError(f"{option} takes KEY=VALUE, and “{pair}” has no “=”.")
-    return {key.strip(): value for key, _, value in (pair.partition("=") for pair in pairs or [])}
+        yield key.strip(), value
+
+
+def pairs_of(option: str, pairs: list[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for key, value in _split(option, pairs):
+        if found.setdefault(key, value) != value:
+            raise KgError(f"{option} gives {key} twice, as “{found[key]}” and as “{value}”. Keep one.")
+    return found
+
+
+def columns_of(pairs: list[str] | None) -> dict[str, str]:
+    """A field may be given several headers. Its key is then numbered."""
+    found: dict[str, str] = {}
+    for number, (key, header) in enumerate(_split("--column", pairs), 1):
+        found[f"{key} {number}" if key in found else key] = header
+    return found

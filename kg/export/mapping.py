@@ -54,6 +54,9 @@ PROPERTIES = {
     "identifier": "dcterms:identifier",
     "described_in": "kg:describedIn",
     "attributes": "kg:attributes",
+    "columns": "kg:columns",
+    "table_id": "kg:tableId",
+    "inferred_surname": "kg:inferredSurname",
 }
 NAME_TYPES = {"courtesy": "kg:courtesyName", "art": "kg:artName"}
 

@@ -3,45 +3,37 @@
 import json
 
 from kg.annotations.document import Row
-from kg.facts import claims, cues, table_dates, table_relations
-from kg.facts.mentions import Analysis, Mention
-from kg.facts.records import Recorder, joint_identifiers
+from kg.facts import claims, cues, table_dates, table_people, table_relations
+from kg.facts.mentions import Analysis
+from kg.facts.records import Recorder
 from kg.facts.rows import ClaimRow
 from kg.facts.statements import Statements
 from kg.facts.table_dates import Cells
+from kg.facts.table_things import Things
 from kg.names.folding import fold_person
 
 
-def _record_people(rows: list[tuple[Row, Cells]], analysis: Analysis, recorder: Recorder) -> None:
-    """A person goes by the first name given, and has the ids of all rows unless they disagree."""
-    people: dict[str, list[tuple[Row, Mention]]] = {}
-    for row, cells in rows:
-        people.setdefault(row.person_key, []).append((row, cells["person"]))
-    for key, own in people.items():
-        name = next((mention.name for row, mention in own if row.named), own[0][1].name)
-        linked = {mention.span.identifiers for _, mention in own}
-        wikidata, mcbd = {one.wikidata for one in linked} - {None}, {one.mcbd for one in linked} - {None}
-        agreed = len(wikidata) < 2 and len(mcbd) < 2
-        joint = joint_identifiers([mention for _, mention in own])
-        for _, mention in own:
-            ids = joint if agreed else mention.span.identifiers
-            mention.record = recorder.add("person", name, f"{analysis.id}:{key}", mention, ids)
-
-
-def _record_relative(row: Row, cells: Cells, analysis: Analysis, recorder: Recorder) -> None:
+def _record_relative(row: Row, cells: Cells, analysis: Analysis, recorder: Recorder, statements: Statements) -> None:
     relative, tie = cells["relative"], table_relations.tie(row.labels, analysis.words)
     name = table_relations.with_surname(relative.name, cells["person"].name, tie, analysis.words)
-    key = f"{analysis.id}:{fold_person(name)}"
-    relative.record = recorder.add("person", name, key, None, relative.span.identifiers)
+    own = row.details["relative"].id if row.details and "relative" in row.details else None
+    key = f"{analysis.id}:#{own}" if own else f"{analysis.id}:{fold_person(name)}"
+    relative.record = record = recorder.add("person", name, key, None, relative.span.identifiers)
+    record.concept = relative.span.meaning.concept
+    if name != relative.name:
+        statements.state(record, "inferred_surname", name.removesuffix(relative.name), relative, "custom")
+    elif name != own:
+        statements.name(record, name, "variant", relative)
 
 
 def _state(row: Row, cells: Cells, statements: Statements) -> None:
-    person = cells["person"]
-    record = person.record
+    """The first cell of a row is what it describes: a person, or else a body or a place."""
+    subject = next(iter(cells.values()))
+    record = subject.record
     assert record
-    for name, type in [(person.name, "variant")] * row.named + row.other_names:
-        statements.name(record, name, type, person)
-    statements.state(record, "described_in", row.cited, person, "row")
+    for name, type in [(subject.name, "variant")] * row.named + row.other_names:
+        statements.name(record, name, type, subject)
+    statements.state(record, "described_in", row.cited, subject, "row")
     for event in ("birth", "death"):
         if date := cells.get(event):
             statements.state(record, f"{event}_date", date.name, date, "row", date.dating)
@@ -51,7 +43,7 @@ def _state(row: Row, cells: Cells, statements: Statements) -> None:
         if place := cells.get(field):
             statements.state(record, field, place.record, place, "row")
     if not row.claim:
-        statements.state(record, "attributes", _attributes(row), person, "row")
+        statements.state(record, "attributes", _attributes(row), subject, "row")
 
 
 def _attributes(row: Row) -> str | None:
@@ -67,7 +59,7 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     acting, concurrent = cues.manner("", words or "", analysis.words)
     claim = ClaimRow(
         kind=str(row.claim),
-        claim_id=f"t{analysis.digest}-row-{row.number}",
+        claim_id=f"t{analysis.digest}-row-{row.number}{'-former' * row.is_former}",
         document=analysis.document.name,
         document_id=analysis.id,
         subject_id=person.record.id,
@@ -97,6 +89,8 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     )
     if row.claim == "relation":
         tie = table_relations.tie(row.labels, analysis.words)
+        if not row.labels and body and (person.kind, body.kind) == ("person", "organization"):
+            return claim._replace(kind="tenure")
         return claim._replace(title=tie.wording, relation=tie.relation, kinship=tie.kinship)
     return claim
 
@@ -106,14 +100,17 @@ def read(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
     analysis.genre, by_span = "table", analysis.by_span
     rows = [(row, {field: by_span[span] for field, span in row.cells.items()}) for row in analysis.document.rows]
     recorder = Recorder(analysis, statements, ((cells.get("organization"), cells.get("place")) for _, cells in rows))
-    _record_people(rows, analysis, recorder)
+    statements.state(None, "columns", json.dumps(analysis.document.columns, ensure_ascii=False), None, "row")
+    for _, cells in rows:
+        table_dates.date_cells(cells, analysis)
+    table_people.record(rows, analysis, recorder)
     for row, cells in rows:
-        if "relative" in cells:
-            _record_relative(row, cells, analysis, recorder)
+        if "relative" in cells and cells["relative"].kind == "person":
+            _record_relative(row, cells, analysis, recorder, statements)
+    Things(rows, analysis, statements, recorder).record()
     recorder.record_all()
     found = []
     for row, cells in rows:
-        table_dates.date_cells(cells, analysis)
         _state(row, cells, statements)
         if row.claim:
             found.append(_claim(row, cells, analysis))

@@ -2,7 +2,7 @@
 WITH
 -- A row of a table with a DocId speaks of someone in that document. With no name, it means the one person named.
 citing AS (
-    SELECT value AS cited, record_id, if(name = value, NULL, name_key) AS name_key
+    SELECT value AS cited, record_id, if(name = value OR ends_with(merge_key, ':#' || name), NULL, name_key) AS name_key
     FROM facts JOIN distinct_records ON record_id = subject_id WHERE property = 'described_in'
 ),
 in_document AS (
@@ -33,6 +33,7 @@ shared AS (
     SELECT * FROM evidence JOIN distinct_records USING (record_id)
     QUALIFY count(*) OVER (PARTITION BY rule, kind, shared) > 1
 )
-SELECT rule, kind, shared, record_id, name, document, wikidata, mcbd, nil, birth_year
+SELECT rule, kind, shared, record_id, name, document, wikidata, mcbd, nil, birth_year,
+       if(kind = 'person' AND document IN (SELECT document FROM documents WHERE genre = 'table'), merge_key, NULL) AS row_key
 FROM shared
 ORDER BY rank, rule, kind, shared, record_id

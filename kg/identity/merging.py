@@ -1,6 +1,7 @@
 """Merging records on evidence. DuckDB finds the candidates, and each set of them is then weighed here."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import combinations, count, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
@@ -12,6 +13,8 @@ from kg.store import database
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
+
+_FIRST_FREE_NUMBER = 10**9  # those below it mark decisions
 
 
 class Member(NamedTuple):
@@ -27,15 +30,19 @@ class Member(NamedTuple):
     mcbd: int | None
     nil: bool
     birth_year: int | None
+    row_key: str | None  # of a person in a table
 
 
 def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
     candidates = map(Member._make, database.stream(connection.execute(resources.text("identity/blocks.sql"))))
+    numbers = count(_FIRST_FREE_NUMBER)
     for (rule, _, shared), members in groupby(candidates, key=lambda candidate: candidate[:3]):
         block = list(members)
         for one in block:
             clusters.add(one.record_id, Constraints(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year))
         records = [one.record_id for one in block]
+        if rule in ("document", "courtesy name"):
+            _part_namesakes(block, clusters, numbers)
         if rule == "name":
             evidence, conflict = "the same name", clusters.merge(records, "the same name")
         elif rule == "id":
@@ -54,6 +61,19 @@ def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, prob
             listed = ", ".join(documents[:4]) + " and others" * (len(documents) > 4)
             message = f"“{block[0].name}” in {listed}: records with {evidence} have {conflict}, so they are kept apart."
             problems.append(Problem("warning", "identity conflict", message, document=documents[0]))
+
+
+def _part_namesakes(block: list[Member], clusters: Clusters, numbers: Iterator[int]) -> None:
+    """People whom one table tells apart stay apart, though they share a 字 or a DocId."""
+    by_table: dict[str, list[Member]] = {}
+    for one in block:
+        if one.row_key:
+            by_table.setdefault(one.document, []).append(one)
+    for members in by_table.values():
+        for one, other in combinations(members, 2):
+            roots = clusters.root(one.record_id), clusters.root(other.record_id)
+            if one.row_key != other.row_key and roots[0] != roots[1]:
+                clusters.keep_apart(next(numbers), *roots)
 
 
 def _merge_compatible(block: list[Member], clusters: Clusters) -> str | None:

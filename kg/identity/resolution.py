@@ -10,7 +10,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import body_merging, dividing, edge_ends, locating, merging, successors
+from kg.identity import body_merging, dividing, locating, merging, successors, table_ids, table_names
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
@@ -166,8 +166,9 @@ class _Resolver:
         if index:
             self._correct(corrections, index)
         self.conflicts = []
+        table_ids.join(self.connection, clusters, self.conflicts)
         merging.merge_on_evidence(self.connection, clusters, self.conflicts)
-        edge_ends.join(self.connection, clusters, self.conflicts)
+        table_names.join(self.connection, clusters, self.conflicts)
         body_merging.merge_bodies(self.connection, clusters, self.words)
 
     def _correct(self, corrections: Sequence[Correction], index: Index) -> None:

@@ -1,42 +1,78 @@
-"""A table of posts, degrees or people. It becomes one document: a line for each row, a span for each cell."""
+"""A table of claims, people, bodies or places. It becomes one document: a line for each row, a span for each cell."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
 from functools import partial
+from itertools import chain, islice
 from typing import Literal
 
 from kg.annotations import identifiers
-from kg.annotations.document import Document, Metadata, Row, Span
+from kg.annotations.document import Cell, Document, Metadata, Row, Span
 from kg.annotations.tags import Tags
 from kg.formats.files import File
-from kg.formats.tabular import headers, tables
-from kg.formats.tabular.headers import Layout
+from kg.formats.tabular import choices, header_words, headers, mending, row_fields, tables
+from kg.formats.tabular.headers import PROVINCES, SEVERAL, TRANSLATED, Layout
+from kg.formats.tabular.row_fields import Said
 from kg.formats.tabular.tables import Table
 from kg.names.folding import HAN, fold, fold_person
 from kg.problems import Problem, Severity
 from kg.settings import Settings
+from kg.wording import Lexicon
 
-_TAGS = {"relative": "pers.ind", "title": "comp.func", "degree": "comp.degree"}
-_TAGS |= dict.fromkeys(["place", "birth_place", "native_place"], "loc")
+Claim = Literal["tenure", "study", "relation"] | None
+SAMPLE = 200  # rows, by which the content of a column is judged
+_TAGS = {"title": "comp.func", "degree": "comp.degree"}
+_TAGS |= dict.fromkeys(PROVINCES, "loc")
 _TAGS |= dict.fromkeys(["start", "end", "date", "birth", "death"], "time")
-_NAME_TYPES = {"courtesy_name": "courtesy", "art_name": "art", "other_name": "other"}
-_ONLY_WITH_CLAIM = frozenset({"title", "degree", "place", "start", "end", "date"})
+_TAGS |= {"parent": "org"} | dict.fromkeys(PROVINCES.values(), "loc.adm.reg")
+_ONLY_WITH_CLAIM = frozenset({"title", "degree", "place", "province", "start", "end", "date"})
+_WITH_IDS = ("organization", "parent", "place", "relative")
+_BOUNDS = frozenset(chain(*row_fields.BOUNDS.values()))
+# The graph does not show these as they were written, so they are kept as variables too.
+_ALSO_KEPT = frozenset({"start_month", "end_month", "parent", *PROVINCES.values(), *_BOUNDS})
+_LIKE_AN_ID = re.compile(r"[A-Za-z]{0,4}[-_]?\d+(?:\.0)?")
 
 
 class _Builder:
-    def __init__(self, table: Table, layout: Layout, tags: Tags) -> None:
-        self.headers, self.columns, self.layout, self.tags = table.headers, layout.columns, layout, tags
-        self.document = Document("", metadata=Metadata(genre="table"))
+    def __init__(self, table: Table, layout: Layout, tags: Tags, words: Lexicon, in_pieces: bool) -> None:
+        self.headers, self.columns, self.sort = table.headers, layout.columns, layout.sort
+        self.tags, self.words, self.in_pieces = tags, words, in_pieces
+        self.document = Document("", metadata=Metadata(genre="table"), columns=layout.fields(table.headers))
         self.pieces: list[str] = []
         self.length = 0
-        used = {n for field, columns in self.columns.items() for n in columns if not field.endswith("_month")}
+        self.titles = Counter[str]()
+        used = {
+            n
+            for field, columns in self.columns.items()
+            if field not in _ALSO_KEPT
+            and (len(columns) == 1 or field in SEVERAL)
+            and not (field == "relation" and columns[1:])
+            for n in columns
+        }
         # Headers may repeat, and R's column of row names has none.
         names = [header or f"column {n + 1}" for n, header in enumerate(self.headers)]
-        self.unused = [
+        self.variables = [
             (n, name if names.index(name) == n else f"{name} ({n + 1})")
             for n, name in enumerate(names)
             if n not in used
         ]
+        keys = list(map(header_words.key, self.headers))
+        # After a join in R, Name.y fills the gaps of Name.x.
+        self.twins = [
+            (first, n)
+            for n in layout.further(self.headers)
+            if (first := keys.index(keys[n])) in used and self.headers[n] != self.headers[first]
+        ]
+        self.cell_tags = [(field, tag) for field, tag in _TAGS.items() if self._may_have(field)]
+        self.with_ids = [field for field in _WITH_IDS if f"{field}_id" in self.columns]
+        self.translated = [field for field in TRANSLATED if len(self.columns.get(field, ())) > 1]
+        self.has_bounds = bool(self.columns.keys() & _BOUNDS)
+        self.has_links = bool(self.columns.keys() & {"wikidata", "mcbd"})
+        self.students = words.meanings("student_titles")
+
+    def _may_have(self, field: str) -> bool:
+        related = (field, f"{field}_id", f"former_{field}", PROVINCES.get(field))
+        return field in row_fields.BOUNDS or any(one in self.columns for one in related)
 
     def _write(self, text: str) -> None:
         self.pieces.append(text)
@@ -70,17 +106,19 @@ class _Builder:
     def _report(self, number: int, severity: Severity, kind: str, message: str) -> None:
         self.document.problems.append(Problem(severity, kind, message, f"row {number}"))
 
-    def _claim(self, said: dict[str, list[str]], number: int) -> Literal["tenure", "study", "relation"] | None:
-        if self.layout.sort == "relations":
+    def _claim(self, said: Said, number: int) -> Claim:
+        if self.sort == "relations":
             if "relative" in said:
                 return "relation"
             self._report(number, "warning", "row with no claim", "it names one end of a tie, so only that is kept.")
-            return None
-        if "title" in said or "degree" in said:
-            return "tenure" if "title" in said else "study"
-        if "organization" in said or "unit" in said:
-            return "study" if self.layout.education else "tenure"
-        if self.layout.sort == "posts":
+        elif "title" in said:
+            self.titles[title := said["title"][0]] += 1
+            return "study" if "organization" in said and fold(title) in self.students else "tenure"
+        elif "degree" in said:
+            return "study"
+        elif "organization" in said or "unit" in said:
+            return "study" if self.sort == "studies" else "tenure"
+        elif self.sort != "people":
             message = "it has no title, degree or organisation, so only its person is kept."
             self._report(number, "warning", "row with no claim", message)
         return None
@@ -92,88 +130,186 @@ class _Builder:
                 "it has more cells than the header, so it is left out. Put quotes round cells that hold the separator."
             )
             return self._report(number, "error", "broken row", message)
+        for first, twin in self.twins:
+            cells[first] = cells[first] or cells[twin]
         said = {
             field: found
             for field, columns in self.columns.items()
             if (found := [cells[n] for n in columns if cells[n]])
         }
-        names, cited = said.get("person", []), tables.whole(said["document"][0]) if "document" in said else None
+        attributes = {name: tables.whole(cells[n]) for n, name in self.variables if cells[n]}
+        if self.has_bounds:
+            row_fields.fill_open_dates(said)
+        if self.sort in ("bodies", "places"):
+            return self._add_thing(number, said, attributes)
+        if "former_title" in said or "former_organization" in said:
+            former = row_fields.former_post(said, "former_organization" not in self.columns)
+            if not self._add_person(number, former, dict(attributes), is_former=True):
+                return None
+        self._add_person(number, said, attributes)
+        return None
+
+    def _details(self, said: Said) -> dict[str, Cell]:
+        """The ids and translations of a row's bodies and places. Where there is no name, `said` is given the id."""
+        details = {}
+        for field in self.translated:
+            if field in said:
+                said[field] = row_fields.own_name_first(said[field])
+                details[field] = Cell(translations=tuple(said[field][1:]))
+        for field in self.with_ids:
+            if found := said.get(f"{field}_id"):
+                own = tables.whole(found[0])
+                details[field] = details.get(field, Cell())._replace(id=own)
+                said.setdefault(field, [own])
+        for town, province in PROVINCES.items():
+            if province in said and town not in said:
+                said[town] = said.pop(province)
+                details |= {town: details.pop(province)} if province in details else {}
+        return details
+
+    def _add_person(self, number: int, said: Said, attributes: dict[str, str], is_former: bool = False) -> bool:
+        names = row_fields.person_names(said, self.in_pieces)
+        cited = tables.whole(said["document"][0]) if "document" in said else None
         person_id = tables.whole(said["person_id"][0]) if "person_id" in said else None
-        if not (names or person_id or (cited and "person" not in self.columns)):
-            return self._report(number, "warning", "row with no person", "it names no person, so it is left out.")
-        claim, start = self._claim(said, number), self.length
-        attributes = {name: tables.whole(cells[n]) for n, name in self.unused if cells[n]}
-        spans = {"person": self._cell(names[0] if names else str(person_id or cited), "pers.ind")}
-        ids = identifiers.read({field: tables.whole(said[field][0]) for field in ("wikidata", "mcbd") if field in said})
-        spans["person"].identifiers = ids.identifiers
-        attributes.update(ids.rest)
-        for fault in ids.faults:
-            self._report(number, "warning", "malformed id", f"{fault}. The row is kept without it.")
-        if bodies := said.get("organization", []) + said.get("unit", []):
+        if self.sort == "relations" and names and not person_id and _LIKE_AN_ID.fullmatch(names[0]):
+            person_id, names = tables.whole(names[0]), []
+        if not (names or person_id or (cited and not self.columns.keys() & {"person", "surname"})):
+            self._report(number, "warning", "row with no person", "it names no person, so it is left out.")
+            return False
+        details = self._details(said)
+        claim, start = self._claim(said, number), self._new_line(number)
+        name = names[0] if names else str(person_id or cited)
+        spans = {"person": self._cell(name, self._tag_of_end(name) if self.sort == "relations" else "pers.ind")}
+        if self.has_links:
+            self._link(spans["person"], said, attributes, number)
+        if "relative" in said:
+            if "relative" not in details and _LIKE_AN_ID.fullmatch(said["relative"][0]):
+                said["relative"] = [own := tables.whole(said["relative"][0])]
+                details["relative"] = Cell(own)
+            spans["relative"] = self._cell(said["relative"][0], self._tag_of_end(said["relative"][0]))
+        if bodies := said.get("organization", [])[:1] + said.get("unit", []):
             spans["organization"] = self._organization(bodies[0], bodies[1:])
-        for field, tag in _TAGS.items():
+        for field, tag in self.cell_tags:
             if field not in said:
                 continue
-            if (field in _ONLY_WITH_CLAIM and not claim) or (field == "degree" and claim == "tenure"):
-                attributes[field] = said[field][0]
+            is_misplaced = (field, claim) in (("degree", "tenure"), ("title", "study"))
+            if is_misplaced or (field in _ONLY_WITH_CLAIM and not claim):
+                attributes[self._header(field)] = said[field][0]
             else:
-                spans[field] = self._cell(_with_month(said, field) if tag == "time" else said[field][0], tag)
-        other_names = [(name, "variant") for name in names[1:]] + list(_further_names(said))
+                spans[field] = self._cell(row_fields.with_month(said, field) if tag == "time" else said[field][0], tag)
         if "field" in said and claim != "study":
-            attributes[self.headers[self.columns["field"][0]]] = said["field"][0]
+            attributes[self._header("field")] = said["field"][0]
         if person_id:
             attributes["person_id"] = person_id
-        key = f"#{person_id}" if person_id else fold_person(names[0]) if names else f"@{cited}"
+        self._end_row(
+            Row(
+                number=number,
+                start=start,
+                end=self.length - 1,
+                person_key=f"#{person_id}" if person_id else fold_person(name) if names else f"@{cited}",
+                cells=spans,
+                claim=claim,
+                other_names=[(name, "variant") for name in names[1:]] + list(row_fields.further_names(said)),
+                cited=cited,
+                named=bool(names),
+                attributes=attributes,
+                field=said["field"][0] if "field" in said and claim == "study" else None,
+                labels=self._labels(said["relation"]) if "relation" in said else (),
+                details=details or None,
+                is_former=is_former,
+            )
+        )
+        return True
+
+    def _add_thing(self, number: int, said: Said, attributes: dict[str, str]) -> None:
+        field, details = "organization" if self.sort == "bodies" else "place", self._details(said)
+        if field not in said:
+            return self._report(number, "warning", "row with no name", "it has no name or id, so it is left out.")
+        start, name = self._new_line(number), said[field][0]
+        own = self._organization(name, said.get("unit", [])) if self.sort == "bodies" else self._cell(name, "loc")
+        spans = {field: own} | {
+            one: self._cell(said[one][0], _TAGS[one]) for one in ("parent", "province") if one in said
+        }
+        if self.has_links:
+            self._link(own, said, attributes, number)
         row = Row(
             number=number,
             start=start,
             end=self.length - 1,
-            person_key=key,
+            person_key="",
             cells=spans,
-            claim=claim,
-            other_names=other_names,
-            cited=cited,
-            named=bool(names),
+            claim=None,
+            other_names=list(row_fields.further_names(said)),
+            cited=None,
+            named=False,
             attributes=attributes,
-            field=said["field"][0] if "field" in said and claim == "study" else None,
-            labels=tuple(said.get("relation", ())),
+            details=details or None,
         )
+        return self._end_row(row)
+
+    def _new_line(self, number: int) -> int:
+        """Where no claim notes a row's number, the row stands on the line of that number."""
+        if self.sort in ("people", "bodies", "places"):
+            rows = self.document.rows
+            self._write("\n" * (number - 1 - (rows[-1].number if rows else 0)))
+        return self.length
+
+    def _end_row(self, row: Row) -> None:
         self.document.rows.append(row)
         self.pieces[-1] = "\n"
-        return None
+
+    def _header(self, field: str) -> str:
+        return self.headers[self.columns[field][0]] if field in self.columns else field
+
+    def _labels(self, cells: list[str]) -> tuple[str, ...]:
+        return tuple(cell for cell in cells if not self.words.has("edge_directions", cell))
+
+    def _tag_of_end(self, name: str) -> str:
+        return "org" if is_body(name, self.words) else "pers.ind"
+
+    def _link(self, span: Span, said: Said, attributes: dict[str, str], number: int) -> None:
+        ids = identifiers.read({field: tables.whole(said[field][0]) for field in ("wikidata", "mcbd") if field in said})
+        span.identifiers = ids.identifiers
+        attributes.update(ids.rest)
+        for fault in ids.faults:
+            self._report(number, "warning", "malformed id", f"{fault}. The row is kept without it.")
 
 
-def _with_month(said: dict[str, list[str]], field: str) -> str:
-    date = tables.whole(said[field][0])
-    month = said.get("end_month" if field == "end" else "start_month" if field in ("start", "date") else "")
-    if not month or not re.fullmatch(r"\d{4}", date) or (field == "date" and "start" in said):
-        return date
-    number = tables.whole(month[0]).removesuffix("月")
-    if number.isdecimal():
-        return f"{date}-{int(number):02}" if 1 <= int(number) <= 12 else date
-    return f"{date}年{number}月" if HAN.search(number) else f"{month[0]} {date}"
-
-
-def _further_names(said: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
-    for field, type in _NAME_TYPES.items():
-        for cell in said.get(field, ()):
-            yield from ((name.strip(), type) for name in re.split("[|、;；]", cell) if name.strip())
+def is_body(name: str, words: Lexicon) -> bool:
+    """Whether a name that comes with no kind is plainly that of a body."""
+    sign = "..{body_endings}$" if HAN.search(name) else r"\b{body_endings}(?:$| of | for )"
+    return words.search(sign, name) is not None
 
 
 def read(file: File, workbook: bool, sheet: str | None, settings: Settings, tags: Tags) -> Document:
-    score = partial(headers.score, chosen=settings.columns)
+    name, words = choices.table_name(file, sheet), settings.lexicon
+    score = partial(headers.score, chosen=choices.of_any_sheet(settings.columns, file), name=file.steps[-1])
     table = next(
         one
         for one in tables.read(file, workbook, settings.encoding, score)
         if isinstance(one, Table) and one.sheet == sheet
     )
-    layout = headers.layout(table.headers, settings.columns)
+    chosen = choices.of_table(settings.columns, file, sheet)
+    layout = headers.layout(table.headers, chosen, name)
     assert layout
-    builder, count = _Builder(table, layout, tags), 0
-    for number, cells in table.rows:
+    first = list(islice(table.rows, SAMPLE))
+    sample = [cells for _, cells in first]
+    given = layout.columns.get("person", ()) if "person" in chosen else ()
+    in_pieces = row_fields.are_pieces([[cells[n] for n in given if cells[n]] for cells in sample])
+    builder, count = _Builder(table, layout, tags, words, in_pieces), 0
+    for number, cells in chain(first, table.rows):
         builder.add(number, cells)
         count += 1
-    document = builder.document
+    document, fate = builder.document, [layout.described(table.headers)]
     document.text = "".join(builder.pieces)
-    document.layers[file.steps[-1] + (f", sheet {sheet}" if sheet else ""), layout.described(table.headers)] = count
+    if builder.variables:
+        fate.append("variables: " + ", ".join(name for _, name in builder.variables))
+    mend = None
+    if layout.sort == "people":
+        mend = mending.no_posts(table.headers, layout, sample, words)
+    elif builder.titles and "title" not in chosen:
+        mend = mending.coded_titles(table.headers, layout, builder.titles, sample, words)
+    if mend:
+        document.problems.append(Problem("warning", mend.kind, mend.message(name)))
+    document.layers[file.steps[-1] + (f", sheet {sheet}" if sheet else ""), "\n".join(fate)] = count
     return document

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from kg.formats import exports
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.sources import Copy, stem
-from kg.formats.tabular import claim_table, corrections, headers, tables
+from kg.formats.tabular import choices, claim_table, corrections, headers, mending, tables
 from kg.problems import Problem, Unreadable
 
 ENDINGS = (".csv", ".tsv", ".tab")
@@ -19,29 +20,48 @@ _NO_COLUMNS = (
 
 def add(one: Candidate, found: Inputs) -> bool:
     """False if it has no known header and no table's ending, and so may be prose with many commas."""
-    file, chosen, workbook = one.file, found.settings.columns, one.head.startswith(b"PK\x03")
+    file, given, workbook = one.file, found.settings.columns, one.head.startswith(b"PK\x03")
+    chosen = choices.of_any_sheet(given, file)
 
     def score(cells: Sequence[str]) -> int:
-        found.headers.update((tables.header_key(cell), cell) for cell in cells if len(cell) < 100 and chosen)
-        return headers.score(cells, chosen)
+        found.headers.update((tables.header_key(cell), cell) for cell in cells if len(cell) < 100 and given)
+        return headers.score(cells, chosen, file.steps[-1])
 
     sheets = list(tables.read(file, workbook, found.settings.encoding, score))
-    usable = [table for table in sheets if isinstance(table, tables.Table)]
-    for table in usable:
-        layout = headers.layout(table.headers, chosen)
-        assert layout
+    usable, others = list[tuple[tables.Table, headers.Layout]](), list[str]()
+    for table in sheets:
+        sheet = table if isinstance(table, str) else table.sheet
+        found.catalogue.aims |= choices.aims_met(given, file, sheet)
+        own, name = choices.of_table(given, file, sheet), choices.table_name(file, sheet)
+        if not isinstance(table, str) and (layout := headers.layout(table.headers, own, name)):
+            usable.append((table, layout))
+        else:
+            others.append(str(sheet))
+    found.catalogue.aims |= choices.aims_met(given, file, None)
+    for table, layout in usable:
         if not one.named and exports.table_state(table.headers):
             what = f"its sheet {table.sheet}" if table.sheet else "it"
             found.pass_over(file, f"{what} is an export, not a source. {TO_READ_IT}")
-        elif layout.sort in ("documents", "entities"):
-            found.catalogue.add(file, table, layout, found.problems)
+        elif layout.sort == "posts with no holder":
+            sample = [cells for _, cells in islice(table.rows, claim_table.SAMPLE)]
+            mend = mending.no_holder(table.headers, layout, sample)
+            message = mend.message(choices.table_name(file, table.sheet))
+            if one.named and len(usable) == 1:
+                raise Unreadable(message)
+            found.problems.append(Problem("warning", mend.kind, message, file=str(file)))
+        elif layout.sort in ("documents", "entities", "concordance"):
+            found.catalogue.add(file, table, layout, found.problems, found.settings.lexicon)
         elif layout.sort == "corrections":
-            found.corrections += corrections.read(file, table, layout, found.settings.lexicon)
+            read = list(corrections.read(file, table, layout, found.settings.lexicon))
+            found.corrections += read
+            found.catalogue.note_fate(file, table, layout, len(read))
         elif layout.sort == "decisions":
             if file.members:
                 raise Unreadable("a sheet of decisions is not read from inside a zip. Unpack it.")
             found.sheets.append(Path(file.path))
         else:
+            if layout.sort == "people" and (cited := headers.cited_documents(table.headers)):
+                found.catalogue.add(file, table, cited, [], found.settings.lexicon)
             name = stem(one.name) + (f"/{table.sheet}" if len(usable) > 1 else "")
             found.copies.append(Copy(name, file, "", read=partial(claim_table.read, file, workbook, table.sheet)))
     if not usable:
@@ -50,7 +70,7 @@ def add(one: Candidate, found: Inputs) -> bool:
         if one.named:
             raise Unreadable(_NO_COLUMNS)
         found.problems.append(Problem("warning", "file passed over", f"passed over: {_NO_COLUMNS}", file=str(file)))
-    elif others := [sheet for sheet in sheets if isinstance(sheet, str)]:
+    elif others:
         message = f"passed over the sheets with no known columns: {', '.join(others)}."
         found.problems.append(Problem("note", "file passed over", message, file=str(file)))
     return True

@@ -13,10 +13,17 @@ from kg.formats import enamex, files
 from kg.formats.files import File
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import tables
+from kg.formats.tabular.claim_table import is_body
 from kg.formats.tabular.headers import Layout
 from kg.formats.tabular.tables import Table
+from kg.names.folding import HAN
 from kg.problems import Problem, counted
 from kg.settings import Settings
+from kg.wording import Lexicon
+
+# Archives of the press put an issue's day into the ids of its articles: SPSP192408030001.
+_DAY_IN_ID = re.compile(r"(?<![0-9])(1[6-9]\d\d|20\d\d)[-_]?(0[1-9]|1[0-2])[-_]?(0[1-9]|[12]\d|3[01])")
+_CONTEXT = 10  # characters on either side, by which a match is found in its text
 
 
 class Entity(NamedTuple):
@@ -27,6 +34,7 @@ class Entity(NamedTuple):
     start: str
     end: str
     others: tuple[tuple[str, str], ...]
+    context: tuple[str, str] | None = None  # in a concordance, what stands before and after it
 
 
 class Text(NamedTuple):
@@ -42,6 +50,13 @@ def _key(name: str) -> str:
     return tables.whole(stem(name)).casefold()
 
 
+def _as_article(name: str, entry: Metadata) -> None:
+    """A document whose id holds the day that it is dated to is from a newspaper."""
+    day = _DAY_IN_ID.search(name)
+    if day and entry.date and entry.date.startswith(day[1]) and not entry.genre:
+        entry.genre = "newspaper"
+
+
 @dataclass
 class Catalogue:
     """What the tables among the inputs say of each document."""
@@ -54,8 +69,17 @@ class Catalogue:
     entities: dict[str, dict[str, list[Entity]]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(list)))
     names: dict[str, str] = field(default_factory=dict)
     files: dict[str, File] = field(default_factory=dict)
+    # For the report: each table that is no document itself, what it was taken for, and how many rows it has.
+    fates: Counter[tuple[str, str]] = field(default_factory=Counter)
+    aims: set[str] = field(default_factory=set)  # the tables that `--column` was aimed at, and that were found
 
-    def add(self, file: File, table: Table, layout: Layout, problems: list[Problem]) -> None:
+    def note_fate(self, file: File, table: Table, layout: Layout, rows: int) -> None:
+        further = ", ".join(filter(None, (table.headers[n] for n in layout.further(table.headers))))
+        kept = "kept with the mentions" if layout.sort in ("entities", "concordance") else "not used"
+        fate = layout.described(table.headers) + f"\n{kept}: {further}" * bool(further)
+        self.fates[file.steps[-1] + (f", sheet {table.sheet}" if table.sheet else ""), fate] += rows
+
+    def add(self, file: File, table: Table, layout: Layout, problems: list[Problem], words: Lexicon) -> None:
         columns = {name: n for name, (n, *_) in layout.columns.items()}
         others = [(n, header) for n, header in enumerate(table.headers) if n not in columns.values() and header]
         others += [(columns["confidence"], "confidence")] if "confidence" in columns else []
@@ -63,7 +87,9 @@ class Catalogue:
         described += [("date", columns["year"])] if "year" in columns and "date" not in columns else []
         label, width = str(file), len(table.headers)
         self.files[label] = file
-        for number, cells in list(table.rows):
+        rows = list(table.rows)
+        self.note_fate(file, table, layout, len(rows))
+        for number, cells in rows:
             name = tables.whole(tables.value(cells[columns["document"]]))
             if not name or (len(cells) > width and any(cells[width:])):
                 fault = "it has more cells than the header" if name else "it has no DocId"
@@ -71,16 +97,21 @@ class Catalogue:
                 continue
             key, entry = _key(name), Metadata(**{what: tables.value(cells[n]) or None for what, n in described})
             self.names.setdefault(key, name)
+            _as_article(name, entry)
             text = cells[columns["text"]] if "text" in columns else ""
-            if layout.sort == "entities":
+            if layout.sort != "documents":
                 tag, start, end = (
                     tables.value(cells[columns[one]]) if one in columns else "" for one in ("type", "start", "end")
                 )
                 rest = tuple(
                     (header, found) for n, header in others if (found := tables.value(cells[n])) not in ("", "-1")
                 )
+                context = None
+                if layout.sort == "concordance":
+                    context = tables.value(cells[columns["before"]]), tables.value(cells[columns["after"]])
+                    tag = tag or ("ORG" if is_body(text, words) else "MISC")
                 self.entities[key][label].append(
-                    Entity(label, number, tag, text, tables.whole(start), tables.whole(end), rest)
+                    Entity(label, number, tag, text, tables.whole(start), tables.whole(end), rest, context)
                 )
             elif tables.value(text):
                 self.texts[key].append(Text(name, file, text, entry))
@@ -99,6 +130,9 @@ class Catalogue:
         """Each text with the entities that fit it, and one more document for those that fit none."""
         for key in self.texts.keys() | self.entities.keys():
             texts, by_table = self.texts.get(key, []), list(self.entities.get(key, {}).values())
+            if not texts and (lines := [_line(one) for some in by_table for one in some if one.context]):
+                file = self.files[by_table[0][0].file]
+                texts = [Text(self.names[key], file, "\n\n".join(dict.fromkeys(lines)), Metadata())]
             name, size = texts[0].name if texts else self.names[key], 40 * sum(map(len, by_table))
             for number, text in enumerate(texts):
                 read = partial(_document, texts, by_table, number) if by_table else partial(_bare, text)
@@ -125,6 +159,13 @@ class Catalogue:
         ]
 
 
+def _line(entity: Entity) -> str:
+    """A line of a concordance. Where no input has a document's text, these lines stand for it."""
+    before, after = entity.context or ("", "")
+    space = "" if HAN.search(entity.text) else " "
+    return space.join(filter(None, (before, entity.text, after)))
+
+
 def _bare(text: Text, settings: Settings, tags: Tags) -> Document:
     if text.text is None:
         return enamex.read(files.decode(text.file.read(), settings.encoding), tags)
@@ -132,6 +173,10 @@ def _bare(text: Text, settings: Settings, tags: Tags) -> Document:
 
 
 def _extent(entity: Entity, text: str) -> tuple[int, int] | None:
+    if entity.context:
+        before, after = re.escape(entity.context[0][-_CONTEXT:]), re.escape(entity.context[1][:_CONTEXT])
+        found = re.search(rf"{before}\s*({re.escape(entity.text)})\s*{after}", text)
+        return found.span(1) if found else None
     if entity.start.isdecimal() and entity.end.isdecimal():
         start, end = int(entity.start), int(entity.end)
         if start < end <= len(text) and text[start:end].split() == entity.text.split():

@@ -1,0 +1,113 @@
+"""Merges on a name alone, which tables allow where the name fits one thing only."""
+
+from collections import defaultdict
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from kg.identity.clusters import Clusters, Constraints
+from kg.names.specificity import is_full_person_name
+from kg.problems import Problem
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# Each query gives the names by which records seek another, and the records that bear those names.
+# A bearer's rank is 1 for its own name and 2 for a further one. A seeker's is 0.
+_ENDS = """
+ends AS (
+    FROM distinct_records WHERE kind = 'person' AND NOT contains(merge_key, ':#') AND record_id IN (
+        SELECT unnest([subject_id, object_id]) FROM claims WHERE kind = 'relation' AND row NOTNULL)
+),
+subjects AS (
+    SELECT record_id, name_key FROM records JOIN documents USING (document) ANTI JOIN ends USING (record_id)
+    WHERE kind = 'person' AND (genre = 'table' OR record_id = subject_id)
+),
+called AS (
+    SELECT name_key AS shared, 0 AS rank, record_id FROM ends
+    UNION SELECT name_key, 1, record_id FROM subjects
+    UNION SELECT names.name_key, 2, record_id FROM subjects JOIN names ON entity_id = record_id
+    WHERE type NOT IN ('courtesy', 'art')
+)"""
+_SHEETS = """
+people AS (
+    SELECT file, document, name_key, record_id, contains(merge_key, ':#') AS has_id
+    FROM distinct_records JOIN documents USING (document) WHERE kind = 'person' AND genre = 'table'
+),
+called AS (
+    SELECT file || ' ' || name_key AS shared, has_id::INTEGER AS rank, record_id FROM people
+    QUALIFY NOT bool_or(has_id) OVER (PARTITION BY document) OR has_id
+)"""
+_THINGS = """
+called AS (
+    SELECT kind || ' ' || merge_key AS shared, 0 AS rank, record_id FROM distinct_records
+    WHERE kind IN ('organization', 'place') AND merge_key = name_key
+    UNION {}
+)"""
+_UNDER_PARENTS = """
+    SELECT kind || ' ' || name_key, 1, record_id FROM records
+    WHERE merge_key <> name_key AND (document, record_id) IN (
+        SELECT document, subject_id FROM facts WHERE property = 'part_of' AND basis = 'row')"""
+_TRANSLATED = """
+    SELECT kind || ' ' || names.name_key, 1, record_id
+    FROM names JOIN distinct_records ON entity_id = record_id JOIN documents ON documents.document = names.document
+    WHERE genre = 'table' AND kind <> 'person' AND names.name_key <> distinct_records.name_key"""
+_CANDIDATES = """
+WITH {}
+SELECT shared, rank, record_id, name, document, wikidata, mcbd, nil, birth_year, kind
+FROM (FROM called WINDOW same AS (PARTITION BY shared) QUALIFY min(rank) OVER same = 0 AND max(rank) OVER same > 0)
+JOIN distinct_records USING (record_id) ORDER BY ALL
+"""
+_RULES = {
+    _THINGS.format(_UNDER_PARENTS): "the same name, to which the tables give one parent only",
+    _THINGS.format(_TRANSLATED): "a row gives both names, and no row gives this one to anything else",
+    _SHEETS: "a sheet with no ids has this name, and it is that of one person in the same workbook",
+    _ENDS: "an edge list has this name, and it is that of one person who has a row or an entry",
+}
+
+
+class _Called(NamedTuple):
+    shared: str
+    rank: int
+    record_id: str
+    name: str
+    document: str
+    wikidata: str | None
+    mcbd: int | None
+    nil: bool
+    birth_year: int | None
+    kind: str
+
+
+def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
+    """To be called after the other merges, which say how many things a name fits."""
+    if not connection.execute("FROM documents WHERE genre = 'table' LIMIT 1").fetchall():
+        return
+    for query, reason in _RULES.items():
+        candidates = map(_Called._make, connection.execute(_CANDIDATES.format(query)).fetchall())
+        for _, block in groupby(candidates, key=lambda one: one.shared):
+            ranked = defaultdict[int, list[_Called]](list)
+            for one in block:
+                clusters.add(
+                    one.record_id, Constraints(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year)
+                )
+                ranked[one.rank].append(one)
+            # A wife's row may give her husband's name as a further one.
+            _join(ranked[0], ranked[1] or ranked[2], reason, clusters, problems)
+
+
+def _join(
+    seekers: list[_Called], bearers: list[_Called], reason: str, clusters: Clusters, problems: list[Problem]
+) -> None:
+    fitting = {clusters.root(one.record_id) for one in bearers}
+    # Namesakes whom one table tells apart cannot both be meant.
+    in_document = [one.document for one in seekers]
+    for one in seekers:
+        if one.kind == "person" and (not is_full_person_name(one.name) or in_document.count(one.document) > 1):
+            continue
+        if len(fitting) == 1:
+            clusters.merge((bearers[0].record_id, one.record_id), reason, by_birth=True)
+        elif one.kind == "person" and clusters.root(one.record_id) not in fitting:
+            message = (
+                f"{len(fitting)} people are called “{one.name}”, so this joins none of them. Decide with kg review."
+            )
+            problems.append(Problem("warning", "name fits several", message, document=one.document))
