@@ -147,6 +147,16 @@ def _by_heading(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + name, [value] if isinstance(value, str) else value
 
 
+def _by_table(table: dict[str, Any], file: str = "") -> Iterator[tuple[str, Any]]:
+    """`[columns."a.csv"]` gives keys such as `a.csv:title`. Those for a list of headers are numbered."""
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _by_table(value, f"{file}.{name}" if file else name)
+        else:
+            for number, header in enumerate(value if isinstance(value, list) else [value], 1):
+                yield f"{file}:" * bool(file) + name + f" {number}" * (number > 1), header
+
+
 def _read(path: Path) -> Settings:
     import tomllib
 
@@ -166,6 +176,8 @@ def _read(path: Path) -> Settings:
                 layers[name] = [value]
     if isinstance(values.get("words"), dict):
         values["words"] = dict(_by_heading(values["words"]))
+    if isinstance(values.get("columns"), dict):
+        values["columns"] = dict(_by_table(values["columns"]))
     for name in ("decisions", "ids"):
         if isinstance(values.get(name), str):
             values[name] = path.parent / values[name]

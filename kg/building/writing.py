@@ -61,6 +61,7 @@ def build(
         ):
             writer = _Writer(connection, path, report, strict)
             writer.add_problems(found.problems)
+            report.layers.update(found.catalogue.fates)
             writer.load(results)
             if not report.rows["documents"]:
                 cause = (

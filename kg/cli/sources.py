@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 import kg
-from kg.cli.arguments import Columns, Config, Encoding, Format, Inputs, pairs_of
+from kg.cli.arguments import Columns, Config, Encoding, Format, Inputs, columns_of
 from kg.cli.printing import Output, harmless, progress_bar, say, show
 from kg.problems import KgError
 
@@ -33,7 +33,7 @@ def build(
             inputs,
             output,
             config=config,
-            columns=pairs_of("--column", columns),
+            columns=columns_of(columns),
             encoding=encoding,
             strict=strict,
             progress=progress,

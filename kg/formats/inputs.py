@@ -12,7 +12,7 @@ from kg.formats.files import File
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.inception import project
 from kg.formats.sources import Copy, Source
-from kg.formats.tabular import finding, headers
+from kg.formats.tabular import choices, finding
 from kg.formats.tabular.tables import header_key
 from kg.problems import KgError, Unreadable
 from kg.settings import FILE_NAME, Settings
@@ -59,7 +59,7 @@ def find(paths: Sequence[Path], settings: Settings, graph: Path | None = None, d
     for path in paths:
         if not path.exists():
             raise KgError(f"{path} does not exist. Check the spelling, and the folder that you are in.")
-    headers.check_fields(settings.columns)
+    choices.check_fields(settings.columns)
     found = Inputs(settings, named_files=[str(path) for path in paths if path.is_file()])
     search = _Search(found, graph, {os.path.realpath(path) for path in drafts})
     label = labels(paths) if graph else {}
@@ -87,6 +87,7 @@ def find(paths: Sequence[Path], settings: Settings, graph: Path | None = None, d
 
 
 def _check_chosen_headers(found: Inputs) -> None:
+    choices.check_aims(found.settings.columns, found.catalogue.aims)
     for field, header in found.settings.columns.items():
         if header and header_key(header) not in found.headers:
             close = [f" Is it {found.headers[key]}?" for key in get_close_matches(header_key(header), found.headers, 1)]
