@@ -43,7 +43,7 @@ def _marks(rows: Rows) -> list[_Marks]:
 
 
 def _by_life(key: str, rows: Rows, analysis: Analysis) -> dict[str, Rows]:
-    """Rows of one name are several people if their 字 or birth differ. A row that fits two of them goes with neither."""
+    """Rows of one name are several people if their 字 or birth differ. A row that fits two goes with neither."""
     people: list[_Marks] = []
     unsure: Rows = []
     for marks in _marks(rows):

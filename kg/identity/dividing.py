@@ -1,4 +1,4 @@
-"""Dividing a record that one name has made of two things: by document, or by period."""
+"""Dividing a record that one name has made of two things: by document, by rows, or by period."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from kg.facts.mentions import digest
 from kg.identity.decisions import Decision
 from kg.identity.locating import Known
+from kg.identity.parting import Line, key_of
 from kg.identity.recognising import recognise
 from kg.identity.register import Register
 from kg.names.folding import fold
@@ -55,6 +56,38 @@ def by_document(
     for table, column in columns:
         connection.execute(f"UPDATE {table} SET {column} = $new WHERE {column} = $old AND document = $document", values)
     return values["new"]
+
+
+def by_rows(connection: "DuckDBPyConnection", lines: Sequence[Line]) -> str:
+    """Give some rows of a table a record of their own, with all that those rows say."""
+    old, document = lines[0].record, lines[0].document
+    new = "e" + digest(f"{old} {key_of(lines)}")
+    values = {"new": new, "old": old, "document": document}
+    inside = " OR ".join(f"start_char BETWEEN {one.start} AND {one.end}" for one in lines)
+    in_rows = f"document = $document AND ({inside})"
+    said_there = f"mention_id IN (SELECT mention_id FROM mentions WHERE {in_rows})"
+    for table, columns, condition in (
+        ("mentions", ["entity_id"], in_rows),
+        ("claims", ["subject_id", "object_id", "place_id"], in_rows),
+        ("facts", ["subject_id", "object_id"], said_there),
+        ("names", ["entity_id"], said_there),
+    ):
+        for column in columns:
+            connection.execute(f"UPDATE {table} SET {column} = $new WHERE {column} = $old AND {condition}", values)
+    connection.execute(
+        f"""INSERT INTO records SELECT * REPLACE ({_NEW_RECORD}, NULL AS wikidata, NULL AS mcbd)
+        FROM records WHERE record_id = $old AND document = $document""",
+        values,
+    )
+    connection.execute(
+        """UPDATE records SET birth_year = (
+            SELECT min(year(first_day)) FROM facts WHERE subject_id = record_id AND property = 'birth_date')
+        WHERE record_id IN ($old, $new) AND document = $document""",
+        values,
+    )
+    ((_, sighting),) = describing.describe(connection, "record_id = ?", new)
+    connection.execute("UPDATE records SET traits = ? WHERE record_id = ?", [sighting.traits, new])
+    return new
 
 
 def by_period(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.annotations import identifiers
@@ -10,7 +11,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import body_merging, dividing, locating, merging, successors, table_ids, table_names
+from kg.identity import body_merging, dividing, locating, merging, parting, successors, table_ids, table_names
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
@@ -52,6 +53,7 @@ class _Case:
     decision: Decision
     subjects: list[Known] = field(default_factory=list)
     other: str | None = None  # the second record of a pair
+    rows_key: str | None = None  # of the rows that it parts from the others
     link: str | None = None
     unfit: str | None = None
     opposed: list["_Case"] = field(default_factory=list)
@@ -112,6 +114,11 @@ class _Resolver:
         case.subjects = index.find(side, decision.kind)
         if verdict == "split":
             case.other = self._split(case)
+        elif verdict == "different" and parting.is_meant(other_side):
+            lines = parting.rows_meant(self.connection, case.subjects, side, other_side)
+            case.subjects, case.rows_key = [index.by_id[lines[0].record]], parting.key_of(lines)
+            case.other = dividing.by_rows(self.connection, lines)
+            self.divided.add(case.other)
         elif other_side.link:
             item = self.ledger.item(other_side.link)
             names = [item.label, *item.names, *item.labels.values()] if item else []
@@ -129,7 +136,7 @@ class _Resolver:
             if one.kind != other.kind:
                 raise Unfit(f"one is a {one.kind} and the other a {other.kind}")
             if one is other and verdict == "different":
-                raise Unfit("both are now one record, so give two documents and no keys to divide it")
+                raise Unfit("both are now one record. To divide it, give no keys, and two documents or some rows")
             case.other = other.record_id
 
     def _split(self, case: _Case) -> str:
@@ -166,10 +173,19 @@ class _Resolver:
         if index:
             self._correct(corrections, index)
         self.conflicts = []
+        self._keep_parted_rows_apart()
         table_ids.join(self.connection, clusters, self.conflicts)
         merging.merge_on_evidence(self.connection, clusters, self.conflicts)
         table_names.join(self.connection, clusters, self.conflicts)
         body_merging.merge_bodies(self.connection, clusters, self.words)
+
+    def _keep_parted_rows_apart(self) -> None:
+        """Two sets of rows that were each parted from a third are not merged with each other on evidence."""
+        clusters = self.result.clusters
+        parted = [(case.record, case.other) for case in self.cases if case.rows_key and case.other]
+        for number, (one, other) in enumerate(combinations(parted, 2), len(self.cases) + 1):
+            if one[0] == other[0] and clusters.root(one[1]) != clusters.root(other[1]):
+                clusters.keep_apart(number, clusters.root(one[1]), clusters.root(other[1]))
 
     def _correct(self, corrections: Sequence[Correction], index: Index) -> None:
         """Bodies and places with one standard name are one. People are only renamed."""
@@ -296,6 +312,8 @@ class _Resolver:
                 by_name = side.name and (not side.parts or side.document_retyped)
                 if by_name and record and (side.document or self.register.needs_key(record)):
                     keys[column] = side.sealed(self.register.key_of(record)).key
+            if case.rows_key:
+                keys["other_key"] = decision.sides[1].sealed(case.rows_key).key
         return Decision(decision.cells | keys, decision.row)
 
 

@@ -42,7 +42,7 @@ def test_each_row_is_one_claim_that_cites_its_row(table):
     assert tenures(graph) == RIGHT
     assert tenures(graph, "document, row, attributes")[0] == ("posts", 2, '{"page": "7"}')
     assert column(graph, "SELECT count(DISTINCT person_id) FROM tenures") == [2]
-    assert rows(graph, "SELECT property, value FROM facts") == [("part_of", "華源銀行")]
+    assert rows(graph, "SELECT property, value FROM facts WHERE subject_id NOTNULL") == [("part_of", "華源銀行")]
     assert len(graph.query("staff", organization="華源銀行", year=1925)) == 1
 
 
@@ -136,13 +136,12 @@ def test_an_open_quote_is_refused_with_its_row(table):
         table('person,title\n"Tom" Wang,經理\n"王乙,經理\n王丙,經理\n')
 
 
-def test_ids_say_who_is_who_within_one_table_only(table, folder):
+def test_ids_say_who_is_who(table, folder):
     (folder / "other.csv").write_text("person_id,person,title\n1,王甲,董事\n", encoding="utf-8")
     graph = table("person_id,person,title\n1,王甲,經理\n2,王甲,經理\n1.0,Wang Jia,襄理\n")
-    assert sorted(column(graph, "SELECT list(title ORDER BY row) FROM tenures GROUP BY person_id")) == [
+    assert sorted(column(graph, "SELECT list(title ORDER BY title) FROM tenures GROUP BY person_id")) == [
         ["經理"],
-        ["經理", "襄理"],
-        ["董事"],
+        ["經理", "董事", "襄理"],
     ]
 
 
@@ -153,7 +152,7 @@ def test_degrees_and_people(table, folder):
         ("學士", "西湖岸大學", None, "1908-12-31")
     ]
     assert rows(graph, "SELECT label, birth_year FROM entities WHERE kind = 'person'") == [("沈鶴汀", 1882)]
-    assert dict(rows(graph, "SELECT property, value FROM facts")) == {
+    assert dict(rows(graph, "SELECT property, value FROM facts WHERE subject_id NOTNULL")) == {
         "birth_date": "1882",
         "native_place": "吳興",
         "attributes": '{"性別": "男"}',

@@ -76,7 +76,7 @@ def fill_open_dates(said: Said) -> None:
 
 
 def former_post(said: Said, shares_body: bool) -> Said:
-    """Takes the post that a row of appointments says its person left. The row's date ends it, and starts the new one."""
+    """Takes out the post that a row says its person left. The row's date ends it, and starts the new one."""
     former = {
         field: said[field] for field in ("person", "surname", "given_name", "person_id", "document") if field in said
     }

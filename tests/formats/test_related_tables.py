@@ -1,0 +1,252 @@
+"""Sets of tables as historians keep them."""
+
+import json
+import re
+from collections import defaultdict
+
+import openpyxl
+import pandas
+import pytest
+
+from kg import KgError
+from kg.cli.arguments import columns_of
+from tests.making import DATA, column, needs_data, problem_kinds, rows, tenures
+
+
+@pytest.fixture
+def tables(folder, built):
+    def build(options=None, **contents):
+        for name, content in contents.items():
+            (folder / f"{name}.csv").write_text(content.replace(" / ", "\n") + "\n", encoding="utf-8")
+        return built(**options or {})
+
+    return build
+
+
+def labels(graph, kind="person"):
+    return sorted(column(graph, f"SELECT label FROM entities WHERE kind = '{kind}'"))
+
+
+def facts(graph, property):
+    return sorted(
+        rows(
+            graph,
+            f"SELECT label, value FROM facts JOIN entities ON entity_id = subject_id WHERE property = '{property}'",
+        )
+    )
+
+
+def test_tables_of_ids_take_their_names_from_the_others(tables):
+    graph = tables(
+        people="id,name,birth / 1,Ida Berg,1860 / 2,Max Roth,1861",
+        bodies="org_id,name,sector / 1,Orl Harbour Trust,port",
+        places="place_id,name / 1,Orl",
+        posts="id,person_id,title,org_id,place_id / 1,2,clerk,1,1",
+    )
+    assert tenures(graph, "person, title, organization, place") == [("Max Roth", "clerk", "Orl Harbour Trust", "Orl")]
+    assert graph.report.entities == {"person": 2, "organization": 1, "place": 1}
+    assert facts(graph, "attributes")[-1] == ("Orl Harbour Trust", '{"sector": "port"}')
+
+
+def test_a_cell_may_hold_the_id_of_a_place(tables):
+    graph = tables(a="name,place_of_birth / Ida Berg,SP04", b="space_id,space_name,lat / SP04,Orl,50")
+    assert (facts(graph, "birth_place"), labels(graph, "place")) == ([("Ida Berg", "Orl")], ["Orl"])
+
+
+def test_an_edge_list_of_ids_with_its_nodes(tables):
+    graph = tables(n="Id,Label / 1,Ida Berg / 2,Max Roth", e="Source,Target,Type,Label / 1,2,Directed,patron")
+    assert rows(graph, "SELECT subject, relation, object FROM relations") == [("Ida Berg", "patron", "Max Roth")]
+
+
+def test_tables_that_merely_count_do_not_join(tables):
+    graph = tables(
+        a="NameID,name,title / 1,白文淵,經理 / 2,杜子美,協理 / 3,王明,科員",
+        b="NameID,name,title / 1,方守拙,編輯 / 2,江雲,教授 / 3,王明,知縣",
+    )
+    assert (len(labels(graph)), problem_kinds(graph)) == (6, [])
+
+
+def test_names_bear_an_id_out_in_any_spelling_and_a_stray_one_is_reported(tables):
+    graph = tables(
+        a='NameID,name,title / N1,白文淵,經理 / N2,"Berg, I.",clerk / N3,王明,科員',
+        b="NameID,name,title / N1,Bai Wenyuan,editor / N2,Ida Berg,judge / N3,江雲,知縣",
+    )
+    assert (len(labels(graph)), problem_kinds(graph)) == (4, ["one id, two names"])
+
+
+@pytest.mark.parametrize(
+    ("content", "count", "problems"),
+    [
+        ("姓名,字,職務 / 白文淵,召南,知縣 / 白文淵,芾亭,編輯", 2, ["namesakes"]),
+        ("姓名,生年,職務 / 白文淵,1850,知縣 / 白文淵,1901,編輯 / 白文淵,,教授", 3, ["namesakes"]),
+        ("姓名,字,生年,職務 / 白文淵,召南,1850,知縣 / 白文淵,召南,1851,知府 / 白文淵,,,道員", 1, []),
+        ("NameID,姓名,字,職務 / 1,白文淵,召南,知縣 / 2,白文淵,召南,編輯", 2, []),
+        ("NameID,姓名,職務 / 7,白文淵,經理 / 7,杜子美,編輯", 2, ["one id, two names"]),
+        ("NameID,姓名,職務 / 7,白文淵,經理 / ,白文淵,編輯", 1, []),
+        ("DocId,NameID,職務 / d,1,經理 / d,2,編輯", 2, []),
+    ],
+)
+def test_who_is_who_in_one_table(tables, content, count, problems):
+    graph = tables(posts=content)
+    assert (len(labels(graph)), problem_kinds(graph)) == (count, problems)
+
+
+def test_a_sheet_with_no_ids_joins_its_workbook_by_name(folder, built):
+    workbook = openpyxl.Workbook()
+    for row in (["NameID", "Name"], ["N1", "白文淵"]):
+        workbook.active.append(row)
+    sheet = workbook.create_sheet("extra")
+    for row in (["Name", "Position"], ["白文淵", "科員"]):
+        sheet.append(row)
+    workbook.save(folder / "book.xlsx")
+    assert labels(built()) == ["白文淵"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "person_name,person_function,institution_name,event_date_start,event_date_end / Ida Berg,Dekan,Stift Orl,1701,1720",
+        "Name.x,Position,Institution,Start,End,Name.y / NA,Dekan,Stift Orl,1701,1720,Ida Berg",
+        "surname,given,position,club,date_start,date_end / Berg,Ida,Dekan,Stift Orl,1701,1720",
+        "Name,Vorname,Amt,Behörde,von,bis / Berg,Ida,Dekan,Stift Orl,1701,1720",
+        "Nom,Prénom,Fonction,Organisme,Début,Fin / Berg,Ida,Dekan,Stift Orl,1701,1720",
+        "name,title,organization,start_before,end_after / Ida Berg,Dekan,Stift Orl,1701,1720",
+    ],
+)
+def test_headers_as_people_write_them(tables, content):
+    assert tenures(tables(posts=content)) == [("Ida Berg", "Dekan", "Stift Orl", None, 1701, 1720)]
+
+
+def test_a_row_with_the_post_before_and_the_post_after(tables):
+    graph = tables(moves="name,position_before,position_after,institution,year / Ida Berg,clerk,judge,Orl Assize,1905")
+    said = "SELECT title, organization, year(start_latest), year(end_latest) FROM tenures WHERE row = 2 ORDER BY 1"
+    (left, taken) = rows(graph, said)
+    assert (left[:2], left[3], taken[:3]) == (("clerk", "Orl Assize"), 1905, ("judge", "Orl Assize", 1905))
+
+
+def test_offices_of_one_name_stay_under_their_parents(tables):
+    graph = tables(
+        a="Name,OrgSup,Institution / 甲一,僑民委員會,秘書處 / 甲二,水政委員會,秘書處 / 甲三,僑民委員會,法規研究會 / 甲四,農務部,明遠大學",
+        b="Name,OrgSup,Institution / 乙一,水政委員會,法規研究會 / 乙二,水政委員會,秘書處 / 乙三,,明遠大學",
+    )
+    staffs = column(graph, "SELECT string_agg(person, '' ORDER BY document) FROM tenures GROUP BY organization_id")
+    assert sorted(staffs) == sorted(["甲一", "甲二乙二", "甲三", "乙一", "甲四乙三"])
+    assert ("水政委員會秘書處", "水政委員會") in facts(graph, "part_of")
+
+
+def test_two_names_are_one_body_but_a_translation_fuses_nothing(tables):
+    graph = tables(
+        a="Name,Org_en,Org_zh / 甲一,Ministry of Foreign Affairs,外務部 / 甲二,Ministry of Foreign Affairs,外交部"
+        " / 甲三,Mingyuan College,明遠公學",
+        b="Name,Institution / Ida Berg,Mingyuan College",
+    )
+    staffs = column(graph, "SELECT list(organization ORDER BY document) FROM tenures GROUP BY organization_id")
+    assert sorted(staffs) == [["外交部"], ["外務部"], ["明遠公學", "Mingyuan College"]]
+
+
+def test_a_ministry_in_english_is_one_body(tables):
+    graph = tables(a="Name,Institution,City / A. Bai,Ministry of Finance,Beijing / B. Du,Ministry of Finance,")
+    assert labels(graph, "organization") == ["Ministry of Finance"]
+
+
+def test_a_town_lies_within_the_province_beside_it(tables):
+    graph = tables(a="Name,Birth_Province_zh,Birth_town / 甲一,安徽,太平 / 甲二,浙江,太平 / 甲三,浙江,")
+    assert column(graph, "SELECT count(DISTINCT object_id) FROM facts WHERE property = 'birth_place'") == [3]
+    assert {"安徽", "浙江"} <= {value for _, value in facts(graph, "within")}
+
+
+def test_a_table_of_bodies_and_the_fields_of_a_table(tables):
+    graph = tables(
+        types="Organization,Type / Orl Harbour Trust,Port", posts="Name,Employer / Ida Berg,Orl Harbour Trust"
+    )
+    assert facts(graph, "attributes") == [("Orl Harbour Trust", '{"Type": "Port"}')]
+    (said,) = column(graph, "SELECT value FROM facts WHERE property = 'columns' AND document = 'posts'")
+    assert json.loads(said) == {"Name": "person", "Employer": "organization"}
+    assert "types.csv: bodies (organization=Organization) (1)\n    variables: Type" in str(graph.report)
+
+
+def test_people_with_their_source_are_people(tables):
+    assert labels(tables(a="DocId,Name,Zi,Birth_year,Source / a1,白文淵,召南,1882,擬人物誌")) == ["白文淵"]
+
+
+def test_rows_from_the_press_are_dated_articles(tables):
+    graph = tables(
+        ner="Type,Text,DocId,Year / PERSON,白文淵,SPSP192408030001,1924 / PERSON,白文淵,SPSP192009150001,1920",
+        lines="DocId,Date,Source,Before,Matched,After / a,19300101,shunpao,昨日,明遠學社,開會"
+        " / a,19300101,shunpao,又,明遠學社,改選 / b,19310101,shunpao,,公債,漲",
+    )
+    assert graph.query("press-mentions", name="白文淵").values.tolist() == [[1920, 1], [1924, 1]]
+    assert graph.query("press-mentions", name="明遠學社").values.tolist() == [[1930, 1]]
+    assert rows(graph, "SELECT text, entity_id FROM mentions WHERE document = 'b'") == [("公債", None)]
+    assert problem_kinds(graph) == []
+
+
+def test_a_choice_is_aimed_at_one_file(tables):
+    content = "name,title,rank / Ida Berg,Dr,major"
+    graph = tables({"columns": {"a.csv:title": "rank"}}, a=content, b=content)
+    assert rows(graph, "SELECT document, title FROM tenures ORDER BY 1") == [("a", "major"), ("b", "Dr")]
+    with pytest.raises(KgError, match=r"No table is called “c\.csv”"):
+        tables({"columns": {"c.csv:title": ""}})
+
+
+@pytest.mark.parametrize(("header", "first", "second"), [("surname,given", "surname", "given"), ("B,A", "A", "B")])
+def test_a_repeated_choice_drops_nothing(tables, header, first, second):
+    chosen = columns_of([f"person={first}", f"person={second}"])
+    graph = tables({"columns": chosen}, a=f"{header},title / Berg,Ida,clerk / Berg,Max,judge")
+    assert labels(graph) == ["Ida Berg", "Max Berg"]
+
+
+@pytest.mark.parametrize(
+    ("content", "view", "claim"),
+    [
+        (
+            "name,Organization,Position / Ida Berg,Orl College,US / Max Roth,Orl University,US",
+            "studies",
+            "degree ISNULL",
+        ),
+        ("name,Organization,Position / Ida Berg,Orl Bank,PRE / Max Roth,Orl Mint,PRE", "tenures", "title ISNULL"),
+        ("Wer,Position,Start / Ida Berg,clerk,1901 / Max Roth,clerk,1902", "tenures", "title = 'clerk'"),
+        ("name,Was,Start / Ida Berg,clerk,1901 / Max Roth,clerk,1902", "tenures", "title = 'clerk'"),
+    ],
+)
+def test_the_lines_in_the_report_mend_the_table(tables, content, view, claim):
+    report = str(tables(odd=content, good="name,title / Eva Lind,mayor").report)
+    lines = re.search(r"\[columns.*(?:\n +\w+ = .*)+", report)[0]
+    graph = tables({"settings": lines})
+    assert column(graph, f"SELECT person FROM {view} WHERE {claim} ORDER BY 1") == ["Ida Berg", "Max Roth"]
+    assert problem_kinds(graph) == []
+
+
+@pytest.mark.parametrize("header", ["name,title,organization", "name,birth_place,native_place"])
+def test_a_decision_parts_rows_and_follows_them_when_they_are_sorted(tables, header):
+    lines = ["白文淵,甲甲,丙丙", "白文淵,乙乙,丁丁", "白文淵,戊戊,己己"]
+    graph = tables(posts=" / ".join([header, *lines]))
+    graph.path.with_suffix(".decisions.csv").write_text(
+        "decision,name,document,other_name,other_document\ndifferent,白文淵,posts,白文淵,posts row 2\n",
+        encoding="utf-8",
+    )
+    said = "SELECT title, person_id FROM tenures UNION ALL SELECT value, subject_id FROM facts WHERE property = 'birth_place'"
+    first = dict(rows(tables(), said))
+    assert first["甲甲"] != first["乙乙"] == first["戊戊"]
+    graph = tables(posts=" / ".join([header, *lines[::-1]]))
+    assert (dict(rows(graph, said)), problem_kinds(graph)) == (first, [])
+    graph.review(graph.path.with_name("review.csv"))
+    assert dict(rows(tables(), said)) == first
+    assert problem_kinds(tables(posts=" / ".join([header, *lines[1:]]))) == ["decision not applied"]
+
+
+@needs_data
+def test_the_1944_tables_have_as_many_people_as_ids(built):
+    folder = DATA / "historians/mgzf-1944"
+    books = [folder / "MGZF_JapAll_Main.xlsx", folder / "MGZF_JapAll_Edu_Uni.xlsx"]
+    posts = pandas.read_csv(folder / "JapAll_PosSeq.csv", sep=";")
+    ids = pandas.concat([posts, *(pandas.read_excel(one, engine="openpyxl") for one in books)]).NameID.nunique()
+    graph = built(*books, folder / "JapAll_PosSeq.csv")
+    assert graph.report.entities["person"] == pytest.approx(ids, rel=0.01)
+    parents = defaultdict(set)
+    for row, body in rows(graph, "SELECT row, organization_id FROM tenures WHERE document = 'JapAll_PosSeq'"):
+        parent, own = posts.OrgSup[row - 2], posts.Institution[row - 2]
+        if body and isinstance(parent, str) and parent != own:
+            parents[body].add(parent)
+    assert [some for some in parents.values() if len(some) > 1] == []
+    assert len(graph.query("staff-schools", organization="財政部")) > 0
