@@ -56,7 +56,6 @@ PROPERTIES = {
     "attributes": "kg:attributes",
     "columns": "kg:columns",
     "table_id": "kg:tableId",
-    "inferred_surname": "kg:inferredSurname",
 }
 NAME_TYPES = {"courtesy": "kg:courtesyName", "art": "kg:artName"}
 

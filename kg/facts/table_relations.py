@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from kg.names import romanisation
+from kg.names.folding import HAN
 from kg.wording import Lexicon, kinship
+from kg.wording.labels import meaning
 
 
 class Tie(NamedTuple):
@@ -21,18 +23,16 @@ def tie(labels: tuple[str, ...], words: Lexicon) -> Tie:
     """
     if not labels:
         return Tie(None, "related", False)
-    standard = next(filter(None, (kinship.standard_word(label, words) for label in reversed(labels))), None)
+    meanings = (meaning(label, words) for label in reversed(labels))
+    standard = next((one for one in meanings if one in kinship.INVERSES), None)
     return Tie(labels[-1], standard or labels[0], standard is not None)
 
 
 def with_surname(relative: str, subject: str, how: Tie, words: Lexicon) -> str:
     """A relative's name, with the subject's surname if it is a given name alone and Chinese custom leaves no doubt."""
-    split = romanisation.split_chinese(subject)
-    if (
-        not split
-        or len(relative) > 2
-        or relative.startswith(split[0])
-        or not words.has("same_surname", how.wording or "")
-    ):
+    split, wording = romanisation.split_chinese(subject), how.wording or ""
+    if not split or len(relative) > 2 or relative.startswith(split[0]) or not all(map(HAN.match, relative)):
         return relative
-    return split[0] + relative if romanisation.split_chinese(split[0] + relative) else relative
+    is_shared = words.has("kin_of_one_surname", wording) or words.has("labels_of_one_surname", wording)
+    is_his = words.has("kin_of_his_surname", wording) and not words.search("{signs_of_a_woman}$", subject)
+    return split[0] + relative if is_shared or is_his else relative

@@ -21,7 +21,7 @@ def _record_relative(row: Row, cells: Cells, analysis: Analysis, recorder: Recor
     relative.record = record = recorder.add("person", name, key, None, relative.span.identifiers)
     record.concept = relative.span.meaning.concept
     if name != relative.name:
-        statements.state(record, "inferred_surname", name.removesuffix(relative.name), relative, "custom")
+        statements.state(record, "surname", name.removesuffix(relative.name), relative, "inferred")
     elif name != own:
         statements.name(record, name, "variant", relative)
 
@@ -89,8 +89,6 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     )
     if row.claim == "relation":
         tie = table_relations.tie(row.labels, analysis.words)
-        if not row.labels and body and (person.kind, body.kind) == ("person", "organization"):
-            return claim._replace(kind="tenure")
         return claim._replace(title=tie.wording, relation=tie.relation, kinship=tie.kinship)
     return claim
 

@@ -40,6 +40,7 @@ class Things:
         self._ids = defaultdict[tuple[str, str], set[str]](set)
         self._outer = defaultdict[tuple[str, str], set[str]](set)
         taken = {*analysis.document.columns.values()}
+        taken |= {"organization"} if taken & {"relative", "relative_id"} else set()
         self._fields = [(field, outer) for field, outer in _FIELDS.items() if {field, f"{field}_id", outer} & taken]
         for row, cells in rows:
             if row.details or len(self._fields) > 1:

@@ -13,6 +13,14 @@ from kg.problems import Problem, counted
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+# Tables of posts whose ids only number their rows. It takes several names to show that two of them share those numbers.
+_NUMBERED = """
+SELECT document FROM (SELECT document, kind, row, try_cast(attributes ->> 'person_id' AS BIGINT) AS id FROM claims
+                      WHERE document IN ?)
+GROUP BY document HAVING bool_and(kind = 'tenure' AND id NOTNULL) AND min(id) = 1 AND min(row - id) = max(row - id)
+"""
+_BEYOND_CHANCE = 4
+
 
 class _Bearer(NamedTuple):
     """A record with an id that a table gives it."""
@@ -29,7 +37,11 @@ class _Bearer(NamedTuple):
 
 
 class _Joiner:
-    def __init__(self, blocks: list[list[_Bearer]], clusters: Clusters, problems: list[Problem]) -> None:
+    def __init__(
+        self, blocks: list[list[_Bearer]], numbered: set[str], clusters: Clusters, problems: list[Problem]
+    ) -> None:
+        self.numbered = numbered
+        self.agreeing = defaultdict[tuple[str, str], set[str]](set)  # the names, for two numbered tables
         self.blocks, self.clusters, self.problems = blocks, clusters, problems
         # For each kind and two tables: how many ids they share, and for how many the names agree or do not.
         self.shared = Counter[tuple[str, str, str]]()
@@ -38,7 +50,9 @@ class _Joiner:
             self.shared[one.kind, one.table, other.table] += 1
             self.shared[one.kind, other.table, one.table] += 1
             if one.names and other.names:
-                self.verdicts[one.kind, one.table, other.table][self._agree(one, other)] += 1
+                self.verdicts[one.kind, one.table, other.table][(verdict := self._agree(one, other))] += 1
+                if verdict and one.kind == "person" and one.table in numbered and other.table in numbered:
+                    self.agreeing[one.table, other.table].add(one.names[0])
 
     def _pairs(self) -> Iterator[tuple[_Bearer, _Bearer]]:
         for block in self.blocks:
@@ -67,6 +81,9 @@ class _Joiner:
         verdicts = self.verdicts[one.kind, one.table, other.table]
         if one.table == other.table:
             return True
+        if one.kind == "person" and one.table in self.numbered and other.table in self.numbered:
+            if len(self.agreeing[one.table, other.table]) < _BEYOND_CHANCE:
+                return False
         if one.kind != "person" and verdicts.keys() == {None}:
             return not one.id.isdecimal()  # a translation cannot be checked
         return 2 * verdicts[True] >= verdicts.total() + one.id.isdecimal()
@@ -110,6 +127,11 @@ class _Joiner:
 
 def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
     bearers = map(_Bearer._make, connection.execute(resources.text("identity/table_ids.sql")).fetchall())
-    joiner = _Joiner([list(block) for _, block in groupby(bearers, key=lambda one: one[:2])], clusters, problems)
+    blocks = [list(block) for _, block in groupby(bearers, key=lambda one: one[:2])]
+    if not blocks:
+        return
+    tables = sorted({one.table for block in blocks for one in block if one.id.isdecimal()})
+    numbered = {table for (table,) in connection.execute(_NUMBERED, [tables or [""]]).fetchall()}
+    joiner = _Joiner(blocks, numbered, clusters, problems)
     joiner.join_named()
     joiner.join_unnamed()

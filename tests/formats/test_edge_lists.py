@@ -31,6 +31,12 @@ def test_any_other_tie_keeps_its_label_and_dates(tables):
     assert column(graph, "SELECT first_year FROM relations") == [1901]
 
 
+def test_a_known_label_gives_its_claim(tables):
+    graph = tables(e="Source,Target,Type\nAda Voss,Orl Mint,works_for\nAda Voss,Emil Voss,mother_of\n")
+    assert rows(graph, "SELECT person, organization FROM tenures") == [("Ada Voss", "Orl Mint")]
+    assert rows(graph, TIES) == [("Ada Voss", "child", "mother_of", "Emil Voss", True)]
+
+
 def test_a_given_name_takes_the_surname_only_where_that_is_certain(tables):
     graph = tables(kin="ego,relative,relation\n白文淵,守拙,父\n白文淵,淑貞,妻\n白文淵,子和,舅\n杜子美,守拙,父\n")
     labels = "SELECT label FROM relations JOIN entities ON entity_id = object_id ORDER BY row"

@@ -17,7 +17,7 @@ from kg.formats.tabular.tables import Table
 from kg.names.folding import HAN, fold, fold_person
 from kg.problems import Problem, Severity
 from kg.settings import Settings
-from kg.wording import Lexicon
+from kg.wording import Lexicon, labels
 
 Claim = Literal["tenure", "study", "relation"] | None
 SAMPLE = 200  # rows, by which the content of a column is judged
@@ -30,6 +30,7 @@ _WITH_IDS = ("organization", "parent", "place", "relative")
 _BOUNDS = frozenset(chain(*row_fields.BOUNDS.values()))
 # The graph does not show these as they were written, so they are kept as variables too.
 _ALSO_KEPT = frozenset({"start_month", "end_month", "parent", *PROVINCES.values(), *_BOUNDS})
+_AFFILIATIONS: dict[str, Claim] = {"employment": "tenure", "membership": "tenure", "study": "study"}
 _LIKE_AN_ID = re.compile(r"[A-Za-z]{0,4}[-_]?\d+(?:\.0)?")
 
 
@@ -109,7 +110,7 @@ class _Builder:
     def _claim(self, said: Said, number: int) -> Claim:
         if self.sort == "relations":
             if "relative" in said:
-                return "relation"
+                return self._edge(said)
             self._report(number, "warning", "row with no claim", "it names one end of a tie, so only that is kept.")
         elif "title" in said:
             self.titles[title := said["title"][0]] += 1
@@ -122,6 +123,17 @@ class _Builder:
             message = "it has no title, degree or organisation, so only its person is kept."
             self._report(number, "warning", "row with no claim", message)
         return None
+
+    def _edge(self, said: Said) -> Claim:
+        """An edge that puts a person in a body is a tenure or a study, and its far end becomes the organisation."""
+        own = self._labels(said.get("relation", []))
+        claim = _AFFILIATIONS.get(labels.meaning(own[-1], self.words) or "") if own else None
+        if not own and is_body(said["relative"][0], self.words):
+            claim = "tenure"
+        if not claim or is_body(said.get("person", [""])[0], self.words):
+            return "relation"
+        said["organization"] = said.pop("relative")
+        return claim
 
     def add(self, number: int, raw: list[str]) -> None:
         cells = list(map(tables.value, raw))
@@ -178,6 +190,8 @@ class _Builder:
             return False
         details = self._details(said)
         claim, start = self._claim(said, number), self._new_line(number)
+        if "relative" in details and "relative" not in said:
+            details["organization"] = details.pop("relative")
         name = names[0] if names else str(person_id or cited)
         spans = {"person": self._cell(name, self._tag_of_end(name) if self.sort == "relations" else "pers.ind")}
         if self.has_links:
@@ -199,6 +213,8 @@ class _Builder:
                 spans[field] = self._cell(row_fields.with_month(said, field) if tag == "time" else said[field][0], tag)
         if "field" in said and claim != "study":
             attributes[self._header("field")] = said["field"][0]
+        if "relation" in said and claim != "relation":
+            attributes.setdefault(self._header("relation"), said["relation"][0])
         if person_id:
             attributes["person_id"] = person_id
         self._end_row(

@@ -77,7 +77,7 @@ def fill_open_dates(said: Said) -> None:
 
 def former_post(said: Said, shares_body: bool) -> Said:
     """Takes out the post that a row says its person left. The row's date ends it, and starts the new one."""
-    former = {
+    former: Said = {
         field: said[field] for field in ("person", "surname", "given_name", "person_id", "document") if field in said
     }
     if shares_body:
