@@ -1,0 +1,250 @@
+"""Which claims are of one post, and what their dates say together. The claims themselves stay as they are."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import IntEnum
+from itertools import combinations, groupby, product
+from typing import TYPE_CHECKING, NamedTuple
+
+from kg.names import titles
+from kg.names.folding import HAN
+from kg.store import database, schema
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# Two sources that date the start or the end of a post so many years apart are still taken to mean one post.
+_SLIP = 2
+_MOST_COMPARED = 200  # different claims of one person in one body; beyond that only those that say the same fold
+Nested = Container[tuple[str | None, str | None]]  # pairs of a place and one that it lies within
+
+
+class Claim(NamedTuple):
+    kind: str
+    subject_id: str
+    object_id: str | None
+    claim_id: str
+    document: str
+    row: int | None
+    spell: int | None
+    title: str | None
+    role_id: str | None
+    place: str | None
+    place_id: str | None
+    acting: bool
+    first_year: int | None
+    last_year: int | None
+    start_earliest: date | None
+    start_latest: date | None
+    end_earliest: date | None
+    end_latest: date | None
+    certain_until: int | None
+    possible_from: int | None
+    possible_until: int | None
+
+    @property
+    def says(self) -> tuple[object, ...]:
+        return self.role_id, self.place_id, self.first_year, self.last_year, self.start_earliest, self.end_latest
+
+    @property
+    def has_start(self) -> bool:
+        return bool(self.start_earliest and self.start_latest)
+
+    @property
+    def has_end(self) -> bool:
+        return bool(self.end_earliest and self.end_latest)
+
+
+class Fold(NamedTuple):
+    """A row of the table `folds`: a claim that shares its post with others, and that post."""
+
+    claim_id: str
+    post_id: str
+    role_id: str | None
+    place_id: str | None
+    first_year: int | None
+    last_year: int | None
+    certain_until: int | None
+    possible_from: int | None
+    possible_until: int | None
+    disputed: bool
+    reason: str
+
+
+class Fit(IntEnum):
+    """How well two claims fit one post. The surer fits are settled first."""
+
+    NONE = 0
+    NO_TITLE = 1
+    UNDATED = 2
+    DISPUTED = 3
+    DATED = 4
+    SAME = 5
+
+
+_REASONS = {
+    Fit.NO_TITLE: "one source gives no title, and nothing else fits",
+    Fit.UNDATED: "titles that can be the same, and no other spell fits",
+    Fit.DISPUTED: "titles that can be the same, and dates that nearly agree",
+    Fit.DATED: "titles and dates that can be the same",
+    Fit.SAME: "the same title and years",
+}
+_CANDIDATES = f"""
+SELECT {", ".join(f'"{column}"' for column in Claim._fields)} FROM claims SEMI JOIN (
+    SELECT kind, subject_id, coalesce(object_id, role_id) AS body FROM claims WHERE kind <> 'relation' GROUP BY ALL
+    HAVING min(document) <> max(document)
+        OR count(*) FILTER (row ISNULL) > count(DISTINCT (role_id, first_year)) FILTER (row ISNULL)
+) AS shared ON (claims.kind, claims.subject_id, coalesce(object_id, role_id)) = (shared.kind, shared.subject_id, body)
+ORDER BY kind, subject_id, coalesce(object_id, role_id), document, start_char, claim_id
+"""
+
+
+def _before(day: date | None, other: date | None) -> bool:
+    return bool(day and other and day < other)
+
+
+def dates_conflict(one: Claim, other: Claim) -> bool:
+    return any(
+        _before(a.start_latest, b.start_earliest)
+        or _before(a.end_latest, b.end_earliest)
+        or _before(a.end_latest, b.start_earliest)
+        for a, b in ((one, other), (other, one))
+    )
+
+
+def _nearly_agree(one: Claim, other: Claim) -> bool:
+    """For claims whose dates conflict. Nobody takes one degree twice at a school, however far apart the years."""
+    if not (one.first_year and one.last_year and other.first_year and other.last_year) or one.acting != other.acting:
+        return False
+    if one.kind == "study" and one.title and other.title:
+        return True
+    if _before(one.end_latest, other.start_earliest) or _before(other.end_latest, one.start_earliest):
+        return False
+    if max(one.first_year, other.first_year) < min(one.last_year, other.last_year):
+        return True
+    gaps = [abs(one.first_year - other.first_year)] if one.start_earliest or other.start_earliest else []
+    gaps += [abs(one.last_year - other.last_year)] if one.end_latest or other.end_latest else []
+    return min(gaps, default=_SLIP + 1) <= _SLIP
+
+
+def _places_differ(one: Claim, other: Claim, nested: Nested) -> bool:
+    if not (one.place and other.place) or bool(HAN.search(one.place)) != bool(HAN.search(other.place)):
+        return False
+    pair = one.place_id, other.place_id
+    return pair[0] != pair[1] and pair not in nested and pair[::-1] not in nested
+
+
+def fit(one: Claim, other: Claim, nested: Nested) -> Fit:
+    if one.document == other.document or _places_differ(one, other, nested):
+        return Fit.NONE
+    if one.says == other.says:
+        return Fit.SAME
+    if one.title and other.title and one.role_id != other.role_id and not titles.can_be_one(one.title, other.title):
+        return Fit.NONE
+    lacks_title = bool(one.title) != bool(other.title)
+    if dates_conflict(one, other):
+        return Fit.DISPUTED if not lacks_title and _nearly_agree(one, other) else Fit.NONE
+    if max(one.possible_from or 0, other.possible_from or 0) > min(
+        one.possible_until or 9999, other.possible_until or 9999
+    ):
+        return Fit.NONE
+    return Fit.NO_TITLE if lacks_title else Fit.DATED if one.first_year and other.first_year else Fit.UNDATED
+
+
+@dataclass(eq=False)
+class _Post:
+    claims: list[Claim]
+    weakest: Fit = Fit.SAME
+
+    def fits(self, other: "_Post", nested: Nested) -> Fit:
+        """The best fit between their claims, provided that all of them fit."""
+        if {claim.document for claim in self.claims} & {claim.document for claim in other.claims}:
+            return Fit.NONE
+        own, others = ({claim.says: claim for claim in post.claims}.values() for post in (self, other))
+        found = [fit(one, another, nested) for one, another in product(own, others)]
+        return max(found) if all(found) else Fit.NONE
+
+
+def _saying_the_same(claims: Sequence[Claim]) -> Iterator[_Post]:
+    """A text may repeat itself, but two rows of a table, or two numbered spells, are two posts."""
+    alike: dict[tuple[object, ...], dict[str, dict[object, list[Claim]]]] = {}
+    for claim in claims:
+        spells = alike.setdefault(claim.says, {}).setdefault(claim.document, {})
+        spells.setdefault((claim.row, claim.spell), []).append(claim)
+    for by_document in alike.values():
+        single = [
+            claim for spells in by_document.values() if len(spells) == 1 for spell in spells.values() for claim in spell
+        ]
+        yield from [_Post(single)] if single else []
+        yield from (_Post(spell) for spells in by_document.values() if len(spells) > 1 for spell in spells.values())
+
+
+def _gather(claims: Sequence[Claim], nested: Nested) -> list[_Post]:
+    """The posts of one person in one body. A post that fits two others which do not fit each other joins neither."""
+    posts = list(_saying_the_same(claims))
+    for least in sorted(_REASONS, reverse=True) if len(posts) <= _MOST_COMPARED else ():
+        fits = {pair: pair[0].fits(pair[1], nested) for pair in combinations(posts, 2)}
+        fits |= {(other, one): found for (one, other), found in fits.items()}
+        near = {post: [other for other in posts if fits.get((post, other), Fit.NONE) >= least] for post in posts}
+        decided = {post for post in posts if all(fits[pair] for pair in combinations(near[post], 2))}
+        for post in list(posts):
+            for other in near[post]:
+                if {post, other} <= decided and post.fits(other, nested):
+                    post.claims += other.claims
+                    post.weakest = min(post.weakest, other.weakest, least)
+                    decided.remove(other)
+                    posts.remove(other)
+    return posts
+
+
+def _folds(post: _Post, nested: Nested) -> Iterator[Fold]:
+    """Where the dates are disputed, only the years that all sources allow are certain, and the rest are possible."""
+    claims = post.claims
+    dated = [one for one in claims if one.first_year]
+    starts, ends = [one for one in dated if one.has_start], [one for one in dated if one.has_end]
+    first = last = certain_until = possible_from = None
+    possible_until = min((one.possible_until for one in claims if one.possible_until), default=None)
+    if dated:
+        started = [max(one.first_year or 0 for one in starts)] if starts else []
+        first = min([*started, *(one.first_year or 0 for one in dated if not one.has_start)])
+        last = max(first, (min if ends else max)(one.last_year or 0 for one in ends or dated))
+        certain_until = last if ends else max(one.certain_until or last for one in dated)
+        possible_from = min(first, *(one.possible_from or first for one in starts or dated))
+        ended_by = [one.end_latest.year for one in claims if one.end_latest and not ends]
+        possible_until = max(certain_until, min([max(one.possible_until or last for one in ends or dated), *ended_by]))
+    distinct = {one.says: one for one in claims}.values()
+    disputed = any(dates_conflict(one, other) for one, other in combinations(distinct, 2))
+    # The title is the fullest one in the language of the sources, and the place the smallest.
+    titled = max(claims, key=lambda one: (bool(HAN.search(one.title or "")), len(one.title or ""), one.title or ""))
+    places = sorted({one.place_id for one in claims if one.place_id})
+    place = max(places, key=lambda own: sum((own, other) in nested for other in places), default=None)
+    post_id = "p" + min(one.claim_id for one in claims)[1:]
+    for claim in claims:
+        yield Fold(
+            claim_id=claim.claim_id,
+            post_id=post_id,
+            role_id=titled.role_id,
+            place_id=place,
+            first_year=first,
+            last_year=last,
+            certain_until=certain_until,
+            possible_from=possible_from,
+            possible_until=possible_until,
+            disputed=disputed,
+            reason=_REASONS[post.weakest],
+        )
+
+
+def fold_claims(connection: "DuckDBPyConnection") -> None:
+    """Make the table `folds`."""
+    nested = set(connection.execute("FROM nested_places()").fetchall())
+    claims = map(Claim._make, database.stream(connection.execute(_CANDIDATES)))
+    folds = [
+        row
+        for _, group in groupby(claims, key=lambda one: (one.kind, one.subject_id, one.object_id or one.role_id))
+        for post in _gather(list(group), nested)
+        if len(post.claims) > 1
+        for row in _folds(post, nested)
+    ]
+    schema.replace_table(connection, "folds", Fold, folds)
