@@ -57,6 +57,13 @@ PROPERTIES = {
     "columns": "kg:columns",
     "table_id": "kg:tableId",
 }
+_YEARS = [
+    ("kg:firstYear", integer("first_year")),
+    ("kg:lastYear", integer("last_year")),
+    ("kg:certainUntil", integer("certain_until")),
+    ("kg:possibleFrom", integer("possible_from")),
+    ("kg:possibleUntil", integer("possible_until")),
+]
 NAME_TYPES = {"courtesy": "kg:courtesyName", "art": "kg:artName"}
 
 
@@ -67,6 +74,7 @@ def mapping(info: dict[str, str]) -> list[Triples]:
         *_entities(base, info.get("mcbd_url")),
         _roles(base),
         *(triples for kind in KINDS.values() for triples in _claims(base, kind)),
+        *_posts(base),
         *_facts(base),
         *_variables(base),
         *_links(base),
@@ -177,15 +185,11 @@ def _claims(base: str, kind: ClaimKind) -> list[Triples]:
         ("kg:place", iri(base, "place_id")),
         ("kg:dateText", text("date_text")),
         ("kg:dateBasis", word("date_basis")),
-        ("kg:firstYear", integer("first_year")),
-        ("kg:lastYear", integer("last_year")),
+        *_YEARS,
         ("kg:startEarliest", day("start_earliest")),
         ("kg:startLatest", day("start_latest")),
         ("kg:endEarliest", day("end_earliest")),
         ("kg:endLatest", day("end_latest")),
-        ("kg:certainUntil", integer("certain_until")),
-        ("kg:possibleFrom", integer("possible_from")),
-        ("kg:possibleUntil", integer("possible_until")),
         ("kg:row", integer("row")),
         ("kg:machineMade", flag("machine")),
         ("kg:attributes", text("attributes")),
@@ -197,6 +201,23 @@ def _claims(base: str, kind: ClaimKind) -> list[Triples]:
     return [
         Triples(kind.rows, claim, always, optional),
         Triples(repeats, claim, [("prov:wasDerivedFrom", iri(base, "mention_id"))]),
+    ]
+
+
+def _posts(base: str) -> list[Triples]:
+    """The posts that several claims share, and the pairs of statements that cannot both be right."""
+    post, about = iri(base, "post_id"), [("org:role", iri(base, "role_id")), *_YEARS]
+    dispute: Always = [
+        ("rdf:type", constant("kg:Dispute")),
+        ("kg:topic", word("topic")),
+        ("kg:statement", iri(base, "id")),
+        ("kg:otherStatement", iri(base, "other_id")),
+    ]
+    posts = "(SELECT DISTINCT * EXCLUDE (claim_id) FROM folds ORDER BY post_id)"
+    return [
+        Triples("folds", iri(base, "claim_id"), [("kg:post", post)]),
+        Triples(posts, post, [("rdf:type", constant("kg:Post")), ("kg:foldedBecause", word("reason"))], about),
+        Triples("disputes", iri(base, "'dispute-' || left(md5(id || topic || other_id), 16)"), dispute),
     ]
 
 

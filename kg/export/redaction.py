@@ -17,13 +17,14 @@ _CLAIM = (
 # Every other text column is emptied, so a new column or table shows no text until it is listed here.
 KEPT = {
     "authority_records": "entity_id authority item label labels other_ids",
-    "careers": "person_id person title organization_id organization place documents tenure_ids",
+    "careers": "person_id person title organization_id organization place documents tenure_ids post_id",
     "corrections": "subject source standard file",
     "decisions": "decision entity_id other_id link",
     "documents": "document document_id date title source genre language subject_id file annotator",
     "entities": "entity_id kind label wikidata link_state concept sector sector_basis",
     "facts": "document document_id fact_id subject_id property object_id value basis mention_id",
-    "folded_claims": "claim_id",
+    "disputes": "person_id topic id wording document other_id other_wording other_document",
+    "folds": "claim_id post_id role_id place_id reason",
     "graph_info": "key value",
     "links": "document role source_id target_id",
     "mentions": "document document_id mention_id tag concept entity_id wikidata date inside",

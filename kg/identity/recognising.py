@@ -146,6 +146,9 @@ def recognise(history: Mapping[str, Sequence[Sighting]], current: Sequence[Sight
     # Registers of format 1 have no traits. There a record is known by where it stood, so its name must fit as well.
     search.by_equal(without_traits(), lambda one: (one.record, fold_person(one.name)))
     search.by_equal(without_traits(), lambda one: (one.anchor, fold_person(one.name)))
+    # Format 1 gave no surname to a relative who is named by his given name alone.
+    given_names = [one for one in without_traits() if len(one.name) == 2]
+    search.by_equal(given_names, lambda one: (one.record, fold_person(one.name)[-2:]))
     # A new link changes the record of a body or a place, but not its anchor.
     search.by_equal(without_traits(), lambda one: (one.anchor, one.traits))
     return search.found

@@ -43,8 +43,9 @@ class _Question(NamedTuple):
 def _rows(question: _Question) -> str:
     """Selects rows in the shape of `claims`. Those that stand for one thing to be counted share a `unit`."""
     if question.what == "careers":
-        years = ", ".join(f"if(post ISNULL, claims.{one}, folded.{one}) AS {one}" for one in _YEARS)
-        rows = f"claims LEFT JOIN folded_claims AS folded USING (claim_id) WHERE kind = '{TENURE.name}'"
+        years = ", ".join(f"if(post_id ISNULL, claims.{one}, folded.{one}) AS {one}" for one in _YEARS)
+        folds = "SELECT *, dense_rank() OVER (ORDER BY post_id) AS post FROM folds"
+        rows = f"claims LEFT JOIN ({folds}) AS folded USING (claim_id) WHERE kind = '{TENURE.name}'"
         return f"SELECT claims.* REPLACE ({years}), coalesce(-post, claims.rowid) AS unit FROM {rows}"
     if question.what != "persons":
         kind = STUDY if question.what == STUDY.view else RELATION

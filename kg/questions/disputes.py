@@ -13,7 +13,7 @@ FROM facts WHERE subject_id = $id
     AND property IN ('birth_date', 'birth_place', 'native_place', 'death_date', 'death_place', 'age')
 UNION ALL
 SELECT 1, concat_ws(' · ', body.label, role.label), document, coalesce(date_text, 'undated'), id, true
-FROM posts JOIN contested USING (id)
+FROM as_held() JOIN contested USING (id)
 LEFT JOIN entities AS body ON entity_id = organization_id LEFT JOIN roles AS role USING (role_id)
 WHERE person_id = $id GROUP BY ALL
 ORDER BY ALL

@@ -10,9 +10,3 @@ WITH subjects AS (
 )
 SELECT entities.*, if(kind = 'person', subject_id ISNULL, NULL) AS mentioned_only
 FROM entities LEFT JOIN subjects ON subject_id = entity_id ORDER BY entity_id;
-
--- The few claims that share a post with others. Folding a million claims anew would make every count slow.
-CREATE TABLE folded_claims AS
-SELECT unnest(ids) AS claim_id, (row_number() OVER (ORDER BY ids))::INTEGER AS post,
-       first_year, last_year, certain_until, possible_from, possible_until
-FROM career_entries() WHERE type = 'tenure' AND len(ids) > 1 ORDER BY post, claim_id;

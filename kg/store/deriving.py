@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from kg import resources
 from kg.problems import Problem
 from kg.settings import Settings
-from kg.store import places, sectors, variables
+from kg.store import folding, places, sectors, variables
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -16,4 +16,7 @@ def derive(connection: "DuckDBPyConnection", settings: Settings) -> list[Problem
     sectors.derive(connection, settings.lexicon)
     places.derive(connection, settings.lexicon)
     connection.execute(resources.text("store/counting.sql"))
+    folding.derive(connection)
+    connection.execute(resources.text("store/views.sql"))
+    connection.execute(resources.text("store/disputes.sql"))
     return problems

@@ -90,6 +90,12 @@ _REASONS = {
     Fit.DATED: "titles and dates that can be the same",
     Fit.SAME: "the same title and years",
 }
+_NESTED_PLACES = """
+CREATE OR REPLACE MACRO nested_places() AS TABLE
+WITH RECURSIVE steps AS (SELECT DISTINCT subject_id AS part, object_id AS whole FROM facts WHERE property = 'within'),
+nested AS (FROM steps UNION SELECT nested.part, steps.whole FROM nested JOIN steps ON steps.part = nested.whole)
+FROM nested
+"""
 _CANDIDATES = f"""
 SELECT {", ".join(f'"{column}"' for column in Claim._fields)} FROM claims SEMI JOIN (
     SELECT kind, subject_id, coalesce(object_id, role_id) AS body FROM claims WHERE kind <> 'relation' GROUP BY ALL
@@ -236,8 +242,9 @@ def _folds(post: _Post, nested: Nested) -> Iterator[Fold]:
         )
 
 
-def fold_claims(connection: "DuckDBPyConnection") -> None:
+def derive(connection: "DuckDBPyConnection") -> None:
     """Make the table `folds`."""
+    connection.execute(_NESTED_PLACES)
     nested = set(connection.execute("FROM nested_places()").fetchall())
     claims = map(Claim._make, database.stream(connection.execute(_CANDIDATES)))
     folds = [

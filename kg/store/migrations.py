@@ -79,5 +79,4 @@ def migrate(connection: "DuckDBPyConnection", version: int) -> None:
     while step := _STEPS.get(version):
         step(connection)
         version += 1
-    schema.define_views(connection)
     connection.execute("UPDATE graph_info SET value = ? WHERE key = 'format_version'", [str(version)])

@@ -7,7 +7,6 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import pyarrow
 
-from kg import resources
 from kg.facts.extraction import Rows
 from kg.facts.rows import EntityId
 from kg.store import kinds
@@ -52,7 +51,6 @@ def create_table(table: str) -> str:
 def define_views(connection: Any) -> None:
     for view in kinds.claim_views():
         connection.execute(f"CREATE OR REPLACE VIEW {view.name} AS {view.query}")
-    connection.execute(resources.text("store/views.sql"))
 
 
 def entity_columns(table: str) -> list[str]:

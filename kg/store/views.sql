@@ -1,19 +1,32 @@
--- The views that rest on those of the kinds of claim.
+-- Posts as held. They rest on the views of the kinds of claim, and on the table `folds`.
 
--- A post or a degree, once for all the sources that agree on it. Spellings of one title share a role.
+-- Every tenure and study, with the title, place and years of its post in place of its own.
+CREATE OR REPLACE MACRO as_held() AS TABLE
+SELECT own.* REPLACE (
+           coalesce(post.role_id, own.role_id) AS role_id,
+           coalesce(post.place_id, own.place_id) AS place_id,
+           if(claim_id ISNULL, own.first_year, post.first_year) AS first_year,
+           if(claim_id ISNULL, own.last_year, post.last_year) AS last_year,
+           if(claim_id ISNULL, own.certain_until, post.certain_until) AS certain_until,
+           if(claim_id ISNULL, own.possible_from, post.possible_from) AS possible_from,
+           if(claim_id ISNULL, own.possible_until, post.possible_until) AS possible_until),
+       coalesce(post.post_id, id) AS post_id, coalesce(disputed, false) AS disputed
+FROM affiliations AS own LEFT JOIN folds AS post ON claim_id = id;
+
+-- A post or a study, once for all the sources that claim it.
 CREATE OR REPLACE MACRO career_entries() AS TABLE
-SELECT type, person_id, any_value(role.label) AS title, organization_id, any_value(body.label) AS organization,
-       any_value(location.label) AS place, first_year, last_year, max(certain_until) AS certain_until,
-       max(possible_from) AS possible_from, min(possible_until) AS possible_until,
-       list_sort(list(DISTINCT document)) AS documents, list_sort(list(id)) AS ids, min(start_char) AS start_char
-FROM affiliations
+SELECT min(type) AS type, person_id, any_value(role.label) AS title, organization_id, any_value(body.label) AS organization,
+       any_value(location.label) AS place, first_year, last_year, certain_until, possible_from, possible_until,
+       list_sort(list(DISTINCT document)) AS documents, list_sort(list(id)) AS ids, min(start_char) AS start_char,
+       post_id, disputed
+FROM as_held()
 LEFT JOIN roles AS role USING (role_id)
 LEFT JOIN entities AS body ON body.entity_id = organization_id
 LEFT JOIN entities AS location ON location.entity_id = place_id
-GROUP BY type, person_id, role_id, organization_id, place_id, first_year, last_year;
+GROUP BY ALL;
 
 CREATE OR REPLACE VIEW careers AS
 SELECT person_id, label AS person, title, organization_id, organization, place, first_year, last_year, documents,
-       ids AS tenure_ids
+       ids AS tenure_ids, disputed, post_id
 FROM career_entries() JOIN entities ON entity_id = person_id WHERE type = 'tenure'
 ORDER BY person, person_id, first_year, last_year, ids;

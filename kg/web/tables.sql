@@ -1,13 +1,13 @@
 -- The statements behind the pages, each under its name. A column "x>" is the address that "x" leads to.
 
 -- counts
-SELECT (SELECT count(*) FROM documents) AS documents, (SELECT count(*) FROM tenures) AS tenures,
-       (SELECT count(*) FROM studies) AS studies, (SELECT count(*) FROM relations) AS relations,
-       (SELECT count(*) FROM tenures WHERE first_year ISNULL) AS undated,
+SELECT (SELECT count(*) FROM documents) AS documents, (SELECT count(DISTINCT post_id) FROM as_held() WHERE type = 'tenure') AS tenures,
+       (SELECT count(DISTINCT post_id) FROM as_held() WHERE kind = 'study') AS studies, (SELECT count(*) FROM relations) AS relations,
+       (SELECT count(DISTINCT post_id) FROM as_held() WHERE type = 'tenure' AND first_year ISNULL) AS undated,
        (SELECT histogram(kind) FROM entities) AS kinds;
 
 -- coverage
-SELECT first_year AS year, count(*) AS number FROM tenures WHERE year NOTNULL GROUP BY 1 ORDER BY 1;
+SELECT first_year AS year, count(DISTINCT post_id) AS number FROM as_held() WHERE type = 'tenure' AND year NOTNULL GROUP BY 1 ORDER BY 1;
 
 -- dated_documents
 SELECT year(first_day) AS year, count(*) AS number FROM documents WHERE year NOTNULL GROUP BY 1 ORDER BY 1;
@@ -110,8 +110,8 @@ FROM affiliations WHERE person_id = $id ORDER BY coalesce(first_year, last_year)
 -- find_colleagues
 CREATE OR REPLACE TEMP TABLE fellows AS
 WITH spells AS NOT MATERIALIZED (
-    SELECT tenure_id, person_id, organization_id, first_year, last_year, certain_until, possible_from, possible_until,
-           start_earliest, end_latest FROM tenures
+    SELECT id AS tenure_id, person_id, organization_id, first_year, last_year, certain_until, possible_from, possible_until,
+           start_earliest, end_latest FROM as_held() WHERE type = 'tenure'
 )
 SELECT b.person_id, organization_id, min({'grade': overlap_grade(a, b, NULL, NULL), 'id': b.tenure_id, 'first': b.first_year, 'last': b.last_year}) AS best
 FROM (FROM spells WHERE person_id = $id) a JOIN (FROM spells WHERE organization_id IN $bodies) b USING (organization_id)
@@ -130,9 +130,10 @@ WITH RECURSIVE below AS (
 
 -- find_staff
 CREATE OR REPLACE TEMP TABLE held AS
-SELECT type, id, person_id, person, title, field, role_id, organization_id, organization, first_year, last_year, certain_until,
-       possible_from, possible_until, document, machine
-FROM affiliations WHERE organization_id IN $family;
+SELECT post_id, min(type) AS type, min(id) AS id, person_id, min(person) AS person, min(roles.label) AS title, min(field) AS field,
+       role_id, organization_id, min(organization) AS organization, first_year, last_year, certain_until, possible_from,
+       possible_until, string_agg(DISTINCT document, ', ' ORDER BY document) AS document, bool_and(machine) AS machine
+FROM as_held() LEFT JOIN roles USING (role_id) WHERE organization_id IN $family GROUP BY ALL;
 
 -- staff
 SELECT if($year::INTEGER ISNULL, NULL, grade_name(grade)) AS "in that year",

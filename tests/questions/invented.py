@@ -84,7 +84,7 @@ class Collection:
         self.chance = random.Random(seed)
         self.claims, self.facts, self.documents = [], [], []
         for number, (person, book) in enumerate(product(PEOPLE, BOOKS)):
-            if book == "甲錄" or self.chance.random() < 0.8:
+            if book == "甲錄" or number < len(BOOKS) or self.chance.random() < 0.8:
                 self._biography(f"b{number:02}", person, book)
         for number, person in enumerate(REPORTED):
             self._article(f"n{number}", person)
@@ -116,11 +116,19 @@ class Collection:
         }
         for number, (body, title, year) in enumerate(sorted(spells, key=str)):
             markup += self._post(number, document, person, body, title, year)
+        if person == next(iter(PEOPLE)):
+            # The books disagree on when one post began.
+            year = 1890 + 7 * list(BOOKS).index(book)
+            markup += f"[{year}年|time.abs #x]任{_body('同益紗廠', '#y')}[董事|comp.func >x >y]。"
+            passage = f"{year}年任同益紗廠董事。"
+            self.claims.append(Claim("tenure", document, person, "董事", "同益紗廠", None, "from", year, year, passage))
         school, degree, year = (
             chance.choice(SCHOOLS),
             chance.choice(["學士", "碩士"]),
             chance.choice([None, 1896, 1899, 1899, 1909]),
         )
+        taken = (one.first for one in self.claims if (one.person, one.title, one.body) == (person, degree, school))
+        year = next(taken, year)
         when, passage = (f"[{year}年|time.abs #e]", f"{year}年") if year else ("", "")
         markup += f"{when}得{_body(school, '#u')}[{degree}|comp.degree >u{' >e' * bool(year)}]。"
         self.claims.append(
@@ -154,6 +162,19 @@ class Collection:
         title = chance.choice([title, title.replace("教", "敎")])
         place, verb = chance.choice([None, *PLACES]), "辭" if shape == "until" else "任"
         claim = Claim("tenure", document, person, title, body, place, shape, first, last, "")
+        # Books repeat a post exactly, or give another that begins much later. test_posts.py has the cases in between.
+        for earlier in self.claims:
+            same_office = (earlier.person, earlier.body, earlier.title[1]) == (person, body, title[1])
+            apart = {shape, earlier.shape} <= {"from", "range"} and abs(first - earlier.first) > 6
+            if same_office and not apart:
+                if any(
+                    one._replace(title="", passage="") == earlier._replace(document=document, title="", passage="")
+                    for one in self.claims
+                ):
+                    return ""
+                claim = earlier._replace(document=document, title=title)
+                place, first, verb = claim.place, claim.first, "辭" if claim.shape == "until" else "任"
+                break
         self.claims.append(
             claim._replace(passage=f"{claim.wording or ''}{'在' + place if place else ''}{verb}{body or ''}{title}。")
         )

@@ -127,9 +127,12 @@ class Answers:
             }
 
         return [
-            (person, a.title, a.body, a.wording, a.document, b.wording, b.document)
+            (person, a.title, a.body, a.wording, a.document, b.wording, b.document, "start")
             for a, b in permutations(started, 2)
-            if (a.body, role(a)) == (b.body, role(b)) and a.first < b.first and not starts(a) & starts(b)
+            if (a.body, role(a)) == (b.body, role(b))
+            and a.first < b.first
+            and not starts(a) & starts(b)
+            and not (a.shape == "range" and a.last < b.first)
         ]
 
     def disputed_lives(self):
@@ -235,9 +238,13 @@ class Answers:
         return heads((one.body, one.person) for one in self.degrees if one.person in staff)
 
     def successors(self, body, title):
-        return {
-            (c.first, c.last, c.person, c.document, c.passage) for c in self.posts if (c.body, role(c)) == (body, title)
-        }
+        held = {}
+        for c in self.posts:
+            if (c.body, role(c)) == (body, title):
+                held.setdefault((c.first, c.last, c.person, c.shape), []).append(c)
+        return [
+            (*post[:3], frozenset(c.document for c in own), min(c.passage for c in own)) for post, own in held.items()
+        ]
 
     def units(self, body):
         return [
@@ -253,6 +260,8 @@ def test_whole_rows(invented, name):
     for values in product(*map(ASKED.get, parameters)):
         right = Counter(list(getattr(answers, name.replace("-", "_"))(*values)))
         columns, found = graph.query_rows(name, dict(zip(parameters, values, strict=True)))
+        if name == "successors":
+            found = [(*row[:3], frozenset(row[3].split(" | ")), row[4]) for row in found]
         assert (
             Counter(
                 tuple(value for column, value in zip(columns, row, strict=True) if column not in OPAQUE)

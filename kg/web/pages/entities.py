@@ -35,7 +35,7 @@ CONSTRUCT { ?s ?p ?o } WHERE {
 
 def _person(page: Page, id_: str) -> dict[str, Any]:
     person, topics = people.person(page.connection, id_), disputes.compare(page.connection, id_)
-    sayings = [(topic.name, one.document, one.wording, topic.disputed) for topic in topics for one in topic.sayings]
+    sayings = [(topic.name, one.document, one.wording, one.disputed) for topic in topics for one in topic.sayings]
     page.listing("sources", ["topic", "source", "wording", "disputed"], sayings)
     page.values["bodies"] = sorted({post.organization_id or "" for post in person.posts}) or [""]
     page.values["shown"] = [topic.name.replace(" ", "_") for topic in topics] or [""]
