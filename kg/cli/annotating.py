@@ -110,7 +110,7 @@ def tag(
     inputs: Inputs,
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A folder, or for inception a zip.")],
     model: Annotated[
-        Path | None, Option(help="From `kg train`. Without it, Who's Who entries are read by rule.")
+        Path | None, Option(help="From `kg train`. Without it, Chinese entries and newspapers are read by rule.")
     ] = None,
     to: Annotated[str, Option(help="inception, xmi, json, tsv, brat, hipe, conll or enamex.")] = "xmi",
     config: Config = None,

@@ -120,7 +120,9 @@ class ClaimMaker:
         issued, newspaper = analysis.date, analysis.genre == "newspaper"
         if spell.kind == "study" or not spell.titled:
             return None
-        current = newspaper or cue.tense == "present" or cue.still_held
+        # 歷任 lists a whole career, even in a newspaper.
+        in_the_news = newspaper and not analysis.words.has("successively", cue.verb or "")
+        current = in_the_news or cue.tense == "present" or cue.still_held
         if issued is None:
             if current:
                 message = "is held at the document's date, which is not known. Add a DocId, Date table."

@@ -1,6 +1,5 @@
 """The facts and relations that labelled links give, and the rows of all relations."""
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -73,7 +72,7 @@ def _state(arrow: Arrow, recorder: Recorder, statements: Statements, analysis: A
         if what.kind == "demonym":
             lives.native_place(subject, what, "link", analysis, recorder, statements)
         elif name == "age":
-            years = re.fullmatch(r"(\d{1,3})(?:\W?(?:years?|ans|лет|год|歲|岁)\D*)?", what.name)
+            years = analysis.words.fullmatch(r"(\d\d?\d?)(?:\W?{age_units}\D*)?", what.name)
             statements.state(record, name, years[1] if years else what.name, what, "link")
         else:
             statements.state(record, name, what.record or what.name, what, "link", what.dating)

@@ -15,7 +15,7 @@ _KIN = r"(?P<kin>{kin})(?:{kin_named}|[\s,:：，])*$"
 _OWN = r"(?:^|\W|{and}|(?=\w*{kin_owner}))(?P<owner>{kin_owner} ?)?(?:{kin_is} )*" + _KIN  # 父守拙, "his son Paul"
 _ANOTHERS = r"(?:{possessive} ?(?:{kin_is} )*)?" + _KIN  # 沈鶴汀之弟鶴年, "Wren's son Paul"
 _OF = r"(?:{kin_is}|[\s,])*(?P<kin>{kin}) of "  # "Ada, daughter of Karl"
-_AFTER = r"{possessive}(?P<kin>{kin})(?:\W|也|$)"  # 守拙之子
+_AFTER = r"{possessive}(?P<kin>{kin})(?:\W|{kin_closing}|$)"  # 守拙之子
 _SENTENCE = re.compile(r".*(?:[。！？]|[a-z]{3}\. )", re.S)
 
 

@@ -12,7 +12,7 @@ from kg.wording import fold_text
 
 _KINDS = {"post": "tenure", "employment": "tenure", "membership": "tenure", "study": "study"}
 _BEFORE = "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))(?: {articles})?$"
-_AFTER = r"^[，, ]?(?:(?P<until>{graduated})|{attended})(?!{at}|生|[^\W\d]*□)"
+_AFTER = r"^[，, ]?(?:(?P<until>{graduated})|{attended})(?!{at}|{pupil}|[^\W\d]*□)"
 _ANY_CUE = "{studied_at}|{entered}|{served_at}|{graduated}|{attended}"
 _IN_A_LIST = r"(?:[、，,。 ]|{and}|{articles})+"
 _REACH = 24

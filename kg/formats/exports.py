@@ -8,7 +8,7 @@ from functools import cache
 from typing import Literal
 
 from kg import resources
-from kg.formats import sniffing
+from kg.formats import answers, sniffing
 from kg.formats.files import File
 
 # "extended" is an export to which somebody has added columns.
@@ -70,6 +70,8 @@ def state(file: File, head: bytes) -> State | None:
     Raises:
         Unreadable: it cannot be opened.
     """
+    if answers.is_answer(file):
+        return "as written"
     if head.startswith(b"\x1f\x8b"):
         try:
             head = zlib.decompressobj(wbits=31).decompress(head, sniffing.HEAD_BYTES)

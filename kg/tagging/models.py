@@ -1,7 +1,6 @@
 """`kg train`, and the model file: a zip of JSON and weights, with nothing in it that runs."""
 
 import json
-import os
 import tempfile
 import zipfile
 from collections import Counter
@@ -10,11 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from kg.formats import files, reading, sniffing
+from kg.formats import files, reading
 from kg.problems import KgError, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import database, overwriting
 from kg.tagging import crf, gazetteer, sentences
+from kg.tagging.known_names import graphs_among
 from kg.tagging.sentences import Chunk
 
 METHODS = ("gazetteer", "crf", "transformer")
@@ -54,10 +54,6 @@ class Trained:
         )
 
 
-def _is_graph(path: Path) -> bool:
-    return path.is_file() and os.access(path, os.R_OK) and sniffing.is_graph(files.File(str(path), 0).read(12))
-
-
 def _is_model(file: files.File) -> bool:
     return any(entry.members == (_MANIFEST,) for entry in file.entries())
 
@@ -90,7 +86,8 @@ def train(
     progress: Callable[[int, int], None] | None,
 ) -> Trained:
     result = Trained(output, method := one_of("method", method, METHODS))
-    graphs, corpora = ([path for path in paths if _is_graph(path) == wanted] for wanted in (True, False))
+    graphs = graphs_among(paths)
+    corpora = [path for path in paths if path not in graphs]
     if base and method != "transformer":
         raise KgError("A base model is for the transformer method. Add --method transformer.")
     if (graphs or lists) and method == "transformer":

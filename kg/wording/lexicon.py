@@ -8,8 +8,8 @@ from itertools import product
 from kg import resources
 from kg.wording.characters import HAN, fold_text
 
-# Dates are read, and names compared, with no settings at hand, so kg.toml cannot extend these lists.
-FIXED = ("date_", "likeness_")
+# Dates and cells are read, and names compared, with no settings at hand, so kg.toml cannot extend these lists.
+FIXED = ("date_", "likeness_", "cell_")
 _PLACEHOLDER = re.compile(r"\(\?<!\{([a-z_.]+)\}\)|\{([a-z_.]+)\}")
 
 

@@ -21,6 +21,7 @@ def paper(graph_of):
         (f"[前[上海|loc]{MAYOR}{WU}|pers.ind]", None),
         (f"曾任[{MAYOR}之{WU}|pers.ind]", None),
         ("[吳鐵成|pers.ind #w]曾任[市長|comp.func >w]", None),
+        ("[吳鐵成|pers.ind #w]歷任[市長|comp.func >w]", None),
         (f"日前[{MAYOR}{WU}|pers.ind]", 1934),
         (f"前往謁見[{MAYOR}{WU}|pers.ind]", 1934),
         (f"渠曾訪[{MAYOR}{WU}|pers.ind]", 1934),

@@ -14,8 +14,8 @@ GRAMMAR = {f"dates/{name}.py" for name in ("chinese", "eras", "numerals", "reade
 FILES = [
     name
     for package in ("facts", "tagging", "names", "dates", "wording")
-    for path in sorted((ROOT / "kg" / package).glob("*.py"))
-    if (name := f"{package}/{path.name}") not in GRAMMAR
+    for path in sorted((ROOT / "kg" / package).rglob("*.py"))
+    if (name := path.relative_to(ROOT / "kg").as_posix()) not in GRAMMAR
 ]
 CHINESE = re.compile("[\u3400-\u9fff]")
 
