@@ -42,8 +42,9 @@ class Things:
         taken = {*analysis.document.columns.values()}
         taken |= {"organization"} if taken & {"relative", "relative_id"} else set()
         self._fields = [(field, outer) for field, outer in _FIELDS.items() if {field, f"{field}_id", outer} & taken]
+        has_outer = bool(taken & {*_FIELDS.values(), "parent_id"})
         for row, cells in rows:
-            if row.details or len(self._fields) > 1:
+            if row.details or has_outer:
                 self._survey(row, cells)
 
     def _survey(self, row: Row, cells: Cells) -> None:

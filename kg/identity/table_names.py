@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg.identity.clusters import Clusters, Constraints
 from kg.names.specificity import is_full_person_name
@@ -53,7 +53,7 @@ _TRANSLATED = """
     WHERE genre = 'table' AND kind <> 'person' AND names.name_key <> distinct_records.name_key"""
 _CANDIDATES = """
 WITH {}
-SELECT shared, rank, record_id, name, document, wikidata, mcbd, nil, birth_year, kind
+SELECT shared, rank, record_id, name, document, (wikidata, mcbd, nil, birth_year, birth_year), kind
 FROM (FROM called WINDOW same AS (PARTITION BY shared) QUALIFY min(rank) OVER same = 0 AND max(rank) OVER same > 0)
 JOIN distinct_records USING (record_id) ORDER BY ALL
 """
@@ -71,10 +71,7 @@ class _Called(NamedTuple):
     record_id: str
     name: str
     document: str
-    wikidata: str | None
-    mcbd: int | None
-    nil: bool
-    birth_year: int | None
+    constraints: tuple[Any, ...]
     kind: str
 
 
@@ -87,9 +84,7 @@ def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Pr
         for _, block in groupby(candidates, key=lambda one: one.shared):
             ranked = defaultdict[int, list[_Called]](list)
             for one in block:
-                clusters.add(
-                    one.record_id, Constraints(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year)
-                )
+                clusters.add(one.record_id, Constraints(*one.constraints))
                 ranked[one.rank].append(one)
             # A wife's row may give her husband's name as a further one.
             _join(ranked[0], ranked[1] or ranked[2], reason, clusters, problems)

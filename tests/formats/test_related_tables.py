@@ -246,6 +246,8 @@ def test_the_1944_tables_have_as_many_people_as_ids(built):
     parents = defaultdict(set)
     for row, body in rows(graph, "SELECT row, organization_id FROM tenures WHERE document = 'JapAll_PosSeq'"):
         parent, own = posts.OrgSup[row - 2], posts.Institution[row - 2]
+        if isinstance(unit := posts.Institution_Lev_2[row - 2], str) and unit != own:
+            parent, own = own, unit
         if body and isinstance(parent, str) and parent != own:
             parents[body].add(parent)
     assert [some for some in parents.values() if len(some) > 1] == []

@@ -77,6 +77,8 @@ def _of_one_field(field: str, found: list[tuple[int, int]], headers: Sequence[st
     """`found` has how many affixes each header has, and its column. Of R's `.x` and `.y` the first counts."""
     distinct = {header_words.key(headers[n]): n for _, n in reversed(found)} if field != "unit" else {}
     columns = sorted(distinct.values() or (n for _, n in found))
+    if field == "relation":  # the finer word is last, wherever its column stands
+        return sorted(columns, key=lambda n: re.findall(r"[2-9]$|detail$", header_words.key(headers[n])))
     if field in SEVERAL:
         return columns
     first = min(found)[1]
