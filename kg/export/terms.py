@@ -37,6 +37,14 @@ class Term(NamedTuple):
     before: str
     value: str | None
     after: str
+    among: tuple[str, ...] = ()  # the only IRIs that it can be, where those are known
+
+    @property
+    def spelled(self) -> str:
+        return f"concat({literal(self.before)}, {self.value or 'NULL'}, {literal(self.after)})"
+
+    def may_be(self, iri: str) -> bool:
+        return iri in self.among if self.among else f"<{iri}>".startswith(self.before)
 
 
 def constant(name: str) -> Term:
@@ -50,7 +58,8 @@ def iri(namespace: str, value: str) -> Term:
 def one_of(column: str, names: dict[str, str]) -> Term:
     """A value with no term stops the dump, since it would otherwise be written as the empty IRI."""
     cases = " ".join(f"WHEN {literal(value)} THEN {literal(expand(name))}" for value, name in names.items())
-    return iri("", f"CASE {column} {cases} ELSE error('No RDF term is declared for ' || {column}) END")
+    value = f"CASE {column} {cases} ELSE error('No RDF term is declared for ' || {column}) END"
+    return iri("", value)._replace(among=tuple(map(expand, names.values())))
 
 
 def text(value: str) -> Term:
@@ -88,7 +97,7 @@ class Triples(NamedTuple):
     rows: str
     subject: Term
     always: Always
-    optional: list[tuple[str, Term]] = []  # noqa: RUF012
+    optional: Sequence[tuple[str | Term, Term]] = ()
 
     def select(self) -> str:
         """One string a row, with a line for each triple."""
@@ -106,7 +115,7 @@ def _spell(triples: Sequence[tuple[Term, str | Term, Term]]) -> str:
     arguments, pending = [], ""
     for triple in triples:
         for term in triple:
-            before, value, after = constant(term) if isinstance(term, str) else term
+            before, value, after, _ = constant(term) if isinstance(term, str) else term
             pending += before
             if value:
                 arguments += [literal(pending), value]

@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from kg import resources
 from kg.annotations.identifiers import WIKIDATA
@@ -42,12 +42,21 @@ class GraphDirectory(NamedTuple):
     connection: "DuckDBPyConnection"
 
     def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
-        found = self.connection.execute(resources.text("questions/names.sql"), {"kinds": kinds, "texts": texts})
-        return [Name(*row) for row in found.fetchall()]
+        return [Name(*row) for row in self._rows("names", kinds=kinds, texts=texts)]
 
     def details(self, found: Sequence[Name]) -> list[tuple[str, str, str]]:
-        ids = [one.id for one in found]
-        return self.connection.execute(resources.text("questions/details.sql"), {"ids": ids}).fetchall()
+        return self._rows("details", ids=[one.id for one in found])
+
+    def _rows(self, script: str, **lists: Sequence[str] | None) -> list[Any]:
+        """The values are spelled out, since to bind one DuckDB imports pandas, which takes longer than the look-up."""
+        sql = re.sub(r"\$(\w+)", lambda name: _spelled(lists[name[1]]), resources.text(f"questions/{script}.sql"))
+        return self.connection.execute(sql).fetchall()
+
+
+def _spelled(texts: Sequence[str] | None) -> str:
+    """A list in SQL. Each text is in hexadecimal, so no character of it can be syntax."""
+    items = (f"decode(unhex('{text.encode(errors='replace').hex()}'))" for text in dict.fromkeys(texts or ()))
+    return f"[{', '.join(items)}]"
 
 
 def item_of(text: str) -> str | None:

@@ -10,5 +10,5 @@ WITH wordings AS (
 SELECT DISTINCT id, (SELECT value FROM graph_info WHERE key = 'base_iri') || id AS iri, kind, label, form, text
 FROM (SELECT entity_id AS id, kind, label, form, text, name_key FROM wordings JOIN entities USING (entity_id)
       UNION ALL SELECT role_id, 'title', label, 'name', unnest([label, name_key]), NULL FROM roles)
-WHERE kind IN $kinds AND if($texts::VARCHAR[] ISNULL, form <> 'id', text IN $texts OR name_key IN $texts) AND text NOTNULL
+WHERE kind IN $kinds AND (len($texts) = 0 AND form <> 'id' OR text IN $texts OR name_key IN $texts) AND text NOTNULL
 ORDER BY ALL;

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
@@ -32,6 +33,7 @@ _OPAQUE = re.compile(
     r"""\#[^\n\r]*|<[^<>"{}|^`\\\x00-\x20]*>|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|\\.""",
     re.S,
 )
+_ENTITY_ROW = re.compile(r"""\(("(?:\\.|[^\\"])*") (<[^<>\\\s]*>)\)""")
 
 
 def syntax_of(text: str) -> str:
@@ -110,18 +112,19 @@ class Query:
                     found = lookup.candidates(directory, str(values[name]), kinds)
                 else:
                     found = [lookup.identify(directory, str(values[name]), kinds, warn)]
-                blocks[name] = _entity_block(text, name, found)
+                rows = [(str(Literal(one.label)), str(NamedNode(one.iri))) for one in found]
+                blocks[name] = _entity_block(text, name, rows)
         for name, block in blocks.items():
             text = _with_values(text, name, block)
         return text
 
 
-def _entity_block(text: str, name: str, found: list[lookup.Name]) -> str:
+def _entity_block(text: str, name: str, found: list[tuple[str, str]]) -> str:
     """Where the query says `?holder rdfs:label ?person`, both are bound. Elsewhere `?person` is the entity itself."""
     if labelled := re.search(rf"([?$]\w+)\s+rdfs:label[\w:|]*\s+[?$]{name}\b", syntax_of(text)):
-        rows = " ".join(f"({Literal(one.label)} {NamedNode(one.iri)})" for one in found)
+        rows = " ".join(f"({label} {iri})" for label, iri in found)
         return f"VALUES (?{name} {labelled[1]}) {{ {rows} }}"
-    return f"VALUES ?{name} {{ {' '.join(str(NamedNode(one.iri)) for one in found)} }}"
+    return f"VALUES ?{name} {{ {' '.join(iri for _, iri in found)} }}"
 
 
 def _with_values(text: str, name: str, block: str) -> str:
@@ -135,9 +138,30 @@ def _with_values(text: str, name: str, block: str) -> str:
     return text
 
 
+@cache
 def ready_made() -> dict[str, Query]:
     paths = sorted(resources.shipped("queries").glob("*.rq"))
     return {path.stem: Query(path.stem, path.read_text(encoding="utf-8")) for path in paths}
+
+
+def recognised(text: str) -> tuple[str, dict[str, list[str]]] | None:
+    """If binding a ready-made query gives exactly this text: its name, and the IRIs that each parameter names."""
+    title = text.partition("\n")[0] + "\n"
+    if not (query := next((one for one in ready_made().values() if one.text.startswith(title)), None)):
+        return None
+    again, iris = query.text, {}
+    for name, parameter in query.parameters.items():
+        shape = rf"VALUES \(\?{name} .*" if parameter.type in _LOOKED_UP else rf"VALUES \?{name} \{{ \d+ \}}"
+        if not (block := re.search(shape, text)):
+            return None
+        if parameter.type not in _LOOKED_UP:
+            again = _with_values(again, name, block[0])
+        elif rows := _ENTITY_ROW.findall(block[0]):
+            iris[name] = [iri[1:-1] for _, iri in rows]
+            again = _with_values(again, name, _entity_block(query.text, name, rows))
+        else:
+            return None
+    return (query.name, iris) if again == text else None
 
 
 def find(query: str | Path) -> Query:

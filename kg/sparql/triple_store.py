@@ -1,17 +1,21 @@
-"""A graph file's triples in pyoxigraph: in memory if they are few, and otherwise cached beside the file."""
+"""A graph file's triples in pyoxigraph. A query loads those that it can touch, and no others."""
 
 import os
-import shutil
-import tempfile
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, Store
 
 from kg import resources
 from kg.export import rdf
 from kg.problems import KgError
-from kg.saving import scratch_folder
+from kg.sparql import cache, parts, scopes
+from kg.sparql.parts import Parts, Progress
+from kg.sparql.reach import reach_of
 from kg.sparql.results import Rows, as_rows
 from kg.store import database
 
@@ -19,87 +23,132 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 IN_MEMORY_MENTIONS = 5000
+# To answer one query from its scope takes about as long as to load its parts for a graph with this many mentions.
+_MENTIONS_PER_SCOPE = 2000
 
 
 def version_of(graph: Path) -> str:
     """Changes whenever the triples may have."""
-    status = graph.stat()
-    return f"{resources.VERSION}-{status.st_ino:x}-{status.st_size:x}-{status.st_mtime_ns:x}"
-
-
-def _load(source: Path, store: Store) -> Store:
-    store.bulk_load(path=source, format=RdfFormat.N_TRIPLES, lenient=True)
-    source.unlink()
-    return store
+    return f"{resources.VERSION}-{database.stamp(graph)}"
 
 
 def in_memory(connection: "DuckDBPyConnection") -> Store:
-    with tempfile.TemporaryDirectory() as folder:
-        rdf.write_ntriples(connection, source := Path(folder) / "graph.nt")
-        return _load(source, Store())
+    cache.load(connection, store := Store(), parts.every_part(database.info(connection)), None)
+    return store
 
 
-def _is_filled(cached: Path) -> bool:
-    return any(cached.glob("*"))
+class Rebuilt(KgError):
+    """The graph file is no longer the build that was opened."""
 
 
-def _find_cache(folder: Path, version: str) -> Path | None:
-    return next(filter(_is_filled, sorted(folder.glob(f"{version}-*"))), None)
+class Build:
+    """One build of a graph, and the ways to its triples. `folder` is where they are kept."""
 
-
-def _fill_cache(graph: Path, folder: Path, version: str) -> Path:
-    """Each filling has a name of its own, so that a process which has a deleted store open can tell it from the new."""
-    with scratch_folder(folder) as scratch:
-        # Closed before the loading, which needs the memory.
+    def __init__(self, graph: Path, folder: Path) -> None:
+        self.graph, self.folder = graph, folder
+        self.version = version_of(graph) if graph.exists() else ""
         with database.opened(graph) as connection:
-            rdf.write_ntriples(connection, source := scratch / "graph.nt")
-        _load(source, Store(scratch / "store")).optimize()
-        # Another process may have got there first.
-        cached = _find_cache(folder, version) or (scratch / "store").rename(folder / f"{version}-{os.urandom(4).hex()}")
-    for old in folder.iterdir():
-        if not old.name.startswith((".", f"{version}-")):
-            shutil.rmtree(old, ignore_errors=True)
-    return cached
-
-
-class Cached(NamedTuple):
-    path: Path
-    version: str
-    prefixes: dict[str, str]
+            self.prefixes, self.parts = rdf.prefixes(connection), parts.every_part(database.info(connection))
+            self._mentions: int = connection.execute("SELECT count(*) FROM mentions").fetchall()[0][0]
+        self._scopes_loaded = 0
 
     @property
-    def is_deleted(self) -> bool:
-        return not _is_filled(self.path)
+    def is_small(self) -> bool:
+        return self._mentions <= IN_MEMORY_MENTIONS
 
+    @property
+    def is_much_asked(self) -> bool:
+        """Whether scopes have by now cost as much as the whole parts would."""
+        return self._scopes_loaded * _MENTIONS_PER_SCOPE > self._mentions
 
-def on_disk(graph: Path) -> Cached:
-    """The store beside a graph, made now if the graph has changed since, or the store was deleted."""
-    version = version_of(graph) if graph.exists() else ""
-    folder = graph.with_name(graph.name + ".sparql")
-    with database.opened(graph) as connection:
-        prefixes = rdf.prefixes(connection)
-    return Cached(_find_cache(folder, version) or _fill_cache(graph, folder, version), version, prefixes)
+    @contextmanager
+    def opened(self) -> Iterator["DuckDBPyConnection"]:
+        with database.opened(self.graph) as connection:
+            if version_of(self.graph) != self.version:
+                raise Rebuilt(f"{self.graph} was rebuilt just as the query began. Ask again.")
+            yield connection
+
+    def needs(self, query: str) -> Parts:
+        return parts.within(self.parts, reach_of(query, self.prefixes))
+
+    def kept(self, needed: Parts) -> cache.Kept | None:
+        """A store on disk that has these parts already."""
+        current = (one for one in cache.stores(self.folder) if one.version == self.version)
+        return next((one for one in current if needed.keys() <= one.keys <= self.parts.keys()), None)
+
+    def keep(self, needed: Parts, progress: Progress | None = None) -> cache.Kept:
+        if kept := self.kept(needed):
+            return kept
+        with self.opened() as connection:
+            return cache.renewed(connection, self.folder, self.version, self.parts, needed, progress)
+
+    def in_scope(self, scoped: scopes.Scoped, needed: Parts) -> str:
+        self._scopes_loaded += 1
+        with self.opened() as connection:
+            return scoped.triples(connection, self.prefixes["id"], needed)
 
 
 class TripleStore:
     def __init__(self, graph: Path) -> None:
-        with database.opened(graph) as connection:
-            self.version, self.prefixes = version_of(graph), rdf.prefixes(connection)
-            ((mentions,),) = connection.execute("SELECT count(*) FROM mentions").fetchall()
-            # A folder that cannot be written to only costs time.
-            fits = mentions <= IN_MEMORY_MENTIONS or not os.access(graph.parent, os.W_OK)
-            self._graph, self._cached = graph, None if fits else on_disk(graph)
-            self.store = Store.read_only(str(self._cached.path)) if self._cached else in_memory(connection)
+        self._start(graph)
 
-    def ask(self, name: str, query: str) -> Rows:
+    def _start(self, graph: Path) -> None:
+        self._build = Build(graph, cache.folder_of(graph))
+        self.version = self._build.version
+        self._memory, self._in_memory = Store(), set[str]()
+        self._disk: tuple[cache.Kept, Store] | None = None
+        # A folder that cannot be written to only costs time.
+        self._uses_disk = not self._build.is_small and os.access(graph.parent, os.W_OK)
+
+    def _opened(self, kept: cache.Kept) -> Store:
+        if not self._disk or self._disk[0] != kept:
+            self._disk = kept, Store.read_only(kept.store)
+        return self._disk[1]
+
+    def _store_for(self, query: str, progress: Progress | None) -> Store:
+        build = self._build
+        if (needed := build.needs(query)).keys() <= self._in_memory:
+            return self._memory
+        if kept := build.kept(needed):
+            return self._opened(kept)
+        if not build.is_much_asked and (scoped := scopes.scope_of(query)):
+            (store := Store()).load(build.in_scope(scoped, needed), RdfFormat.N_TRIPLES, lenient=True)
+            return store
+        if self._uses_disk:
+            try:
+                return self._opened(build.keep(needed, progress))
+            except Rebuilt:
+                raise
+            except KgError as error:
+                warnings.warn(f"{error} The triples are held in memory instead.", stacklevel=1)
+                self._uses_disk = False
+        missing = {key: part for key, part in needed.items() if key not in self._in_memory}
+        with build.opened() as connection:
+            cache.load(connection, self._memory, missing, progress)
+        self._in_memory |= missing.keys()
+        return self._memory
+
+    def _begin(self, query: str, progress: Progress | None) -> Rows:
+        """The first row is fetched here, since most of what can fail does so by then."""
+        columns, rows = as_rows(self._store_for(query, progress).query(query, prefixes=self._build.prefixes))
+        return columns, chain(list(islice(rows, 1)), rows)
+
+    def ask(self, name: str, query: str, progress: Progress | None = None) -> Rows:
         """The columns and rows of an answer. The prefixes of the dumps need not be declared."""
-        if self._cached and self._cached.is_deleted:
-            self._cached = on_disk(self._graph)
-            self.store = Store.read_only(str(self._cached.path))
         try:
-            result = self.store.query(query, prefixes=self.prefixes)
+            if self._build.needs(query) == self._build.parts and "SERVICE" not in query.upper():
+                Store().query(query, prefixes=self._build.prefixes)  # so that a mistake is not found after a long load
+            try:
+                return self._begin(query, progress)
+            except Rebuilt:
+                self._start(self._build.graph)
+            except (OSError, RuntimeError):
+                if "SERVICE" in query.upper():  # then the fault is most likely the other server's
+                    raise
+                for kept in cache.stores(self._build.folder):
+                    kept.discard()
+            return self._begin(query, progress)
         except SyntaxError as error:
             raise KgError(f"{name} is not a valid SPARQL query: {str(error)[:300]}") from None
         except (OSError, RuntimeError) as error:
             raise KgError(f"{name} could not be answered: {error}") from None
-        return as_rows(result)

@@ -1,9 +1,7 @@
 """The SPARQL 1.1 Protocol, read-only."""
 
-import asyncio
 import io
 from collections.abc import Sequence
-from pathlib import Path
 from urllib.parse import parse_qs
 
 import pyoxigraph
@@ -12,10 +10,10 @@ from starlette.responses import Response
 
 from kg.export.rdf import XmlStream
 from kg.problems import KgError
-from kg.sparql import triple_store
+from kg.web.following import Follower
 from kg.web.messages import without_folder
 from kg.web.pool import Pool
-from kg.web.worker import Job, Refusal
+from kg.web.worker import UNREADABLE, Job, Refusal
 
 MAX_QUERY_BYTES = 100_000
 RESULTS_TYPES = [
@@ -119,29 +117,25 @@ async def _query(request: Request) -> str | None:
 
 
 class SparqlService:
-    def __init__(self, graph: Path, seconds: float, max_rows: int) -> None:
-        self._graph, self._seconds, self._max_rows = graph, seconds, max_rows
-        self._cached = triple_store.on_disk(graph)
-        self._renewing = asyncio.Lock()
+    def __init__(self, follower: Follower, seconds: float, max_rows: int) -> None:
+        self._follower, self._graph, self._seconds, self._max_rows = follower, follower.graph, seconds, max_rows
         self.pool = Pool()
 
-    async def _store(self) -> triple_store.Cached:
-        """After a rebuild, or the deletion of the store, queries wait for the new triples."""
-        async with self._renewing:
-            rebuilt = self._graph.exists() and triple_store.version_of(self._graph) != self._cached.version
-            if rebuilt or self._cached.is_deleted:
-                try:
-                    self._cached = await asyncio.to_thread(triple_store.on_disk, self._graph)
-                except KgError as error:
-                    raise Refusal(503, without_folder(str(error), self._graph)) from None
-        return self._cached
-
     async def ask(self, query: str, results_type: str | None, rdf_type: str | None) -> tuple[int, str, bytes]:
-        store = await self._store()
-        job = Job(str(store.path), query, store.prefixes, results_type, rdf_type, self._max_rows, self._seconds)
-        status, media_type, body = await self.pool.run(job)
-        if status == 500 and store.is_deleted:  # while the query ran
-            status, media_type, body = await self.pool.run(job._replace(store=str((await self._store()).path)))
+        job = Job(None, "", query, self._follower.prefixes, results_type, rdf_type, self._max_rows, self._seconds)
+        # What is refused on an empty store is refused before any triples are loaded for it.
+        if self._follower.must_load_all(query) and (reply := await self.pool.run(job))[0] in (400, 406):
+            return reply
+        for _ in range(2):
+            try:
+                prefixes, kept, triples = await self._follower.source_for(query)
+            except KgError as error:
+                raise Refusal(503, without_folder(str(error), self._graph)) from None
+            job = job._replace(store=kept.store if kept else None, triples=triples, prefixes=prefixes)
+            status, media_type, body = await self.pool.run(job)
+            if not (kept and status == UNREADABLE):
+                break
+            kept.discard()  # it is damaged, or was deleted while the query ran
         if status != 200:
             body = without_folder(body.decode(errors="replace"), self._graph).encode()
         return status, media_type, body

@@ -4,7 +4,7 @@ import asyncio
 import socket
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +21,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.problems import KgError
+from kg.sparql.parts import Progress
 from kg.web.endpoint import MAX_QUERY_BYTES, SparqlService
+from kg.web.following import Follower
 from kg.web.pages import documents, entities, networks, overview, questions
 from kg.web.site import Download, Site, failure
 from kg.web.worker import Refusal
@@ -61,15 +63,30 @@ class _Guard:
         await app(scope, receive, send_guarded)
 
 
-def application(graph: Path, access: Access, seconds: float, max_rows: int) -> Starlette:
-    endpoint, site = SparqlService(graph, seconds, max_rows), Site(graph)
+class _Following:
+    """Gives the pages the same build as the endpoint."""
+
+    def __init__(self, app: ASGIApp, follower: Follower, site: Site) -> None:
+        self._app, self._follower, self._site = app, follower, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await self._follower.follow()
+            self._site.graph = self._follower.path
+        await self._app(scope, receive, send)
+
+
+def application(follower: Follower, access: Access, seconds: float, max_rows: int) -> Starlette:
+    endpoint, site = SparqlService(follower, seconds, max_rows), Site(follower.graph)
     entity = entities.Entities(site, endpoint).handle
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         await endpoint.pool.warm()
         warming = asyncio.create_task(asyncio.to_thread(site.warm))
+        watching = asyncio.create_task(follower.watch())
         yield
+        watching.cancel()
         await warming
         await endpoint.pool.close()
 
@@ -96,8 +113,9 @@ def application(graph: Path, access: Access, seconds: float, max_rows: int) -> S
     sharing = Middleware(
         CORSMiddleware, allow_origins=access.origins, allow_methods=["GET", "POST"], allow_headers=["*"]
     )
-    handlers = dict.fromkeys((KgError, Refusal, Download, HTTPException), partial(failure, graph))
-    return Starlette(False, routes, [Middleware(_Guard, access), sharing], handlers, lifespan=lifespan)
+    handlers = dict.fromkeys((KgError, Refusal, Download, HTTPException), partial(failure, follower.graph))
+    middleware = [Middleware(_Guard, access), sharing, Middleware(_Following, follower, site)]
+    return Starlette(False, routes, middleware, handlers, lifespan=lifespan)
 
 
 def _run(server: uvicorn.Server, listener: socket.socket) -> None:
@@ -112,10 +130,20 @@ def _run(server: uvicorn.Server, listener: socket.socket) -> None:
         running.result()
 
 
-def serve(graph: Path, access: Access, seconds: float, max_rows: int, ready: Callable[[str], None]) -> None:
-    app = application(
-        graph, access._replace(origins=[origin.rstrip("/") for origin in access.origins]), seconds, max_rows
-    )
+def serve(
+    graph: Path,
+    access: Access,
+    seconds: float,
+    max_rows: int,
+    ready: Callable[[str], None],
+    progress: Progress | None = None,
+) -> None:
+    access = access._replace(origins=[origin.rstrip("/") for origin in access.origins])
+    with closing(Follower(graph, progress)) as follower:
+        _listen(application(follower, access, seconds, max_rows), access, ready)
+
+
+def _listen(app: Starlette, access: Access, ready: Callable[[str], None]) -> None:
     try:
         listener = socket.create_server(
             (access.host, access.port), family=socket.AF_INET6 if ":" in access.host else socket.AF_INET

@@ -15,11 +15,13 @@ from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 MAX_ANSWER_BYTES = 256 * 2**20
 MAX_MEMORY_BYTES = 4 * 2**30
+UNREADABLE = 503  # the status when the store cannot be read
 _ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)([4-7][0-9A-Fa-f])")
 
 
 class Job(NamedTuple):
-    store: str
+    store: str | None  # a folder. With none, the query is asked of `triples`
+    triples: str
     query: str
     prefixes: dict[str, str]
     results_type: str | None  # the media types that the client accepts for each sort of answer
@@ -76,7 +78,10 @@ def _store(path: str) -> Store:
 
 def answer(job: Job) -> tuple[str, bytes]:
     refuse_service(job.query, job.prefixes)
-    result = _store(job.store).query(job.query, prefixes=job.prefixes)
+    store = _store(job.store) if job.store else Store()
+    if job.triples:
+        store.load(job.triples, RdfFormat.N_TRIPLES, lenient=True)
+    result = store.query(job.query, prefixes=job.prefixes)
     media_type = job.rdf_type if isinstance(result, QueryTriples) else job.results_type
     if media_type is None:
         raise Refusal(406, "None of the accepted media types can hold this sort of answer.")
@@ -115,7 +120,8 @@ def main() -> None:
                 f"The query is not valid SPARQL, and updates are not offered: {error}"[:1000].encode(),
             )
         except (OSError, RuntimeError, ValueError) as error:
-            reply = 500, "text/plain", f"The query failed: {error}"[:1000].encode()
+            is_damaged = isinstance(error, OSError) or "corruption" in str(error).lower()
+            reply = UNREADABLE if is_damaged else 500, "text/plain", f"The query failed: {error}"[:1000].encode()
         if sys.platform != "win32":
             signal.alarm(0)
         sys.stdout.buffer.write(f"{reply[0]} {reply[1]} {len(reply[2])}\n".encode() + reply[2])

@@ -1,11 +1,9 @@
-import shutil
-
 import pytest
 import rdflib
 
 import kg
 from kg.sparql import library, triple_store
-from tests.making import BIOGRAPHY, SUBJECT
+from tests.making import SUBJECT
 from tests.questions.test_relations import ON_RELATIONS
 
 
@@ -87,20 +85,3 @@ def test_own_queries_take_parameters_and_the_usual_prefixes(example, tmp_path):
 def test_mistakes_are_explained(example, query, values, message):
     with pytest.raises(kg.KgError, match=message):
         example.query(query, values)
-
-
-def test_the_store_on_disk_follows_a_rebuild(graph_of, monkeypatch):
-    monkeypatch.setattr(triple_store, "IN_MEMORY_MENTIONS", 0)
-    graph = graph_of(BIOGRAPHY)
-    assert list(graph.query("career", person="沈鶴汀").title) == ["協理"]
-    graph_of(BIOGRAPHY.replace("協理", "經理"))
-    assert list(graph.query("career", person="沈鶴汀").title) == ["經理"]
-    assert len(list(graph.path.with_name("graph.duckdb.sparql").iterdir())) == 1
-
-
-def test_a_store_that_is_deleted_under_an_open_graph_is_made_again(graph_of, monkeypatch):
-    monkeypatch.setattr(triple_store, "IN_MEMORY_MENTIONS", 0)
-    graph = graph_of(BIOGRAPHY)
-    for _ in range(2):
-        assert len(graph.query("SELECT * { ?tenure a kg:Tenure }")) == 1
-        shutil.rmtree(f"{graph.path}.sparql")

@@ -1,15 +1,21 @@
 import json
 import shutil
+import socket
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 import rdflib
+import uvicorn
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import SPARQLWrapper
 
 import kg
-from tests.making import BIOGRAPHY, column
+from kg.sparql import cache, triple_store
+from kg.web import following, server
+from tests.making import BIOGRAPHY, column, command, write_corpus
 from tests.web.serving import send, serving
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?t a <urn:histkg:ontology#Tenure> }"
@@ -99,6 +105,57 @@ def test_a_rebuild_is_served_at_once(graph_of):
         assert count(send(url, query=COUNT)[1]) == 1
         graph_of(BIOGRAPHY, BIOGRAPHY.replace("沈", "陳"))
         assert count(send(url, query=COUNT)[1]) == 2
+
+
+@pytest.fixture
+def large(graph_of, monkeypatch):
+    """The address of a server in this process, which takes its graph for a large one."""
+    monkeypatch.setattr(triple_store, "IN_MEMORY_MENTIONS", 0)
+    follower = following.Follower(graph_of(BIOGRAPHY).path)
+    app = server.application(follower, server.Access("127.0.0.1", 0, [], []), 30, 100)
+    running = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        (thread := threading.Thread(target=running.run, args=[[listener]])).start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        running.should_exit = True
+        thread.join()
+    follower.close()
+
+
+def test_a_career_is_served_with_no_store(large, tmp_path, monkeypatch):
+    monkeypatch.setattr(triple_store, "_MENTIONS_PER_SCOPE", 0)
+    assert "協理" in send(f"{large}/queries/career", person="沈鶴汀")[1]
+    assert not cache.stores(tmp_path / "graph.duckdb.sparql")
+    assert list(kg.Endpoint(f"{large}/sparql").query("career", person="沈鶴汀").title) == ["協理"]
+
+
+def test_the_old_graph_is_served_until_the_new_is_ready(large, folder, monkeypatch):
+    def shown():
+        pages = send(f"{large}/search", q="鶴汀")[1], send(f"{large}/network", kind="affiliation")[1]
+        return [count(send(f"{large}/sparql", query=COUNT)[1]), *("陳鶴汀" in page for page in pages)]
+
+    assert shown() == [1, False, False]
+    begun, may_end, renewed = threading.Event(), threading.Event(), cache.renewed
+    monkeypatch.setattr(cache, "renewed", lambda *given: (begun.set(), may_end.wait(60), renewed(*given))[-1])
+    write_corpus(folder, [BIOGRAPHY, BIOGRAPHY.replace("沈", "陳")])
+    assert command("build", folder, "-o", folder.with_name("graph.duckdb")).returncode == 0
+    assert begun.wait(60) and shown() == [1, False, False]
+    assert "協理" in send(f"{large}/queries/career", person="沈鶴汀")[1]
+    may_end.set()
+    for _ in range(600):
+        if count(send(f"{large}/sparql", query=COUNT)[1]) == 2:
+            break
+        time.sleep(0.1)
+    assert shown() == [2, True, True]
+
+
+def test_a_damaged_store_is_made_again(graph_of):
+    graph = graph_of(BIOGRAPHY)
+    with serving(graph) as url:
+        assert count(send(url, query=COUNT)[1]) == 1
+        for path in cache.folder_of(graph.path).rglob("*.sst"):
+            path.write_text("damaged")
+        assert count(send(url, query=COUNT)[1]) == 1
 
 
 def test_a_deleted_store_is_made_again(graph_of):
