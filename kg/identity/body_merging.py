@@ -1,16 +1,19 @@
 """Merging the names of one body, in the order that lets each rule build on the last. See docs/bodies.md."""
 
+from collections import Counter
 from typing import TYPE_CHECKING
 
 from kg.identity import body_translations, body_variants
 from kg.identity.body_records import Bodies, has_both_languages
 from kg.identity.body_translations import Pair, Translations
 from kg.identity.clusters import Clusters, Constraints
+from kg.identity.comparing import Feature
 from kg.wording import BUILT_IN, Lexicon
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+_RIVAL = Feature("rival", -0.05, "but another name fits too")
 _IDS = "SELECT record_id, wikidata, mcbd, nil FROM distinct_records WHERE kind = 'organization'"
 
 
@@ -33,13 +36,20 @@ def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Le
 
 
 def unsure_pairs(connection: "DuckDBPyConnection", words: Lexicon = BUILT_IN) -> list[Pair]:
-    """In a finished graph, the Chinese and English bodies that may be one, the likeliest first."""
+    """In a finished graph, the Chinese and English bodies that may be one, with what speaks for and against."""
     if not has_both_languages(connection):
         return []
     bodies = Bodies(connection, Clusters(), words)
     paired = _in_both_languages(bodies)
     records = [one for one in bodies.records if one.in_chinese or one.id not in paired]
-    return Translations(bodies, records).pairs()
+    pairs = Translations(bodies, records).pairs()
+    fits = Counter([*paired, *(one.id for pair in pairs for one in (pair.chinese, pair.english))])
+    return [
+        pair._replace(features=[*pair.features, _RIVAL])
+        if max(fits[pair.chinese.id], fits[pair.english.id]) > 1
+        else pair
+        for pair in pairs
+    ]
 
 
 def _in_both_languages(bodies: Bodies) -> set[str]:

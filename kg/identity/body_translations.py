@@ -12,7 +12,7 @@ from kg.identity.body_records import Bodies, BodyRecord, Stay, overlap
 from kg.identity.comparing import Feature
 from kg.names import body_keys
 from kg.names.known_bodies import KnownBody
-from kg.names.translation import PLACE, SOUND, SPELLING, WORD, Piece
+from kg.names.translation import PLACE, SOUND, SPELLING, WORD, Piece, are_homophones
 
 _YEARS_APART = 2  # sources date one post a year or two apart
 _MOST_BODIES = 60  # of one person in one language; a "person" with more is a heading or a blank
@@ -179,9 +179,10 @@ class Translations:
                 return
 
     def _may_be_foreign(self, record: BodyRecord, piece: Piece) -> bool:
-        """A name that is of a place in China, in either language, is no transliteration."""
+        """The name of a place in China, in either language, or of a known body there, is no transliteration."""
         split = self._bodies.split(record.key)
-        places = (split and split[0], self._bodies.place(" ".join(piece.english)))
+        seats = [found.body.seat for found in self._bodies.identify(record.key) if not found.is_loose]
+        places = (split and split[0], *map(self._bodies.place, (" ".join(piece.english), *seats)))
         return not any(place and place.country == "China" for place in places)
 
 
@@ -218,7 +219,7 @@ def merge(bodies: Bodies, records: Sequence[BodyRecord]) -> None:
             rivals[root(pair.english.id)].append(pair)
 
     def prevails(pair: Pair) -> bool:
-        others = [one for one in rivals[root(pair.english.id)] if not _are_one_known_body(pair, one)]
+        others = [one for one in rivals[root(pair.english.id)] if not _are_one_name(pair, one)]
         # The list may give one body several English names.
         others += [one for one in rivals[root(pair.chinese.id)] if not (one.known and one.known == pair.known)]
         return all(one is pair or _outranks(pair, one) for one in others)
@@ -227,6 +228,8 @@ def merge(bodies: Bodies, records: Sequence[BodyRecord]) -> None:
         bodies.clusters.merge((pair.chinese.id, pair.english.id), pair.evidence)
 
 
-def _are_one_known_body(pair: Pair, other: Pair) -> bool:
-    """As are the 度支部 of two documents, which as a generic name were not merged."""
+def _are_one_name(pair: Pair, other: Pair) -> bool:
+    """Two spellings of one foreign name, or a known body's generic name in two documents, are no rivals."""
+    if pair.features[0].name == other.features[0].name == SOUND:
+        return are_homophones(body_keys.plain(pair.chinese.key), body_keys.plain(other.chinese.key))
     return pair.chinese.name == other.chinese.name and pair.known is not None and pair.chinese.is_local

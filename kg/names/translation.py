@@ -71,6 +71,14 @@ def _sounds_like(letters: str, characters: str) -> bool:
     )
 
 
+def are_homophones(one: str, other: str) -> bool:
+    """
+    >>> are_homophones("屋雷岡大學", "屋雷剛大學")
+    True
+    """
+    return list(map(_syllable, one)) == list(map(_syllable, other))
+
+
 class Glossary:
     """The ordinary words in the names of bodies."""
 

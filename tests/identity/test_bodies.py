@@ -63,7 +63,7 @@ def test_two_languages_merge_by_list_words_places_and_sound(posts):
         "吉長鐵路=Kirin-Changchun Railway",
         "武昌造幣廠=Wuchang Mint",
         "明遠大學=Ming Yuan University",
-        "法巴來蘇大學=Valparaiso University",
+        "法巴來蘇大學=Valparaiso University=法巴來酥大學",
     )
     given = [(n, name, 1915) for n, group in enumerate(sorted(map(sorted, same))) for name in group]
     # Three men in both, and nothing in the names.
@@ -71,7 +71,7 @@ def test_two_languages_merge_by_list_words_places_and_sound(posts):
     graph = posts(*given)
     assert bodies(graph) == same
     reasons = column(graph, "SELECT reason FROM merges WHERE reason LIKE '%in both'")
-    assert len(reasons) == 5 and "the names sound alike; 1 person in both" in reasons
+    assert len(reasons) == 6 and "the names sound alike; 1 person in both" in reasons
     assert bodies(posts(*reversed(given))) == same
 
 
@@ -84,6 +84,7 @@ def test_what_is_less_sure_is_left_for_review(posts):
     assert bodies(graph) == set()
     with database.opened(graph.path) as connection:
         doubts = {pair.english.name: pair.features[-1].name for pair in unsure_pairs(connection)}
+    assert set(graph.suggestions().query("kind == 'organization'").name) >= set(doubts)
     assert doubts == {"Wuchang Mint": "years", "Hua Yuan Bank": "place"}
 
 
