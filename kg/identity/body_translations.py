@@ -173,7 +173,7 @@ class Translations:
             readings.append((split[1], english.name, split[0]))
         for words, rendering, place in readings:
             pieces = bodies.glossary.align(words, rendering, self._latin_names)
-            if pieces and (pieces[0].how != SOUND or self._may_be_foreign(chinese, pieces[0])):
+            if pieces and all(self._may_be_foreign(chinese, piece) for piece in pieces if piece.how == SOUND):
                 is_loose = all(piece.how == WORD for piece in pieces)
                 yield _Fit(chinese, english, _feature(pieces), place, is_loose)
                 return

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.identity import press, profiles
+from kg.identity import body_merging, press, profiles
 from kg.identity.comparing import Comparer, Comparison, Feature, contested
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.store import database, schema
@@ -90,11 +90,14 @@ def _compared(
 ) -> Iterator[tuple[Profile, Profile, Comparison]]:
     by_id, comparer = {one.id: one for one in known}, Comparer(known)
     posts = press.fitting_posts(connection, by_id)
+    translated = {frozenset((one.chinese.id, one.english.id)): one for one in body_merging.unsure_pairs(connection)}
     for one, other in _pairs(connection, known):
         post, is_short = posts.get((one.id, other.id)) or posts.get((other.id, one.id)) or (None, False)
-        if not is_short:
+        if not is_short and frozenset((one.id, other.id)) not in translated:
             found = comparer.compare(one, other)
             yield one, other, found.with_feature(post) if post and found.score >= _SAME_NAME else found
+    for pair in translated.values():
+        yield by_id[pair.chinese.id], by_id[pair.english.id], Comparison(pair.score, pair.features)
     by_surname = sorted((-post.weight, pair, post) for pair, (post, is_short) in posts.items() if is_short)
     holders, shown = Counter(mentioned for _, (mentioned, _), _ in by_surname), Counter[str]()
     for _, (mentioned, holder), post in by_surname:

@@ -129,7 +129,7 @@ class Glossary:
             found = [
                 [piece, *after]
                 for end in range(min(start + _LONGEST_PIECE, len(key)), start, -1)
-                for piece in self._pieces(key[start:end], left, latin_names, may_be_foreign and not start)
+                for piece in self._pieces(key[start:end], left, latin_names, may_be_foreign)
                 if (after := rest(end, _without(left, piece.english))) is not None
             ]
             return min(found, key=_doubt, default=None)

@@ -84,7 +84,7 @@ def test_what_is_less_sure_is_left_for_review(posts):
     assert bodies(graph) == set()
     with database.opened(graph.path) as connection:
         doubts = {pair.english.name: pair.features[-1].name for pair in unsure_pairs(connection)}
-    assert set(graph.suggestions().query("kind == 'organization'").name) >= set(doubts)
+    assert set(graph.suggestions().query("kind == 'organization'").name) == set(doubts)
     assert doubts == {"Wuchang Mint": "years", "Hua Yuan Bank": "place"}
 
 
