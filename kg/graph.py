@@ -133,7 +133,14 @@ class Graph(_Answering):
         with self._executed(sql, parameters) as result:
             yield Answer([column[0] for column in result.description], database.stream(result))
 
-    def query_rows(self, query: str | Path, parameters: Mapping[str, object] | None = None) -> Answer:
+    def query_rows(
+        self,
+        query: str | Path,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> Answer:
+        """As `query`, but row by row. While triples are loaded, `progress` is told how much is done, of how much."""
         from kg.questions.lookup import GraphDirectory
         from kg.sparql import library, triple_store
 
@@ -142,7 +149,7 @@ class Graph(_Answering):
             text = found.bound(parameters or {}, GraphDirectory(connection))
         if self._store is None or not self.path.exists() or self._store.version != triple_store.version_of(self.path):
             self._store = triple_store.TripleStore(self.path)
-        return Answer(*self._store.ask(found.name, text))
+        return Answer(*self._store.ask(found.name, text, progress))
 
     def search(
         self,
@@ -279,11 +286,13 @@ class Graph(_Answering):
         allow_hosts: Sequence[str] = (),
         allow_origins: Sequence[str] = (),
         ready: Callable[[str], None] = print,
+        progress: Callable[[int, int], None] | None = None,
     ) -> None:
         """Serve pages and a read-only SPARQL endpoint until interrupted. `ready` is called with the address."""
         from kg.web import server
 
-        server.serve(self.path, server.Access(host, port, allow_hosts, allow_origins), timeout, max_rows, ready)
+        access = server.Access(host, port, allow_hosts, allow_origins)
+        server.serve(self.path, access, timeout, max_rows, ready, progress)
 
     def suggestions(self) -> "pandas.DataFrame":
         """Pairs of entities that may be one, the likeliest first, each with its evidence."""

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import kg
 from kg.cli.arguments import Columns, Config, Encoding, Format, GraphFile, NoText, pairs_of
-from kg.cli.printing import Output, progress_bar, say, show
+from kg.cli.printing import LoadingLine, Output, progress_bar, say, show
 from kg.graph import Answer
 
 _EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx or qs."
@@ -53,10 +53,11 @@ def query(
 
         rows = [(one.name, " ".join(one.parameters), one.question) for one in ready_made().values()]
         _give(Answer(["name", "parameters", "question"], iter(rows)), format, output, None)
+    elif graph.startswith(("http://", "https://")):
+        _give(kg.Endpoint(graph).query_rows(name, pairs_of("-p", parameters)), format, output, None)
     else:
-        source = kg.Endpoint(graph) if graph.startswith(("http://", "https://")) else kg.Graph(graph)
-        answer = source.query_rows(name, pairs_of("-p", parameters))
-        _give(answer, format, output, source.path if isinstance(source, kg.Graph) else None)
+        source = kg.Graph(graph)
+        _give(source.query_rows(name, pairs_of("-p", parameters), progress=LoadingLine()), format, output, source.path)
 
 
 def count(
@@ -109,7 +110,6 @@ def serve(
 
     Example: kg serve graph.duckdb --port 8000
     """
-    say("Preparing the triples. For a large graph this takes a while, once after each build.")
     kg.Graph(graph).serve(
         port,
         timeout=timeout,
@@ -118,6 +118,7 @@ def serve(
         allow_hosts=allow_host or (),
         allow_origins=allow_origin or (),
         ready=lambda address: say(f"Serving {address} (SPARQL at {address}/sparql). Stop with Ctrl-C."),
+        progress=LoadingLine(),
     )
 
 

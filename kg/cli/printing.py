@@ -101,3 +101,19 @@ def progress_bar(doing: str = "Reading") -> Iterator[Callable[[int, int], None] 
             )
 
         yield advance
+
+
+class LoadingLine:
+    """Says how far a load of triples has come: in place on a terminal, and otherwise in a line for each tenth."""
+
+    def __init__(self) -> None:
+        self._tenths = -1
+
+    def __call__(self, done: int, total: int) -> None:
+        percent = 100 * done // total
+        line = f"Loading triples: {percent}%"
+        if sys.stderr.isatty():
+            print(line if done < total else " " * len(line), end="\r", file=sys.stderr, flush=True)
+        elif percent // 10 != self._tenths:
+            say(line)
+        self._tenths = percent // 10

@@ -11,7 +11,6 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode
 
 from kg import resources
-from kg.dates.years import period_of, year_of
 from kg.names.folding import fold, fold_person
 from kg.problems import KgError
 from kg.questions import lookup
@@ -51,6 +50,8 @@ class Parameter:
         """The value as RDF terms. A name also stands for its folded forms, so that any spelling finds it."""
         text = str(value)
         if self.type == "year":
+            from kg.dates.years import year_of  # here, since most queries have no year, and the import takes time
+
             return str(year_of(text))
         if self.type == "item":
             if not (item := lookup.item_of(text)):
@@ -99,6 +100,8 @@ class Query:
         if missing := [name for name in declared if name not in values]:
             raise KgError(f"{self.name} needs {' and '.join(missing)}. Give {usage}")
         if all(name in declared and declared[name].type == "year" for name in ("from", "until")):
+            from kg.dates.years import period_of, year_of
+
             period_of((year_of(values["from"]), year_of(values["until"])))
         blocks = {}
         # Years and the like are checked first, since that needs no look-up.

@@ -59,8 +59,7 @@ def joined(parts: Iterable[Part]) -> list[Triples]:
 def batches(
     connection: "DuckDBPyConnection", selects: Sequence[str], progress: Progress | None = None
 ) -> Iterator[str]:
-    """The N-Triples that some statements spell, in pieces of a bounded size. Progress is in rows, and is told
-    only if there are several pieces."""
+    """The N-Triples that some statements spell, in pieces of a bounded size. Progress is counted in rows."""
     if not selects:
         return
     lines = " UNION ALL ".join(selects)
@@ -68,16 +67,14 @@ def batches(
     # With more threads, DuckDB holds the lines back to keep them in order.
     connection.execute("SET threads = 1")
     batch: list[str] = []
-    size, is_long = 0, False
+    size = 0
     for done, (text,) in enumerate(database.stream(connection.execute(lines))):
         if size > _BATCH_CHARACTERS:
             if progress:
                 progress(done - len(batch), total)
             yield "".join(batch)
-            batch, size, is_long = [], 0, True
+            batch, size = [], 0
         batch.append(text)
         size += len(text)
     connection.execute("RESET threads")
     yield "".join(batch)
-    if progress and is_long:
-        progress(total, total)

@@ -68,6 +68,17 @@ class Build:
                 raise Rebuilt(f"{self.graph} was rebuilt just as the query began. Ask again.")
             yield connection
 
+    @contextmanager
+    def loading(self, progress: Progress | None) -> Iterator["DuckDBPyConnection"]:
+        """A connection to load from. `progress` is told of the start and the end, unless the graph is small."""
+        with self.opened() as connection:
+            if not progress or self.is_small:
+                yield connection
+                return
+            progress(0, 1)
+            yield connection
+            progress(1, 1)
+
     def needs(self, query: str) -> Parts:
         return parts.within(self.parts, reach_of(query, self.prefixes))
 
@@ -79,7 +90,7 @@ class Build:
     def keep(self, needed: Parts, progress: Progress | None = None) -> cache.Kept:
         if kept := self.kept(needed):
             return kept
-        with self.opened() as connection:
+        with self.loading(progress) as connection:
             return cache.renewed(connection, self.folder, self.version, self.parts, needed, progress)
 
     def in_scope(self, scoped: scopes.Scoped, needed: Parts) -> str:
@@ -123,7 +134,7 @@ class TripleStore:
                 warnings.warn(f"{error} The triples are held in memory instead.", stacklevel=1)
                 self._uses_disk = False
         missing = {key: part for key, part in needed.items() if key not in self._in_memory}
-        with build.opened() as connection:
+        with build.loading(progress) as connection:
             cache.load(connection, self._memory, missing, progress)
         self._in_memory |= missing.keys()
         return self._memory

@@ -226,7 +226,7 @@ def test_a_long_load_reports_its_progress(invented, monkeypatch):
     graph, _ = invented
     shutil.rmtree(cache.folder_of(graph.path), ignore_errors=True)
     seen = []
-    triple_store.TripleStore(graph.path).ask("all", EVERYTHING, lambda done, total: seen.append(done / total))
+    kg.open(graph.path).query_rows(EVERYTHING, progress=lambda done, total: seen.append(done / total))
     assert len(seen) > 2 and seen == sorted(seen) and seen[-1] == 1
 
 
