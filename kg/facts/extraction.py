@@ -26,6 +26,7 @@ from kg.facts import (
     timeline,
     traits,
     untitled,
+    wives,
 )
 from kg.facts.claims import ClaimMaker
 from kg.facts.mentions import Analysis, Mention, Record
@@ -81,6 +82,7 @@ def _read_text(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
     naming.complete(analysis)
     arrows.collect(analysis)
     coreference.resolve(coreference.find_groups(analysis), analysis)
+    wives.give_own_names(analysis)
     genre.classify(analysis)
     held = spells.find(analysis)
     recorder = Recorder(analysis, statements, ((spell.organization, spell.place) for spell in held))

@@ -147,7 +147,13 @@ def _surnames(found: list[Kin], analysis: Analysis) -> Iterator[tuple[Mention, s
 
 def give_surnames(found: list[Kin], analysis: Analysis, statements: Statements) -> None:
     """The record keeps the key of the name as written, and with it its id."""
-    for mention, surname in list(_surnames(found, analysis)):
+    linked = [
+        Kin(arrow.source, arrow.link.label, arrow.target, arrow.target)
+        for arrow in analysis.arrows
+        if arrow.link.label and arrow.source.kind == arrow.target.kind == "person"
+        if analysis.words.has("kin_of_one_surname", arrow.link.label)
+    ]
+    for mention, surname in list(_surnames(found + linked, analysis)):
         record = mention.record
         if record is None or fold(record.name).startswith(fold(surname)):
             continue

@@ -1,5 +1,8 @@
 """What was studied, who paid, and when a student went abroad and came back."""
 
+import re
+from collections.abc import Iterator
+
 from kg.facts import lives
 from kg.facts.arrows import UNUSED
 from kg.facts.mentions import Analysis, Mention
@@ -9,7 +12,12 @@ from kg.wording import fold_text
 
 _REACH = 40  # characters between a field and its school or degree
 _FIELD = r"\W?{changed_to}?{studying}(?P<field>[\w、]{1,16})(?=[。，,；;]|$)"
-_JOURNEY = r"^\W?(?:{by_funding}|□)*(?:(?P<returned>{returned})|{left_country}|(?P<to>{went_to}))"
+_JOURNEY = (
+    r"^\s?{before_journey}*(?:{by_funding}[\w□]{0,14}?|□*){before_journey}*"
+    "(?:(?P<returned>{returned})|{left_country}|(?P<to>{went_to}))"
+)
+_CLAUSE = re.compile("[^。，,；;]+")
+_ON_THE_WAY = ("funding", "place", "degree")  # all that may be named between a date and its journey
 
 
 def _distance(field: Mention, spell: Spell) -> int:
@@ -83,21 +91,32 @@ def with_fields(spells: list[Spell], analysis: Analysis) -> list[Spell]:
     ]
 
 
-def _journey(number: int, analysis: Analysis) -> str | None:
-    """What the words after a date say: 民國元年回國, or 宣統元年以官費遊美."""
+def _is_abroad(place: Mention, analysis: Analysis) -> bool:
+    is_country = place.span.meaning.concept in ("loc.adm.nat", "loc.adm.sup")
+    return is_country and not analysis.words.has("home_country", place.name)
+
+
+def _journeys(number: int, analysis: Analysis) -> Iterator[tuple[str, str]]:
+    """What the clauses after a date say, and on what basis: 民國元年回國, or 宣統元年。畢業。以官費遊美."""
     date, words = analysis.outermost[number], analysis.words
-    if not words.search("{returned}|{left_country}|{went_to}", analysis.text[date.end : date.end + 24]):
-        return None
-    found = words.search(_JOURNEY, analysis.untagged(date.end, date.end + 24))
-    following = [one for one in analysis.outermost[number + 1 : number + 3] if one.kind != "funding"][:1]
-    # Only the funding may be named between the date and the verb.
-    if found is None or (following and following[0].start < date.end + found.end() - 1):
-        return None
-    if not found["to"]:
-        return "returned" if found["returned"] else "went_abroad"
-    place = following[0] if following and found.string[found.end() :].startswith("□") else None
-    is_abroad = place and place.span.meaning.concept in ("loc.adm.nat", "loc.adm.sup")
-    return "went_abroad" if place and is_abroad and not words.has("home_country", place.name) else None
+    following = analysis.outermost[number + 1 : number + 6]
+    end = min([date.end + _REACH, *(one.start for one in following if one.kind not in _ON_THE_WAY)])
+    if not words.search("{returned}|{left_country}|{went_to}", analysis.between(date.end, end)):
+        return
+    basis = "wording"
+    for clause in _CLAUSE.finditer(analysis.text, date.end, end):
+        said = analysis.untagged(*clause.span())
+        if found := words.search(_JOURNEY, said):
+            place = next((one for one in following if one.kind == "place" and one.start >= clause.start()), None)
+            if not found["to"]:
+                yield "returned" if found["returned"] else "went_abroad", basis
+            elif place and said[found.end() :].startswith("□") and _is_abroad(place, analysis):
+                yield "went_abroad", basis
+            return
+        if words.search("{end_of_study}$", said):
+            basis = "inferred"
+        elif said and not words.search("^{by_funding}|^□+$", said):
+            return
 
 
 def state_all(analysis: Analysis, statements: Statements) -> None:
@@ -111,6 +130,6 @@ def state_all(analysis: Analysis, statements: Statements) -> None:
                 message = f"it is not clear whose funding “{mention.name}” is. Link it to a person, labelled funding."
                 analysis.report(mention, "warning", "no holder", message)
     for number, date in enumerate(analysis.outermost if analysis.subject else ()):
-        if date.kind == "time" and date not in linked and (journey := _journey(number, analysis)):
+        for journey, basis in _journeys(number, analysis) if date.kind == "time" and date not in linked else ():
             if person := lives.about(date, analysis):
-                statements.state(person.record, journey, date.name, date, "wording", date.dating)
+                statements.state(person.record, journey, date.name, date, basis, date.dating)

@@ -13,8 +13,9 @@ from kg.wording import fold_text
 _KINDS = {"post": "tenure", "employment": "tenure", "membership": "tenure", "study": "study"}
 _BEFORE = "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))(?: {articles})?$"
 _AFTER = r"^[，, ]?(?:(?P<until>{graduated})|{attended})(?!{at}|{pupil}|[^\W\d]*□)"
-_ANY_CUE = "{studied_at}|{entered}|{served_at}|{graduated}|{attended}"
+_ANY_CUE = "{studied_at}|{entered}|{served_at}|{graduated}|{attended}|{served_there}|{affairs}(?!\\w)"
 _IN_A_LIST = r"(?:[、，,。 ]|{and}|{articles})+"
+_SERVED = r"^(?:{served_there}|(?P<affairs>{affairs}))(?![^\W\d]|□)"
 _REACH = 24
 
 
@@ -114,7 +115,15 @@ def _word_after(number: int, analysis: Analysis) -> re.Match[str] | None:
     return is_near and analysis.words.search(_AFTER, analysis.untagged(end, end + 6))
 
 
-def _from_wording(analysis: Analysis, titled: list[Spell], relatives: set[Mention]) -> Iterator[Spell]:
+def _served_there(body: Mention, lead: str, analysis: Analysis) -> bool:
+    """在秘書處辦事, or 任開灤礦務局事."""
+    found = analysis.words.search(_SERVED, analysis.untagged(body.end, body.end + 4))
+    return found is not None and (not found["affairs"] or bool(analysis.words.search("{taking}$", lead)))
+
+
+def _from_wording(
+    analysis: Analysis, titled: list[Spell], relatives: set[Mention], linked: set[Mention]
+) -> Iterator[Spell]:
     words, outermost = analysis.words, analysis.outermost
     employers = {spell.organization for spell in titled if spell.kind == "tenure"}
     listed: Spell | None = None
@@ -138,6 +147,8 @@ def _from_wording(analysis: Analysis, titled: list[Spell], relatives: set[Mentio
                 if not _teaches(body, number, analysis):
                     yield from _each(listed)
             continue
+        elif _served_there(body, lead, analysis):
+            kind, mark = "tenure", "point"
         elif body not in employers and (after := _word_after(number, analysis)):
             mark = "until" if after["until"] else mark
         else:
@@ -145,7 +156,7 @@ def _from_wording(analysis: Analysis, titled: list[Spell], relatives: set[Mentio
         if kind == "tenure" and body in employers:
             continue
         holder = lives.about(body, analysis)
-        if holder is analysis.subject and before >= 0 and outermost[before] in relatives:
+        if holder is analysis.subject and body not in linked and before >= 0 and outermost[before] in relatives:
             if not words.search("{subject_again}", lead):
                 message = (
                     f"it is not clear whether “{outermost[before].name}” or the subject was at “{body.name}”. "
@@ -184,7 +195,7 @@ def find(analysis: Analysis, titled: list[Spell], relatives: set[Mention]) -> li
     found = [*_from_links(analysis, titled)] if analysis.arrows else []
     linked = {spell.position for spell in found}
     if analysis.subject and analysis.words.search(_ANY_CUE, analysis.between(0, len(analysis.text))):
-        worded = list(_from_wording(analysis, titled, relatives))
+        worded = list(_from_wording(analysis, titled, relatives, linked))
         dates = {(one.kind, one.holder.record, one.position): one.dates for one in worded}
         found = [one._replace(dates=dates.get((one.kind, one.holder.record, one.position), [])) for one in found]
         found += [spell for spell in worded if spell.position not in linked]
