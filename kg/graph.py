@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from kg.questions.conditions import Where
     from kg.questions.counts import Count
     from kg.questions.filters import Asked
+    from kg.questions.maps import Map
     from kg.questions.people import Person
     from kg.sparql.triple_store import TripleStore
 
@@ -202,7 +203,35 @@ class Graph(_Answering):
         from kg.questions import counts
 
         with database.opened(self.path) as connection:
-            return counts.count(connection, what, by, where, period, grade)
+            return counts.answer(connection, counts.ask(connection, what, by, where, period, grade))
+
+    def map(
+        self,
+        what: str,
+        out: PathLike | None = None,
+        *,
+        by: str = "place",
+        where: "Where | None" = None,
+        period: "PeriodLike | None" = None,
+        grade: str | None = None,
+        title: str | None = None,
+        greyscale: bool = False,
+        size: str | Sequence[float] | None = None,
+    ) -> "Map":
+        """Birthplaces (birth), native places (native) or the places of posts (posts), by place or by province.
+
+        The result has a `table` and `notes`, and shows as a picture in Jupyter. It is saved to `out` if that is given.
+        `size` is a width and a height in inches.
+
+        Raises:
+            KgError: a filter is wrong, or a picture would have nothing on it.
+        """
+        from kg.questions import maps
+
+        found = maps.locate(self.path, what, by, where, period, grade, title, greyscale, size)
+        if out is not None:
+            found.save(out)
+        return found
 
     def person(self, name: str) -> "Person":
         """One person's names and career, by any name or by id.

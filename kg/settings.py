@@ -60,6 +60,7 @@ class Settings:
     mcbd_url: str | None = None
     decisions: Path | None = None
     ids: Path | None = None
+    gazetteer: tuple[Path, ...] = ()  # the user's own lists of places
     layers: LayerSettings = LayerSettings()
     wikidata: WikidataSettings = WikidataSettings()
     words: dict[str, tuple[str, ...]] = field(default_factory=dict)  # additions to the lists of `kg.wording`
@@ -181,6 +182,9 @@ def _read(path: Path) -> Settings:
     for name in ("decisions", "ids"):
         if isinstance(values.get(name), str):
             values[name] = path.parent / values[name]
+    if isinstance(lists := values.get("gazetteer"), str | list):
+        lists = [lists] if isinstance(lists, str) else lists
+        values["gazetteer"] = [path.parent / one if isinstance(one, str) else one for one in lists]
     try:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:

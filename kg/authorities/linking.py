@@ -15,7 +15,7 @@ from kg.identity.side_files import SideFiles
 from kg.problems import KgError, counted
 from kg.saving import replacing
 from kg.settings import Settings
-from kg.store import database
+from kg.store import database, places
 
 CANDIDATES_EACH = 5
 _COUNTS = """
@@ -179,6 +179,7 @@ def link(
     with replacing(graph) as copy:
         with database.changed_copy(graph, copy) as connection:
             link_tables.fill(connection, ledger)
+            places.take_linked_points(connection)
             ((proposed, nil, described),) = connection.execute(_COUNTS, [name]).fetchall()
         ledger.save(path)
     return Linked(name, matcher.count, proposed, nil, described, notes)

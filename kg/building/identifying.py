@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.facts.traits import Sighting
 from kg.formats.finds import Inputs
 from kg.formats.tabular.corrections import Correction
+from kg.gazetteer import Gazetteer
 from kg.identity import decisions, pooling, register, resolution, side_files
 from kg.identity.ledger import Ledger
+from kg.identity.places import Places
 from kg.identity.register import Entry, Redirect, Register
 from kg.identity.side_files import SideFiles
 from kg.problems import KgError, Problem
@@ -78,8 +80,10 @@ def identify(connection: "DuckDBPyConnection", found: Inputs, graph: Path, setti
     kept = _open_register(graph, files, problems)
     pooled, ledger = pooling.gather(files, found.sheets, settings.encoding), Ledger.load(files.links)
     columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
+    places = Places(connection, Gazetteer(settings.gazetteer), kept.history)
+    places.divide(columns)
     resolved = resolution.resolve(
-        connection, pooled.decisions, found.corrections, ledger, kept, columns, settings.lexicon
+        connection, pooled.decisions, found.corrections, ledger, kept, columns, settings.lexicon, places
     )
     issued = kept.issue(resolved.clusters)
     kept.save()
@@ -118,5 +122,6 @@ def _store_reasons(connection: "DuckDBPyConnection", resolved: resolution.Resolv
         for one in resolved.applied
     ]
     schema.replace_table(connection, "decisions", resolution.Applied, applied)
-    labels = {entities.get(record, record): label for record, label in resolved.labels.items()}
+    chosen = (*resolved.place_labels.items(), *resolved.labels.items())
+    labels = {entities.get(record, record): label for record, label in chosen}
     schema.replace_table(connection, "labels", _Label, [_Label(*pair) for pair in labels.items()], temporary=True)

@@ -6,7 +6,7 @@ import typer
 from typer import Option
 
 import kg
-from kg.cli import annotating, graphs, networks, sources
+from kg.cli import annotating, graphs, maps, networks, sources
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -26,7 +26,7 @@ def _options(
 
 for command in (
     *(sources.build, graphs.sql, graphs.query, graphs.count, graphs.serve, graphs.export, graphs.publish),
-    *(networks.network, networks.sequences, networks.timeline, graphs.review, graphs.link),
+    *(networks.network, networks.sequences, networks.timeline, maps.map, graphs.review, graphs.link),
     *(sources.check, sources.convert, sources.date),
     *(annotating.score, annotating.agreement, annotating.train, annotating.tag),
 ):

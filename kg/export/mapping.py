@@ -139,6 +139,14 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
     if mcbd_url:
         optional.append(("rdfs:seeAlso", iri("", f"replace({literal(mcbd_url)}, '{{id}}', mcbd::VARCHAR)")))
     names = "(SELECT entity_id, name, name_key FROM records UNION SELECT entity_id, name, name_key FROM names)"
+    where = [
+        ("kg:province", text("province")),
+        ("kg:country", text("country")),
+        ("kg:latitude", typed("latitude", "xsd:double")),
+        ("kg:longitude", typed("longitude", "xsd:double")),
+        ("kg:precision", word("precision")),
+        ("kg:pointFrom", text("point_from")),
+    ]
     typed_names = f"(SELECT DISTINCT entity_id, type, name FROM names WHERE type IN {tuple(NAME_TYPES)} ORDER BY ALL)"
     return [
         Triples("entities", entity, [("rdf:type", one_of("kind", CLASSES)), ("rdfs:label", text("label"))], optional),
@@ -153,8 +161,7 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
             entity,
             [("skos:hiddenLabel", text("name_key"))],
         ),
-        Triples("(FROM places WHERE province NOTNULL)", entity, [("kg:province", text("province"))]),
-        Triples("(FROM places WHERE country NOTNULL)", entity, [("kg:country", text("country"))]),
+        Triples("places", entity, [("kg:placeDecided", word("decided"))], where),
         Triples(typed_names, entity, [(one_of("type", NAME_TYPES), text("name"))]),
     ]
 
@@ -222,17 +229,20 @@ def _posts(base: str) -> list[Triples]:
 
 
 def _facts(base: str) -> list[Triples]:
-    """Each fact is a plain triple, and once for every source a statement that says where it stands."""
+    """Each fact is a plain triple, and once for every source a statement that says where it stands.
+
+    What the gazetteer adds has no document, and is a statement of its own class.
+    """
     subject, predicate = iri(base, "coalesce(subject_id, document_id)"), one_of("property", PROPERTIES)
     value = f"coalesce('<' || {literal(base)} || object_id || '>', {text('value').value})"
     always: Always = [
-        ("rdf:type", constant("kg:Fact")),
         ("rdf:subject", subject),
         ("rdf:predicate", predicate),
         ("rdf:object", Term("", value, "")),
-        ("kg:document", iri(base, "document_id")),
         ("kg:basis", word("basis")),
     ]
+    stated: Always = [("rdf:type", constant("kg:Fact")), *always, ("kg:document", iri(base, "document_id"))]
+    inferred: Always = [("rdf:type", constant("kg:Inference")), *always]
     optional = [
         ("prov:wasDerivedFrom", iri(base, "mention_id")),
         ("kg:firstDay", day("first_day")),
@@ -241,7 +251,8 @@ def _facts(base: str) -> list[Triples]:
     distinct = f"(SELECT DISTINCT {subject.value} AS about, property, {value} AS said FROM facts ORDER BY ALL)"
     return [
         Triples(distinct, iri(base, "about"), [(predicate, Term("", "said", ""))]),
-        Triples("facts", iri(base, "fact_id"), always, optional),
+        Triples("(FROM facts WHERE document NOTNULL)", iri(base, "fact_id"), stated, optional),
+        Triples("(FROM facts WHERE document ISNULL)", iri(base, "fact_id"), inferred),
     ]
 
 

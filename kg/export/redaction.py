@@ -30,7 +30,7 @@ KEPT = {
     "mentions": "document document_id mention_id tag concept entity_id wikidata date inside",
     "merges": "entity_id record_id merged_with reason",
     "names": "document entity_id name type name_key mention_id",
-    "places": "entity_id label province country",
+    "places": "entity_id label province country decided precision point_from gazetteer_key",
     "problems": "file document location severity kind",
     "proposals": "entity_id authority candidate label wikidata",
     "records": "document record_id entity_id kind name concept wikidata name_key anchor",

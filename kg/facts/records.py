@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from kg.annotations.document import UNLINKED, Identifiers
 from kg.annotations.tags import ENTITY_KINDS, Kind
-from kg.facts import coreference
+from kg.facts import coreference, place_namesakes
 from kg.facts.mentions import Analysis, Mention, Record, digest
 from kg.facts.statements import Statements
 from kg.names import specificity
@@ -55,6 +55,7 @@ class Recorder:
     def __init__(self, analysis: Analysis, statements: Statements, postings: Postings) -> None:
         self._analysis, self._statements = analysis, statements
         self._words = analysis.words
+        self._prefixes = place_namesakes.prefixes(analysis)
         self._open: set[Mention] = set()
         self._places: dict[Mention, list[Mention]] = {}
         for body, place in postings:
@@ -143,6 +144,8 @@ class Recorder:
             if (town := self._analysis.before(mention)) and town.kind == "place" and not town.completions:
                 if key is None or mention.span.meaning.concept in _PARTS_OF_TOWNS:
                     key = self.of(town).key + fold(name)
+        if key and mention in self._prefixes:
+            key = self._prefixes[mention] + key
         if kind == "organization" and key and mention.children and self._is_branch(mention):
             key = None
         return self.add(kind, name, key or self._local_key(mention), mention, identifiers)

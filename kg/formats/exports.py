@@ -18,9 +18,10 @@ _OUR_VALUE = re.compile(r"\b(?:[a-z][0-9a-f]{16}|format_version)\b")
 _YEAR = re.compile(r"^y-?\d*$")
 _FEWEST_HEADERS = 3
 _DISTINCTIVE = 9  # so many of our headers do not meet in a table by chance
-# Formats that we write and never read: Turtle, N-Triples, JSON-LD, the XML ones, Parquet and QuickStatements.
+# Formats that we write and never read: Turtle, N-Triples, JSON-LD, the XML ones, Parquet, GeoJSON and QuickStatements.
 _NEVER_READ = re.compile(
     rb'@prefix \w+: <|<\w+:[^\s>]+> <\w+:[^\s>]+> |\[\{"@id":|<\?xml[^>]*>\s*<(?:rdf:RDF|graphml|gexf)\b|PAR1\x15'
+    rb'|\{"type": "FeatureCollection", "generator": "histkg"'
     rb'|Q\d+\t(?:P\d+\t|[ALD][a-z]{2,3}(?:-\w+)?\t")'
 )
 _PICTURE = re.compile(rb"\x89PNG|%PDF|<\?xml[^>]*>\s*<!DOCTYPE svg")

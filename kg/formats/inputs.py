@@ -104,6 +104,7 @@ class _Search:
         self.found, self.settings, self._drafts = found, found.settings, drafts
         self._graph = graph and Path(os.path.realpath(graph))
         self._seen: set[tuple[str, ...]] = set()
+        self._aids = {os.path.realpath(path) for path in (self.settings.ids, *self.settings.gazetteer) if path}
         self._here = os.getcwd()
 
     def _is_new(self, file: File) -> bool:
@@ -122,7 +123,9 @@ class _Search:
                 self.file(file, named=False)
 
     def named(self, file: File) -> None:
-        if file in self._less_brat(pairs.with_partner(file)):
+        if any(os.path.realpath(file.path) == os.path.realpath(path) for path in self.settings.gazetteer):
+            self.found.pass_over(file, "the settings give it as a list of places for the gazetteer.")
+        elif file in self._less_brat(pairs.with_partner(file)):
             self.file(file, named=True)
 
     def _less_brat(self, listing: Sequence[File]) -> list[File]:
@@ -136,10 +139,10 @@ class _Search:
         return others
 
     def _belongs_to_a_graph(self, file: File) -> bool:
-        """It lies beside a graph, or in its triple store, and so is no source that anyone would miss."""
+        """It lies beside a graph or in its triple store, or serves its build, so nobody would miss it as a source."""
         if file.members:
             return False
-        if self.settings.ids and os.path.realpath(file.path) == os.path.realpath(self.settings.ids):
+        if self._aids and os.path.realpath(file.path) in self._aids:
             return True
         if not (found := _OF_A_GRAPH.match(file.path)):
             return False

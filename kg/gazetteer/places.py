@@ -58,6 +58,8 @@ class Context(NamedTuple):
     """The source's language. Chinese (`zh`, `lzh`) counts as the country China."""
     nearby: tuple[str, ...] = ()
     """The other place names of the same text or column."""
+    kinds: tuple[str, ...] = ()
+    """The kinds of place that its tag allows. They tell the town 吉林 from the province, and rule nothing out."""
 
 
 class Reading(NamedTuple):

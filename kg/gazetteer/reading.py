@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from kg import resources
@@ -39,6 +39,7 @@ class Gazetteer:
         self._index = Index()
         self._readings: dict[tuple[str, Context], Reading] = {}
         self._surroundings: dict[tuple[str, ...], tuple[str | None, frozenset[str]]] = {}
+        self._parse = cache(partial(parsing.parse, self._index))
         self._add([row for path in own for row in own_places(Path(path))])
 
     def read(self, name: str, context: Context = NO_CONTEXT) -> Reading:
@@ -101,8 +102,8 @@ class Gazetteer:
         return None
 
     def _read(self, name: str, context: Context) -> Reading:
-        parse = parsing.parse(self._index, name)
-        above = parsing.parse(self._index, clean(context.parent)) if context.parent else None
+        parse = self._parse(name)
+        above = self._parse(clean(context.parent)) if context.parent else None
         if above and key_of(name):
             inner = parsing.parse(self._index, name, above.matches)
             if inner and (not parse or len(inner.rest) <= len(parse.rest)):
@@ -144,6 +145,7 @@ class Gazetteer:
             for match in found
             if match.place.kind != "prefecture" or not any(match.place in other.place.parents[:1] for other in found)
         ]
+        found = [m for m in found if m.place.kind in context.kinds and m.rank < Rank.MINOR] or found
         if stated and (best := _strongest(found)):
             return chosen(best, "parent")
         country, near = self._surroundings_of(context)
@@ -194,6 +196,7 @@ class Gazetteer:
                 added[place.key] = row.where
                 self._index.add(place, [row.name, *row.other_names])
                 self._readings.clear()
+                self._parse.cache_clear()
             rows = [row for row in rows if row not in ready]
 
     def _own_place(self, row: OwnPlace) -> Place:

@@ -3,7 +3,7 @@ WITH named AS (
     SELECT entity_id,
            list_sort(list(DISTINCT name) FILTER (type NOT IN ('courtesy', 'art'))) AS names,
            list_sort(list(DISTINCT name) FILTER (type IN ('courtesy', 'art'))) AS courtesy_names
-    FROM (SELECT entity_id, name, 'own' AS type FROM records UNION ALL SELECT entity_id, name, type FROM names)
+    FROM (SELECT entity_id, name, 'own' AS type FROM records UNION ALL SELECT entity_id, name, type FROM names WHERE document NOTNULL)
     GROUP BY entity_id
 ),
 recorded AS (

@@ -16,6 +16,7 @@ from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
 from kg.identity.locating import Index, Known, Unfit
+from kg.identity.places import Places
 from kg.identity.register import Register
 from kg.names.folding import fold
 from kg.problems import Problem
@@ -41,6 +42,7 @@ class Resolved:
     clusters: Clusters = field(default_factory=Clusters)
     applied: list[Applied] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)  # by record or role
+    place_labels: dict[str, str] = field(default_factory=dict)  # which give way to those
     problems: list[Problem] = field(default_factory=list)
     # The decisions again. Rows that named a person or a generic body now have keys, and so will follow it.
     keyed: list[Decision] = field(default_factory=list)
@@ -75,9 +77,11 @@ class _Resolver:
         ledger: Ledger,
         register: Register,
         words: Lexicon,
+        places: Places,
     ) -> None:
         self.words = words
         self.connection, self.ledger, self.register = connection, ledger, register
+        self.places = places
         self.cases = [_Case(one) for one in decisions]
         self.result = Resolved()
         self.conflicts: list[Problem] = []
@@ -85,7 +89,7 @@ class _Resolver:
 
     def follow_register(self) -> None:
         locating.list_records(self.connection, self.ledger.redirects())
-        self.register.follow(locating.sightings(self.connection))
+        self.register.follow([*locating.sightings(self.connection), *self.places.inferred()])
 
     def divide_successors(self) -> None:
         """A name is left whole if the user splits it, or decides on it by name alone."""
@@ -177,6 +181,7 @@ class _Resolver:
         table_ids.join(self.connection, clusters, self.conflicts)
         merging.merge_on_evidence(self.connection, clusters, self.conflicts)
         table_names.join(self.connection, clusters, self.conflicts)
+        self.result.place_labels = self.places.merge(clusters, self.conflicts)
         body_merging.merge_bodies(self.connection, clusters, self.words)
 
     def _keep_parted_rows_apart(self) -> None:
@@ -351,9 +356,10 @@ def resolve(
     register: Register,
     columns: Sequence[tuple[str, str]],
     words: Lexicon,
+    places: Places,
 ) -> Resolved:
     """`columns` are the tables and columns that hold record ids."""
-    resolver = _Resolver(connection, decisions, ledger, register, words)
+    resolver = _Resolver(connection, decisions, ledger, register, words, places)
     resolver.follow_register()
     resolver.divide_successors()
     if decisions:

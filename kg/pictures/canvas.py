@@ -38,8 +38,10 @@ class Picture(Figure):
         """Write .png, .svg or .pdf."""
         if (path := Path(out)).suffix.lower() not in ENDINGS:
             raise KgError(f"A picture cannot be written as {path.name}. End the name in {', '.join(ENDINGS)}.")
-        with replacing(path) as written, _quiet():
-            self.savefig(written, dpi=200)
+        # With no date and no random ids, the same picture gives the same bytes.
+        undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}.get(path.suffix.lower())
+        with replacing(path) as written, _quiet(), matplotlib.rc_context({"svg.hashsalt": "histkg"}):
+            self.savefig(written, dpi=200, metadata=undated)
         return path
 
 

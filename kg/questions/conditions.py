@@ -17,9 +17,10 @@ class Condition(NamedTuple):
     field: Field
     values: Sequence[str]
     negated: bool
+    shown: Sequence[str] = ()  # the values as names, where they are the ids of places
 
     def __str__(self) -> str:
-        values = (value or "empty" for value in self.values)
+        values = (value or "empty" for value in self.shown or self.values)
         return f"{self.field.name} is {'not ' * self.negated}{' or '.join(values)}"
 
     @property
@@ -72,6 +73,11 @@ def read(fields: Fields, where: Where | None) -> list[Condition]:
         if not equals or not name.removesuffix("!"):
             raise KgError(f"A condition is FIELD=VALUE or FIELD!=VALUE, and “{text}” is neither.")
         field, negated = fields.find(name.removesuffix("!").strip()), name.endswith("!")
+        if field.ids:  # a place stands for all that lies in it
+            field, shown = Field(field.name, [field.ids]), [value]
+            values = fields.places_within(value) if value else [""]
+        else:
+            values = shown = fields.values(field, value) if value else [""]
         earlier = found.get(key := (tuple(field.lookups), negated), Condition(field, [], negated))
-        found[key] = earlier._replace(values=[*earlier.values, *(fields.values(field, value) if value else [""])])
+        found[key] = earlier._replace(values=[*earlier.values, *values], shown=[*earlier.shown, *shown])
     return list(found.values())

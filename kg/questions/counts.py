@@ -28,19 +28,20 @@ class Count(NamedTuple):
     left_out: dict[str, int]
 
 
-class _Question(NamedTuple):
+class Question(NamedTuple):
     what: str
     by: list[Field]
     where: list[Condition]
     period: Years | None
     grade: str
+    subjects_only: bool = False
 
     @property
     def fields(self) -> list[Field]:
         return [*self.by, *(one.field for one in self.where)]
 
 
-def _rows(question: _Question) -> str:
+def _rows(question: Question) -> str:
     """Selects rows in the shape of `claims`. Those that stand for one thing to be counted share a `unit`."""
     if question.what == "careers":
         years = ", ".join(f"if(post_id ISNULL, claims.{one}, folded.{one}) AS {one}" for one in _YEARS)
@@ -62,11 +63,11 @@ def _rows(question: _Question) -> str:
     return f"SELECT *, hash(subject_id) AS unit FROM ({claims} UNION ALL BY NAME {bare})"
 
 
-def _tally(connection: "DuckDBPyConnection", question: _Question, subjects_only: bool) -> list[str]:
+def _tally(connection: "DuckDBPyConnection", question: Question) -> list[str]:
     """Make `tally`, with the values of each row and the number of the first reason to leave it out. Returns those."""
     parts = {f"by_{n}": field.joined(f"by_{n}") for n, field in enumerate(question.by)}
     parts |= {f"test_{n}": one.tested(f"test_{n}") for n, one in enumerate(question.where)}
-    reasons = {"only mentioned": "mentioned"} if subjects_only else {}
+    reasons = {"only mentioned": "mentioned"} if question.subjects_only else {}
     reasons |= {one.failure: f"NOT ({one.holds(f'test_{n}')})" for n, one in enumerate(question.where)}
     first, last = question.period or (None, None)
     connection.execute(resources.text("questions/grades.sql"))
@@ -120,8 +121,9 @@ def _namesakes(connection: "DuckDBPyConnection", field: Field, shown: set[object
     )
 
 
-def _answer(connection: "DuckDBPyConnection", question: _Question, subjects_only: bool) -> Count:
-    reasons, noun = _tally(connection, question, subjects_only), NOUNS[question.what]
+def answer(connection: "DuckDBPyConnection", question: Question) -> Count:
+    """It leaves the view `kept`, with the `unit`, the `person` and the values (`by_0`, …) of all that was counted."""
+    reasons, noun = _tally(connection, question), NOUNS[question.what]
     keys = [f"by_{n}" for n in range(len(question.by))]
     sizes = ", ".join([*keys, "count(DISTINCT person), count(DISTINCT unit)"])
     rows = _ordered(connection.execute(f"SELECT {sizes} FROM kept GROUP BY ALL").fetchall(), len(keys))
@@ -148,19 +150,19 @@ def _answer(connection: "DuckDBPyConnection", question: _Question, subjects_only
     return Count([*(field.name for field in question.by), "persons", "rows"], rows, notes, left_out)
 
 
-def count(
+def ask(
     connection: "DuckDBPyConnection",
     what: str,
     by: str | Sequence[str],
     where: Where | None,
     period: PeriodLike | None,
     grade: str | None,
-) -> Count:
+) -> Question:
     what, fields = one_of("thing to count", what, NOUNS), Fields(connection)
     names = [by] if isinstance(by, str) else list(by)
     if len({*names, "persons", "rows"}) < len(names) + 2:
         raise KgError("Two columns would have one name. Give each field once, and write Rows or Persons for your own.")
-    question = _Question(
+    question = Question(
         what=what,
         by=[fields.find(name) for name in names],
         where=conditions.read(fields, where),
@@ -169,4 +171,4 @@ def count(
     )
     asks_for_all = fields.find("kg:mentioned_only").lookups in [field.lookups for field in question.fields]
     has_subjects = connection.execute("FROM entities WHERE NOT mentioned_only LIMIT 1").fetchall()
-    return _answer(connection, question, what == "persons" and bool(has_subjects) and not asks_for_all)
+    return question._replace(subjects_only=what == "persons" and bool(has_subjects) and not asks_for_all)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg.gazetteer import Context, Gazetteer
 from kg.problems import KgError
 from kg.questions.lookup import GraphDirectory, candidates
 from kg.store.database import literal
@@ -35,6 +36,7 @@ class Field(NamedTuple):
     name: str
     lookups: Sequence[Lookup]  # the first that has a value for a claim decides
     kind: str | None = None  # of the entities whose names are its values
+    ids: Lookup | None = None  # of the places whose names are its values
 
     @property
     def owners(self) -> set[str]:
@@ -125,8 +127,10 @@ _BUILT_IN = {
     "birth_decade": _of_entity("person", "birth_year // 10 * 10"),
     "death_year": _of_entity("person", "death_year"),
     "birth_place": _of_home("birth_place", "coalesce(label, facts.value)"),
+    "birth_place_id": _of_home("birth_place", "object_id"),
     "birth_province": _of_home("birth_place", "province"),
     "native_place": _of_home("native_place", "coalesce(label, facts.value)"),
+    "native_place_id": _of_home("native_place", "object_id"),
     "native_province": _of_home("native_place", "province"),
     "wikidata": _of_entity("person", "wikidata"),
     "mcbd": _of_entity("person", "mcbd"),
@@ -137,6 +141,7 @@ _BUILT_IN = {
     "sector_basis": _of_entity("organization", "sector_basis"),
     "type": _of_entity("organization", "concept"),
     "place": _of_place("label"),
+    "place_id": _of_place("entity_id"),
     "province": _of_place("province"),
     "country": _of_place("country"),
     "title": _of_role(TENURE.name),
@@ -152,6 +157,12 @@ _BUILT_IN = {
     "source": _selected("document", "document", "coalesce(source, document)", "documents", "claim.document"),
     "document": _selected("document", "document", "document", "documents", "claim.document"),
 }
+_AREAS = [_BUILT_IN[name] for name in ("province", "birth_province", "native_province", "country")]
+_WITHIN = """
+WITH RECURSIVE below AS (
+    SELECT unnest(?) AS id UNION SELECT subject_id FROM facts JOIN below ON object_id = id WHERE property = 'within'
+) FROM below ORDER BY 1
+"""
 _KINDS_NAMED = {"person": "person", "organization": "organization", "parent": "organization"}
 _KINDS_NAMED |= dict.fromkeys(("place", "birth_place", "native_place"), "place")
 # Other names of built-in fields, most of them those under which a table's columns are read.
@@ -175,7 +186,10 @@ def _key(text: str) -> str:
 
 def _built_in(name: str, shown: str) -> Field | None:
     name = _SYNONYMS.get(name, name)
-    return Field(shown, [_BUILT_IN[name]], _KINDS_NAMED.get(name)) if name in _BUILT_IN else None
+    if name not in _BUILT_IN:
+        return None
+    kind = _KINDS_NAMED.get(name)
+    return Field(shown, [_BUILT_IN[name]], kind, _BUILT_IN[f"{name}_id"] if kind == "place" else None)
 
 
 def _near(asked: str, known: Iterable[str]) -> list[str]:
@@ -228,6 +242,11 @@ class Fields:
         advice = f"Did you mean {' or '.join(near)}?" if near else f"This graph has: {', '.join(dict.fromkeys(known))}."
         raise KgError(f"There is no field “{name}”. {advice}")
 
+    def places_within(self, asked: str) -> list[str]:
+        """The ids of the places of this name, and of all that lie in them."""
+        named = [one.id for one in candidates(GraphDirectory(self._connection), asked, ["place"])]
+        return [id_ for (id_,) in self._connection.execute(_WITHIN, [named]).fetchall()]
+
     def values(self, field: Field, asked: str) -> list[str]:
         """The values that a user means: as typed, or else in other letter case or characters, or by another name."""
         each = (
@@ -243,6 +262,9 @@ class Fields:
         found = [value for value in known if _key(value) == _key(asked)]
         if not found and field.kind:
             found = [one.label for one in candidates(GraphDirectory(self._connection), asked, [field.kind])]
+        if not found and any(one in _AREAS for one in field.lookups):
+            place = Gazetteer().read(asked, Context(kinds=("province", "country"))).place
+            found = [value for value in known if place and value == place.label]
         if found:
             return found
         near = _near(asked, known)

@@ -103,13 +103,22 @@ def _as_romanised(text: str, known: Sequence[Name]) -> list[Name]:
     return []
 
 
+def _as_place(directory: Directory, text: str) -> list[Name]:
+    """By whatever else the gazetteer calls it: 直隸省 finds 河北."""
+    from kg.gazetteer import Context, Gazetteer
+
+    reading = Gazetteer().read(text, Context(language="zh"))
+    return _as_written(directory, reading.place.label, ["place"]) if reading.place else []
+
+
 def candidates(directory: Directory, text: str, kinds: Sequence[str] = KINDS) -> list[Name]:
     """Everything that the text may mean, once each.
 
     Raises:
         KgError: nothing answers to it. The message has the nearest names.
     """
-    if not (found := _as_written(directory, text := text.strip(), kinds)):
+    found = _as_written(directory, text := text.strip(), kinds)
+    if not (found := found or (_as_place(directory, text) if [*kinds] == ["place"] else [])):
         known = directory.names(kinds, None)
         if not (found := _as_romanised(text, known) if re.search("[A-Za-z]", text) else []):
             labels = {fold(one.text): one.label for one in known}

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kg import resources
+from kg.gazetteer import Gazetteer
 from kg.problems import Problem
 from kg.settings import Settings
 from kg.store import folding, places, sectors, variables
@@ -11,10 +12,11 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-def derive(connection: "DuckDBPyConnection", settings: Settings) -> list[Problem]:
+def derive(connection: "DuckDBPyConnection", settings: Settings, *, nest: bool = True) -> list[Problem]:
+    """A migration does not `nest` places, so that the entities and facts of a stored graph stay as they were."""
     problems = variables.derive(connection, settings.variables, settings.lexicon)
     sectors.derive(connection, settings.lexicon)
-    places.derive(connection, settings.lexicon)
+    places.derive(connection, Gazetteer(settings.gazetteer), nest=nest)
     connection.execute(resources.text("store/counting.sql"))
     folding.derive(connection)
     connection.execute(resources.text("store/views.sql"))

@@ -68,7 +68,7 @@ def _from_format_1(connection: "DuckDBPyConnection") -> None:
     _forget_folders(connection)
     _join_claims(connection)
     schema.define_views(connection)
-    deriving.derive(connection, Settings())
+    deriving.derive(connection, Settings(), nest=False)
 
 
 # Each step takes a graph from that format to the next.

@@ -24,7 +24,7 @@ from kg.problems import KgError
 from kg.sparql.parts import Progress
 from kg.web.endpoint import MAX_QUERY_BYTES, SparqlService
 from kg.web.following import Follower
-from kg.web.pages import documents, entities, networks, overview, questions
+from kg.web.pages import documents, entities, maps, networks, overview, questions
 from kg.web.site import Download, Site, failure
 from kg.web.worker import Refusal
 
@@ -97,7 +97,7 @@ def application(follower: Follower, access: Access, seconds: float, max_rows: in
         Route("/documents", site.route(overview.documents)),
         Route("/problems", site.route(overview.problems)),
         Route("/evidence", site.route(overview.evidence)),
-        Route("/map", site.route(overview.map_)),
+        Route("/map", partial(maps.page, site)),
         Route("/entity/{id}", entity),
         Route("/document/{id:path}", site.route(documents.document)),
         Route("/passage/{id}", site.route(documents.passage)),

@@ -53,7 +53,7 @@ FROM authority_records WHERE entity_id = $id ORDER BY 1, 2;
 
 -- facts
 SELECT spelt(property) AS "property", value, entity(object_id) AS "value>", basis AS "known from", document AS source,
-       passage(fact_id) AS "source>"
+       if(document NOTNULL, passage(fact_id), NULL) AS "source>"
 FROM facts WHERE subject_id = $id AND facts.property <> 'attributes' AND NOT list_contains($shown, facts.property) ORDER BY 1, 2, 5, 6;
 
 -- relatives
@@ -78,7 +78,7 @@ FROM (SELECT *, NULL AS about, NULL AS claim_id FROM variables WHERE owner_id = 
 ORDER BY about NULLS FIRST, claim_id, 1, 2, 5;
 
 -- named_by
-SELECT label AS name, entity(subject_id) AS "name>", spelt(property) AS "as", document AS source, passage(fact_id) AS "source>"
+SELECT label AS name, entity(subject_id) AS "name>", spelt(property) AS "as", document AS source, if(document NOTNULL, passage(fact_id), NULL) AS "source>"
 FROM facts LEFT JOIN entities ON entity_id = subject_id WHERE object_id = $id AND property <> 'part_of' ORDER BY 3, 1, 4, 5;
 
 -- mentions
@@ -175,19 +175,9 @@ SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "pers
        entity(organization_id) AS "organisation>", document AS source, passage(id) AS "source>"
 FROM affiliations WHERE place_id IN $family ORDER BY first_year, id;
 
--- located
-SELECT entities.label AS place, entity(entity_id) AS "place>", latitude, longitude, coalesce(posts, 0) AS posts,
-       coalesce(natives, 0) AS natives, authority AS "coordinates from"
-FROM (SELECT DISTINCT ON (entity_id) * FROM authority_records WHERE latitude NOTNULL AND longitude NOTNULL ORDER BY authority)
-JOIN entities USING (entity_id)
-LEFT JOIN (SELECT place_id AS entity_id, count(*) AS posts FROM tenures GROUP BY 1) USING (entity_id)
-LEFT JOIN (SELECT object_id AS entity_id, count(DISTINCT subject_id) AS natives FROM facts
-           WHERE property IN ('birth_place', 'native_place') GROUP BY 1) USING (entity_id)
-ORDER BY 5 DESC, 6 DESC, 1, 2;
-
--- unlocated
-SELECT count(*) AS number FROM entities
-WHERE kind = 'place' AND entity_id NOT IN (SELECT entity_id FROM authority_records WHERE latitude NOTNULL AND longitude NOTNULL);
+-- whereabouts
+SELECT province, country, latitude, longitude, precision, decided AS "how it was decided", point_from AS "coordinates from"
+FROM places WHERE entity_id = $id;
 
 -- claim_passage
 SELECT document_id, start_char, end_char, mention_ids FROM claims WHERE claim_id = $id;

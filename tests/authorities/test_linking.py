@@ -250,6 +250,7 @@ def test_saved_answers_and_a_redirect(graph_of, built, wikidata):
     )
     graph = built()
     assert groups(graph, "person") == ["12"]
-    assert column(graph, "SELECT candidate FROM proposals") == ["Q8646"]
+    assert groups(graph, "place") == ["12"]
+    assert rows(graph, "SELECT round(latitude), point_from FROM places") == [(22, "wikidata")]
     assert set(rows(graph, "SELECT birth_year, round(latitude) FROM authority_records")) == {(1987, None), (None, 22)}
     assert column(graph, "SELECT birth_year FROM entities WHERE kind = 'person'") == [None]

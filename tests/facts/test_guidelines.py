@@ -56,7 +56,7 @@ def test_2_1_examples(graph_of):
     )
     assert facts(graph, "author", "press_agency") == {(None, "王曉賴"), (None, "申報館")}
     assert entities(graph, "work") == {"申報", "東方雜誌", "三民主義"}
-    assert entities(graph, "place") == {"南市", "上海", "上海市", "江蘇"}
+    assert entities(graph, "place") == {"南市", "上海", "江蘇"}
     assert facts(graph, "name_includes") == {("汪偽政府", "汪")}
 
 

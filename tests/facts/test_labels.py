@@ -32,7 +32,7 @@ def linked(folder, built):
 
 
 def facts(graph):
-    return rows(graph, "SELECT property, value FROM facts ORDER BY ALL")
+    return rows(graph, "SELECT property, value FROM facts WHERE document NOTNULL ORDER BY ALL")
 
 
 def test_an_unrelated_label_gives_a_title_nothing(linked):

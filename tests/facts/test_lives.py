@@ -27,12 +27,14 @@ def biography(graph_of, wording, date="1936"):
     ],
 )
 def test_what_the_wording_ties_to_the_subject(graph_of, wording, said):
-    assert dict(rows(biography(graph_of, wording), "SELECT property, value FROM facts")) == said
+    assert dict(rows(biography(graph_of, wording), "SELECT property, value FROM facts WHERE document NOTNULL")) == said
 
 
 def test_a_relative_keeps_his_own_birthplace(graph_of):
     graph = biography(graph_of, "父[沈守拙|pers.ind]，生於[浙江|loc]。")
-    assert column(graph, "SELECT label FROM facts JOIN entities ON entity_id = subject_id") == ["沈守拙"]
+    assert column(graph, "SELECT label FROM facts JOIN entities ON entity_id = subject_id WHERE document NOTNULL") == [
+        "沈守拙"
+    ]
 
 
 def test_further_names_are_typed(graph_of):

@@ -42,7 +42,9 @@ def test_each_row_is_one_claim_that_cites_its_row(table):
     assert tenures(graph) == RIGHT
     assert tenures(graph, "document, row, attributes")[0] == ("posts", 2, '{"page": "7"}')
     assert column(graph, "SELECT count(DISTINCT person_id) FROM tenures") == [2]
-    assert rows(graph, "SELECT property, value FROM facts WHERE subject_id NOTNULL") == [("part_of", "華源銀行")]
+    assert rows(graph, "SELECT property, value FROM facts WHERE subject_id NOTNULL AND document NOTNULL") == [
+        ("part_of", "華源銀行")
+    ]
     assert len(graph.query("staff", organization="華源銀行", year=1925)) == 1
 
 
@@ -152,7 +154,7 @@ def test_degrees_and_people(table, folder):
         ("學士", "西湖岸大學", None, "1908-12-31")
     ]
     assert rows(graph, "SELECT label, birth_year FROM entities WHERE kind = 'person'") == [("沈鶴汀", 1882)]
-    assert dict(rows(graph, "SELECT property, value FROM facts WHERE subject_id NOTNULL")) == {
+    assert dict(rows(graph, "SELECT property, value FROM facts WHERE subject_id NOTNULL AND document NOTNULL")) == {
         "birth_date": "1882",
         "native_place": "吳興",
         "attributes": '{"性別": "男"}',

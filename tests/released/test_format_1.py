@@ -51,6 +51,7 @@ def test_the_graph_opens_unchanged_with_all_its_rows(desk):
         found = pandas.read_csv(graph.export(f"{table}.csv", table=table), dtype=str, keep_default_na=False)
         assert sorted(found[right.columns].values.tolist()) == sorted(right.values.tolist())
     assert list(graph.query("career", person="方靜之").title) == ["科長"]
+    assert rows(graph, "SELECT DISTINCT province, round(latitude) FROM places WHERE label = '上海'") == [("江蘇", 31)]
     assert graph.network("colleagues").number_of_edges() > 0
     assert Path("graph.duckdb").read_bytes() == before
 
@@ -72,7 +73,8 @@ def test_a_rebuild_keeps_every_id_decision_and_link(desk, lost):
         assert_every_id_resolves(graph)
         assert (graph.report.decisions, problem_kinds(graph)) == ((5, 5), [])
         assert rows(graph, "SELECT label FROM entities WHERE wikidata = 'Q101'") == [("方靜之",)]
-        assert set(proposed) <= set(rows(graph, "FROM proposals"))
+        leads_to = resolving(graph)
+        assert {(leads_to[id_], *rest) for id_, *rest in proposed} <= set(rows(graph, "FROM proposals"))
     assert lost == "graph.ids.csv" or Path("graph.ids.csv").read_bytes().startswith(register)
 
 

@@ -63,8 +63,9 @@ def _body(page: Page, id_: str) -> dict[str, Any]:
 
 def _place(page: Page, id_: str) -> dict[str, Any]:
     _family(page, "within")
-    points = [row for row in page.rows("located") if row["place>"] == f"/entity/{id_}"]
-    return {"posts_here": page.table("posts_here"), "points": points}
+    located = (row for row in page.rows("whereabouts") if row["latitude"] is not None)
+    points = [row | {"place": page.values["label"]} for row in located]
+    return {"posts_here": page.table("posts_here"), "whereabouts": page.table("whereabouts"), "points": points}
 
 
 def _html(page: Page) -> Response:

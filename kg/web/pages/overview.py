@@ -44,8 +44,3 @@ def problems(page: Page) -> Response:
 def evidence(page: Page) -> Response:
     page.values["ids"] = page.asked.get("ids", "none").split()
     return page.render("listing", title="The passages behind a tie", rows=page.table("evidence"))
-
-
-def map_(page: Page) -> Response:
-    places, unlocated = page.table("located"), page.rows("unlocated")[0]["number"]
-    return page.render("map", places=places, points=page.rows("located"), unlocated=unlocated)

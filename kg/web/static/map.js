@@ -2,7 +2,7 @@
 const element = document.getElementById("map");
 const points = JSON.parse(element.dataset.points);
 const map = L.map(element, { preferCanvas: true, minZoom: 1, maxZoom: 9, scrollWheelZoom: false });
-map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth");
+map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth, GeoNames");
 map.fitBounds(points.map((point) => [point.latitude, point.longitude]), { maxZoom: 5, padding: [60, 60] });
 
 const world = await (await fetch("/static/libraries/world-atlas/land-50m.json")).json();
@@ -15,12 +15,30 @@ for (const ring of land.features[0].geometry.coordinates.flat()) {
 }
 L.geoJSON(land, { interactive: false, style: { color: "#b9b3a4", weight: 1, fillColor: "#faf8f3", fillOpacity: 1 } }).addTo(map);
 
-const most = Math.max(1, ...points.map((point) => point.posts + point.natives));
-points.forEach((point, n) => {
-  const radius = 5 + 12 * Math.sqrt((point.posts + point.natives) / most);
-  const label = Object.assign(document.createElement("span"), { textContent: point.place });
-  L.circleMarker([point.latitude, point.longitude], { radius, color: "#9c2f22", weight: 1, fillOpacity: 0.55 })
-    .bindTooltip(label, { permanent: n < 12, direction: "right", offset: [radius, 0] })
-    .on("click", () => location.assign(point["place>"]))
+const most = Math.max(...points.map((point) => point.rows ?? 1));
+const radiusOf = (number) => Math.min(4 * Math.sqrt(most), 26) * Math.sqrt(number / most);
+const labelled = points.map((point) => {
+  const radius = point.rows ? radiusOf(point.rows) : 7;
+  const label = Object.assign(document.createElement("span"), { textContent: `${point.place} ${point.rows ?? ""}` });
+  const fillOpacity = point.precision === "area" ? 0.12 : 0.55;
+  return L.circleMarker([point.latitude, point.longitude], { radius, color: "#9c2f22", weight: 1, fillOpacity })
+    .bindTooltip(label, { direction: "right", offset: [radius, 0] })
+    .on("click", () => point.place_id && location.assign(`/entity/${point.place_id}`))
     .addTo(map);
 });
+labelled[0].openTooltip();
+
+if (points[0].rows) {
+  const key = L.control({ position: "bottomleft" });
+  key.onAdd = () => {
+    const box = L.DomUtil.create("div", "map-key");
+    for (const number of new Set([1, Math.ceil(most / 4), most])) {
+      const row = L.DomUtil.create("div", "", box);
+      const size = `${2 * radiusOf(number)}px`;
+      Object.assign(L.DomUtil.create("span", "", row).style, { width: size, height: size });
+      row.append(number.toLocaleString("en"));
+    }
+    return box;
+  };
+  key.addTo(map);
+}
