@@ -66,7 +66,8 @@ def main() -> None:
     medians = {job: statistics.median(one[job][0] for one in rounds) for job in watched}
     for job, seconds in medians.items():
         times, cpu = [one[job][0] for one in rounds], statistics.median(one[job][1] for one in rounds)
-        line = f"{job:18} {seconds:6.2f} s ({min(times):.2f} to {max(times):.2f})  CPU {cpu:6.2f} s  {watched[job][2]:5,} MB"
+        line = f"{job:18} {seconds:6.2f} s ({min(times):.2f} to {max(times):.2f})"
+        line += f"  CPU {cpu:6.2f} s  {watched[job][2]:5,} MB"
         is_compared = options.peer and job not in ("peer", "the query alone")
         print(line + (f"  {medians['peer'] / seconds:.2f}x the peer" if is_compared else ""))
 

@@ -62,6 +62,7 @@ SCOPES = {
     "successors": Scope(claims="object_id IN $organization"),
     "units": _OF_UNITS,
 }
+_MOST_ROWS = 100_000
 # These tables say more of the claims in the scope, and may name further things.
 _ABOUT_CLAIMS = {"folds": "claim_id", "disputes": "id"}
 # Of these, the rows are kept whose id is named by a parameter or by a row above. Any other table is loaded whole.
@@ -78,8 +79,11 @@ class Scoped(NamedTuple):
     scope: Scope
     iris: Mapping[str, Sequence[str]]  # what each parameter names
 
-    def triples(self, connection: "DuckDBPyConnection", base: str, needed: parts.Parts) -> str:
-        """As N-Triples. Views with fewer rows take the place of the tables, so the connection serves nothing else."""
+    def triples(self, connection: "DuckDBPyConnection", base: str, needed: parts.Parts) -> str | None:
+        """As N-Triples, or None if they are too many to hold in memory.
+
+        Fewer rows take the place of the tables, so afterwards the connection is of no other use.
+        """
         ids = {name: [literal(iri.removeprefix(base)) for iri in iris] for name, iris in self.iris.items()}
         read = set(re.findall(r"\w+", " ".join(part.rows for part in needed.values())))
         conditions = {
@@ -93,7 +97,9 @@ class Scoped(NamedTuple):
         }
         named = [f"SELECT {id_}" for found in ids.values() for id_ in found]
         for table, condition in conditions.items():
-            connection.execute(f"CREATE TEMP TABLE {table} AS FROM graph.{table} WHERE {condition}")
+            rows = f"graph.{table} WHERE {condition} LIMIT {_MOST_ROWS}"
+            if connection.execute(f"CREATE TEMP TABLE {table} AS FROM {rows}").fetchall() == [(_MOST_ROWS,)]:
+                return None
             named.append(f"SELECT unnest([*COLUMNS('_id$')]) FROM temp.{table}")
         connection.execute(f"CREATE TEMP TABLE named_ids AS {' UNION '.join(named)}")
         for table in read & _NAMED.keys():

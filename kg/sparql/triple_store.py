@@ -14,6 +14,7 @@ from kg import resources
 from kg.export import rdf
 from kg.problems import KgError
 from kg.sparql import cache, parts, scopes
+from kg.sparql.damage import is_damage
 from kg.sparql.parts import Parts, Progress
 from kg.sparql.reach import reach_of
 from kg.sparql.results import Rows, as_rows
@@ -93,7 +94,10 @@ class Build:
         with self.loading(progress) as connection:
             return cache.renewed(connection, self.folder, self.version, self.parts, needed, progress)
 
-    def in_scope(self, scoped: scopes.Scoped, needed: Parts) -> str:
+    def in_scope(self, query: str, needed: Parts) -> str | None:
+        """The N-Triples of a query's scope. None if it has none, or one too large to hold."""
+        if not (scoped := scopes.scope_of(query)):
+            return None
         self._scopes_loaded += 1
         with self.opened() as connection:
             return scoped.triples(connection, self.prefixes["id"], needed)
@@ -108,22 +112,24 @@ class TripleStore:
         self.version = self._build.version
         self._memory, self._in_memory = Store(), set[str]()
         self._disk: tuple[cache.Kept, Store] | None = None
+        self._asked: cache.Kept | None = None  # the store of the latest query
         # A folder that cannot be written to only costs time.
         self._uses_disk = not self._build.is_small and os.access(graph.parent, os.W_OK)
 
     def _opened(self, kept: cache.Kept) -> Store:
+        self._asked = kept
         if not self._disk or self._disk[0] != kept:
             self._disk = kept, Store.read_only(kept.store)
         return self._disk[1]
 
     def _store_for(self, query: str, progress: Progress | None) -> Store:
-        build = self._build
+        build, self._asked = self._build, None
         if (needed := build.needs(query)).keys() <= self._in_memory:
             return self._memory
         if kept := build.kept(needed):
             return self._opened(kept)
-        if not build.is_much_asked and (scoped := scopes.scope_of(query)):
-            (store := Store()).load(build.in_scope(scoped, needed), RdfFormat.N_TRIPLES, lenient=True)
+        if not build.is_much_asked and (triples := build.in_scope(query, needed)) is not None:
+            (store := Store()).load(triples, RdfFormat.N_TRIPLES, lenient=True)
             return store
         if self._uses_disk:
             try:
@@ -144,22 +150,35 @@ class TripleStore:
         columns, rows = as_rows(self._store_for(query, progress).query(query, prefixes=self._build.prefixes))
         return columns, chain(list(islice(rows, 1)), rows)
 
+    def _discards(self, error: Exception) -> bool:
+        """Throws the store on disk away, if the error says that it is damaged or gone."""
+        if not (self._asked and is_damage(error)):
+            return False
+        self._asked.discard()
+        return True
+
+    def _rows(self, name: str, rows: Iterator[tuple[object, ...]]) -> Iterator[tuple[object, ...]]:
+        try:
+            yield from rows
+        except (OSError, RuntimeError) as error:
+            advice = ". The damaged triples were thrown away, so ask again." if self._discards(error) else ""
+            raise KgError(f"{name} could not be answered to the end: {error}{advice}") from None
+
     def ask(self, name: str, query: str, progress: Progress | None = None) -> Rows:
         """The columns and rows of an answer. The prefixes of the dumps need not be declared."""
         try:
+            # A mistake should not come to light only after a long load. SERVICE would ask another server twice.
             if self._build.needs(query) == self._build.parts and "SERVICE" not in query.upper():
-                Store().query(query, prefixes=self._build.prefixes)  # so that a mistake is not found after a long load
+                Store().query(query, prefixes=self._build.prefixes)
             try:
-                return self._begin(query, progress)
-            except Rebuilt:
-                self._start(self._build.graph)
-            except (OSError, RuntimeError):
-                if "SERVICE" in query.upper():  # then the fault is most likely the other server's
+                columns, rows = self._begin(query, progress)
+            except (Rebuilt, OSError, RuntimeError) as error:
+                if not (isinstance(error, Rebuilt) or self._discards(error)):
                     raise
-                for kept in cache.stores(self._build.folder):
-                    kept.discard()
-            return self._begin(query, progress)
+                self._start(self._build.graph)
+                columns, rows = self._begin(query, progress)
         except SyntaxError as error:
             raise KgError(f"{name} is not a valid SPARQL query: {str(error)[:300]}") from None
         except (OSError, RuntimeError) as error:
             raise KgError(f"{name} could not be answered: {error}") from None
+        return columns, self._rows(name, rows)

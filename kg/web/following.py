@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from kg.problems import KgError
 from kg.saving import scratch_folder
-from kg.sparql import cache, scopes
+from kg.sparql import cache
 from kg.sparql.parts import Parts, Progress
 from kg.sparql.reach import reach_of
 from kg.sparql.triple_store import Build, version_of
@@ -146,10 +146,10 @@ class Follower:
             if kept := build.kept(needed):
                 return Source(build.prefixes, kept)
             try:
-                if scoped := scopes.scope_of(query):
+                if (triples := await asyncio.to_thread(build.in_scope, query, needed)) is not None:
                     if build.is_much_asked and (not self._warming or self._warming.done()):
                         self._warming = asyncio.create_task(self._warm(needed))
-                    return Source(build.prefixes, None, await asyncio.to_thread(build.in_scope, scoped, needed))
+                    return Source(build.prefixes, None, triples)
                 await self._load(needed)
             except KgError:
                 # The build may have given way to the next meanwhile, or its folder been deleted.

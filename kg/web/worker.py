@@ -13,6 +13,8 @@ from typing import IO, NamedTuple, cast
 import pyoxigraph
 from pyoxigraph import QueryResultsFormat, QueryTriples, RdfFormat, Store
 
+from kg.sparql.damage import is_damage
+
 MAX_ANSWER_BYTES = 256 * 2**20
 MAX_MEMORY_BYTES = 4 * 2**30
 UNREADABLE = 503  # the status when the store cannot be read
@@ -120,8 +122,7 @@ def main() -> None:
                 f"The query is not valid SPARQL, and updates are not offered: {error}"[:1000].encode(),
             )
         except (OSError, RuntimeError, ValueError) as error:
-            is_damaged = isinstance(error, OSError) or "corruption" in str(error).lower()
-            reply = UNREADABLE if is_damaged else 500, "text/plain", f"The query failed: {error}"[:1000].encode()
+            reply = UNREADABLE if is_damage(error) else 500, "text/plain", f"The query failed: {error}"[:1000].encode()
         if sys.platform != "win32":
             signal.alarm(0)
         sys.stdout.buffer.write(f"{reply[0]} {reply[1]} {len(reply[2])}\n".encode() + reply[2])

@@ -139,6 +139,24 @@ def test_an_edited_copy_of_a_ready_made_query_has_no_scope(invented, tmp_path):
     assert [len(graph.query(tmp_path / "career.rq", person=person))] == column(graph, "SELECT count(*) FROM tenures")
 
 
+def test_a_scope_that_is_too_large_is_not_cut_short(invented, monkeypatch):
+    monkeypatch.setattr(scopes, "_MOST_ROWS", 2)
+    graph, expected = invented
+    with database.opened(graph.path) as connection:
+        text = library.find("career").bound({"person": next(iter(PEOPLE))}, GraphDirectory(connection))
+    assert answer(graph, text) == expected(text) and expected(text).total() > 2
+
+
+def test_a_mistake_in_a_query_leaves_the_store_alone(graph_of):
+    graph = graph_of(BIOGRAPHY)
+    graph.query(TITLES)
+    before = cache.stores(cache.folder_of(graph.path))
+    for mistake in ("SELECT * { ?t kg:title ?x FILTER kg:unknown(?x) }", "SELECT * { ?s ?p }"):
+        with pytest.raises(kg.KgError):
+            graph.query(mistake)
+    assert cache.stores(cache.folder_of(graph.path)) == before
+
+
 def edit(folder, other, chance):
     """Removes a document, gives it other contents, or brings it back."""
     source = chance.choice(sorted(other.glob("*.xmi")))
