@@ -138,7 +138,8 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
     ]
     if mcbd_url:
         optional.append(("rdfs:seeAlso", iri("", f"replace({literal(mcbd_url)}, '{{id}}', mcbd::VARCHAR)")))
-    names = "(SELECT entity_id, name, name_key FROM records UNION SELECT entity_id, name, name_key FROM names)"
+    every = "SELECT entity_id, name, name_key FROM records UNION SELECT entity_id, name, name_key FROM names"
+    names = f"({every} WHERE document NOTNULL)"  # the gazetteer's names serve only to find a place
     where = [
         ("kg:province", text("province")),
         ("kg:country", text("country")),
@@ -157,7 +158,7 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
         ),
         # The folded keys let a query find a name in whichever characters it is typed.
         Triples(
-            f"(SELECT entity_id, name_key FROM {names} EXCEPT SELECT entity_id, name FROM {names} ORDER BY ALL)",
+            f"(SELECT entity_id, name_key FROM ({every}) EXCEPT SELECT entity_id, name FROM {names} ORDER BY ALL)",
             entity,
             [("skos:hiddenLabel", text("name_key"))],
         ),

@@ -197,10 +197,12 @@ class Answers:
             (name, PEOPLE.get(name), f"http://www.wikidata.org/entity/{ITEMS[name]}" if name in ITEMS else None, None)
         ]
 
-    def native_places(self, people=PEOPLE):
-        return heads(
-            (one.value, one.person) for one in self.facts if one.what == "nativePlace" and one.person in people
-        )
+    def homes(self, people):
+        return [(one.value, one.person) for one in self.facts if one.what == "nativePlace" and one.person in people]
+
+    def native_places(self):
+        within = {"上海": "江蘇", "無錫": "江蘇", "北京": "河北", "吳興": "浙江"} | WITHIN
+        return heads((place, person) for home, person in self.homes(PEOPLE) for place in upwards(home, within))
 
     def natives(self, place):
         words = {"birthPlace": "birthplace", "nativePlace": "native place"}
@@ -231,7 +233,7 @@ class Answers:
         ]
 
     def staff_origins(self, body):
-        return self.native_places({one.person for one in self.under(body, self.posts)})
+        return heads(self.homes({one.person for one in self.under(body, self.posts)}))
 
     def staff_schools(self, body):
         staff = {one.person for one in self.under(body, self.posts)}
