@@ -126,7 +126,7 @@ class _Writer:
         sizes = Counter[str]()
         for result in results:
             self.add_problems(result.problems)
-            for table, batch in result.tables.items():
+            for table, batch in result.parts():
                 waiting[table].append(batch)
                 sizes[table] += batch.get_total_buffer_size()
                 if sizes[table] > _INSERTED_AT_ONCE:

@@ -66,7 +66,7 @@ def extract(document: Document, settings: Settings, rows: Rows) -> Analysis:
     rows.facts += statements.facts.values()
     rows.names += statements.names.values()
     rows.documents.append(_document_row(analysis, date))
-    rows.mentions += [_mention_row(mention, mention.id, analysis) for mention in analysis.mentions if mention.id]
+    rows.mentions += (_mention_row(one, own_id, analysis) for one in analysis.mentions if (own_id := one.id))
     rows.links += _link_rows(analysis)
     rows.records += _record_rows(analysis, statements.names.values())
     rows.problems += [one._replace(file=one.file or document.file, document=document.name) for one in analysis.problems]
@@ -114,7 +114,7 @@ def _tie(kin: relatives.Kin, analysis: Analysis) -> relations.Tie:
 
 
 def _report_tags(analysis: Analysis) -> None:
-    unknown = [mention for mention in analysis.mentions if mention.id and not mention.span.meaning.known]
+    unknown = [mention for mention in analysis.mentions if not mention.span.meaning.known and mention.id]
     counts = Counter(mention.span.tag for mention in unknown)
     for mention in unknown:
         if count := counts.pop(tag := mention.span.tag, 0):
@@ -202,7 +202,7 @@ def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
         return {}
     starts, styles, further = (defaultdict[Any, list[Any]](list) for _ in range(3))
     for mention in analysis.mentions:
-        if mention.record and mention.id:
+        if mention.record and mention.record.id in local and mention.id:
             starts[mention.record.id].append(mention.start)
     for name in names:
         if name.type in ("courtesy", "art"):

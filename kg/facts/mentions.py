@@ -1,9 +1,10 @@
 """A document's spans as a tree of mentions: the state that the other steps work on."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import pairwise
 from typing import NamedTuple, final
 
 from kg.annotations.document import Document, Identifiers, Link, Span
@@ -50,9 +51,9 @@ class Mention:
     end: int
     kind: Kind
     name: str
-    id: str | None = None
+    id_format: str | None = None  # its id, less the offsets. Millions of whole ids would take much memory
     parent: "Mention | None" = None
-    children: "list[Mention]" = field(default_factory=list)
+    children: "Sequence[Mention]" = ()
     group: "list[Mention] | None" = None  # the mentions that corefer, the one with the best name first
     completions: "list[Mention] | None" = None  # for a shared piece of discontinuous names, those names
     record: Record | None = None
@@ -61,6 +62,10 @@ class Mention:
     @classmethod
     def of(cls, span: Span, text: str, kind: Kind) -> "Mention":
         return cls(span, span.start, span.end, kind, clean(text[span.start : span.end]))
+
+    @property
+    def id(self) -> str | None:
+        return self.id_format and self.id_format % (self.start, self.end)
 
     def enclosing(self, kind: str) -> "Mention | None":
         parent = self.parent
@@ -106,7 +111,11 @@ class Analysis:
         # Part of the ids of mentions and claims, so that a name and an offset never come to mean another passage.
         self.digest = digest(document.name + self.text)
         self.problems: list[Problem] = document.problems
-        self.by_span = {span: Mention.of(span, self.text, span.meaning.kind) for span in document.spans}
+        self.by_span: dict[Span, Mention] = {}
+        names: dict[str, str] = {}  # a table repeats its names, and its mentions then share one string
+        for span in document.spans:
+            self.by_span[span] = mention = Mention.of(span, self.text, span.meaning.kind)
+            mention.name = names.setdefault(mention.name, mention.name)
         self.mentions = list(self.by_span.values())
         self.outermost: list[Mention] = []
         self.records: dict[str, Record] = {}
@@ -122,32 +131,35 @@ class Analysis:
         self.linked_fields: set[Mention] = set()  # the fields of study that an unlabelled link gives to a degree
         self.nest()
         start = end = repeats = -1
+        id_format = f"m{self.digest}-%d-%d"
         for mention in self.mentions:
             if mention.start == start and mention.end == end:
                 repeats += 1
-                mention.id = f"m{self.digest}-{start}-{end}-{repeats}"
+                mention.id_format = f"{id_format}-{repeats}"
             else:
                 start, end, repeats = mention.start, mention.end, 1
-                mention.id = f"m{self.digest}-{start}-{end}"
+                mention.id_format = id_format
 
     def nest(self) -> None:
         """Sort the mentions, and put each under the innermost one that contains it."""
-        self.mentions.sort(key=_order)
+        # The cells of a table are mostly in order already, and a key for each would take much memory.
+        if not all(one.start < other.start for one, other in pairwise(self.mentions)):
+            self.mentions.sort(key=_order)
         outermost: list[Mention] = []
         stack: list[Mention] = []
         for mention in self.mentions:
             while stack and (stack[-1].end < mention.end or stack[-1].end <= mention.start):
                 stack.pop()
-            mention.children.clear()
+            mention.children = ()
             if stack:
                 mention.parent = stack[-1]
-                stack[-1].children.append(mention)
+                stack[-1].children = (*stack[-1].children, mention)
             else:
                 outermost.append(mention)
             stack.append(mention)
         self.outermost = outermost
 
-    def overlapping(self, start: int, end: int, among: list[Mention] | None = None) -> Iterator[Mention]:
+    def overlapping(self, start: int, end: int, among: Sequence[Mention] | None = None) -> Iterator[Mention]:
         """Outer mentions before those inside them."""
         siblings = self.outermost if among is None else among
         position = bisect_left(siblings, start + 1, key=lambda mention: mention.end)

@@ -1,6 +1,7 @@
 """The facts in a table: each row is one claim, and rows with one key are one person."""
 
 import json
+from collections.abc import Iterator
 
 from kg.annotations.document import Row
 from kg.facts import claims, cues, table_dates, table_people, table_relations
@@ -11,6 +12,8 @@ from kg.facts.statements import Statements
 from kg.facts.table_dates import Cells
 from kg.facts.table_things import Things
 from kg.names.folding import fold_person
+
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _record_relative(row: Row, cells: Cells, analysis: Analysis, recorder: Recorder, statements: Statements) -> None:
@@ -47,7 +50,7 @@ def _state(row: Row, cells: Cells, statements: Statements) -> None:
 
 
 def _attributes(row: Row) -> str | None:
-    return json.dumps(row.attributes, ensure_ascii=False) if row.attributes else None
+    return _as_json(row.attributes) if row.attributes else None
 
 
 def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
@@ -93,12 +96,12 @@ def _claim(row: Row, cells: Cells, analysis: Analysis) -> ClaimRow:
     return claim
 
 
-def read(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
-    """The claims of a table."""
+def read(analysis: Analysis, statements: Statements) -> Iterator[ClaimRow]:
+    """The claims of a table, one by one, since there may be millions."""
     analysis.genre, by_span = "table", analysis.by_span
     rows = [(row, {field: by_span[span] for field, span in row.cells.items()}) for row in analysis.document.rows]
     recorder = Recorder(analysis, statements, ((cells.get("organization"), cells.get("place")) for _, cells in rows))
-    statements.state(None, "columns", json.dumps(analysis.document.columns, ensure_ascii=False), None, "row")
+    statements.state(None, "columns", _as_json(analysis.document.columns), None, "row")
     for _, cells in rows:
         table_dates.date_cells(cells, analysis)
     table_people.record(rows, analysis, recorder)
@@ -107,9 +110,7 @@ def read(analysis: Analysis, statements: Statements) -> list[ClaimRow]:
             _record_relative(row, cells, analysis, recorder, statements)
     Things(rows, analysis, statements, recorder).record()
     recorder.record_all()
-    found = []
     for row, cells in rows:
         _state(row, cells, statements)
         if row.claim:
-            found.append(_claim(row, cells, analysis))
-    return found
+            yield _claim(row, cells, analysis)

@@ -14,6 +14,7 @@ _CLAUSE = re.compile(r"[^\W_]+(?: [^\W_]+)*")
 _OFFSET = re.compile(r":(\d+)-\d+")
 _CLAUSE_END, _CONTEXT = 6, 12  # characters
 _SOURCE_SAMPLE, _OWN_SAMPLE = 12, 32
+_PIECE = 2**20  # characters; all the words of a large table at once would take much memory
 
 
 def is_local(merge_key: str) -> bool:
@@ -87,9 +88,10 @@ class Source:
 
     def __init__(self, name: str, text: str, *, is_table: bool) -> None:
         self._text, self._is_table = text, is_table
-        self._name, self._digest = digest(name)[:8], digest("".join(text.split()))
+        pieces = ("".join(text[start : start + _PIECE].split()) for start in range(0, len(text), _PIECE))
+        self._name, self._digest = digest(name)[:8], digest("".join(pieces))
         # Both ends of each clause, so that a correction inside a long one changes little.
-        clauses = set(_CLAUSE.findall(text))
+        clauses = {clause[0] for clause in _CLAUSE.finditer(text)}
         ends = [clause[:_CLAUSE_END] for clause in clauses] + [clause[-_CLAUSE_END:] for clause in clauses]
         self._sample = _sample(ends, _SOURCE_SAMPLE)
 

@@ -1,8 +1,9 @@
 """A table of claims, people, bodies or places. It becomes one document: a line for each row, a span for each cell."""
 
+import io
 import re
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Literal
 
@@ -39,8 +40,11 @@ class _Builder:
         self.headers, self.columns, self.sort = table.headers, layout.columns, layout.sort
         self.tags, self.words, self.in_pieces = tags, words, in_pieces
         self.document = Document("", metadata=Metadata(genre="table"), columns=layout.fields(table.headers))
-        self.pieces: list[str] = []
-        self.length = 0
+        self.text = io.StringIO(newline="")
+        # Cells repeat, so each wording is looked at once. What is the same in many rows is one object, to save memory.
+        self.value, self.whole = cache(tables.value), cache(tables.whole)
+        self.no_features, self.no_names = dict[str, str](), list[tuple[str, str]]()
+        self.length = self.line_start = 0
         self.titles = Counter[str]()
         used = {
             n
@@ -76,22 +80,24 @@ class _Builder:
         return field in row_fields.BOUNDS or any(one in self.columns for one in related)
 
     def _write(self, text: str) -> None:
-        self.pieces.append(text)
-        self.length += len(text)
+        self.length += self.text.write(text)
 
     def _span(self, start: int, tag: str) -> Span:
-        self.document.spans.append(span := Span(start, self.length, {}, tag, self.tags[tag]))
+        self.document.spans.append(span := Span(start, self.length, self.no_features, tag, self.tags[tag]))
         return span
 
     def _cell(self, text: str, tag: str) -> Span:
-        start = self.length
+        start = self._new_cell()
         self._write(text)
-        span = self._span(start, tag)
-        self._write("\t")
-        return span
+        return self._span(start, tag)
+
+    def _new_cell(self) -> int:
+        if self.length > self.line_start:
+            self._write("\t")
+        return self.length
 
     def _organization(self, name: str, units: list[str]) -> Span:
-        start, separator = self.length, "" if HAN.search(name) else ", "
+        start, separator = self._new_cell(), "" if HAN.search(name) else ", "
         self._write(name)
         if units := [unit for unit in dict.fromkeys(units) if fold(unit) != fold(name)]:
             self._span(start, "org")
@@ -100,9 +106,7 @@ class _Builder:
             opening = self.length
             self._write(unit.removeprefix(name).lstrip(", "))
             self._span(opening, "comp.lev")
-        span = self._span(start, "org")
-        self._write("\t")
-        return span
+        return self._span(start, "org")
 
     def _report(self, number: int, severity: Severity, kind: str, message: str) -> None:
         self.document.problems.append(Problem(severity, kind, message, f"row {number}"))
@@ -136,7 +140,7 @@ class _Builder:
         return claim
 
     def add(self, number: int, raw: list[str]) -> None:
-        cells = list(map(tables.value, raw))
+        cells = list(map(self.value, raw))
         if any(cells[len(self.headers) :]):
             message = (
                 "it has more cells than the header, so it is left out. Put quotes round cells that hold the separator."
@@ -149,7 +153,7 @@ class _Builder:
             for field, columns in self.columns.items()
             if (found := [cells[n] for n in columns if cells[n]])
         }
-        attributes = {name: tables.whole(cells[n]) for n, name in self.variables if cells[n]}
+        attributes = {name: self.whole(cells[n]) for n, name in self.variables if cells[n]}
         if self.has_bounds:
             row_fields.fill_open_dates(said)
         if self.sort in ("bodies", "places"):
@@ -217,15 +221,16 @@ class _Builder:
             attributes.setdefault(self._header("relation"), said["relation"][0])
         if person_id:
             attributes["person_id"] = person_id
+        other_names = [(name, "variant") for name in names[1:]] + list(row_fields.further_names(said))
         self._end_row(
             Row(
                 number=number,
                 start=start,
-                end=self.length - 1,
+                end=self.length,
                 person_key=f"#{person_id}" if person_id else fold_person(name) if names else f"@{cited}",
                 cells=spans,
                 claim=claim,
-                other_names=[(name, "variant") for name in names[1:]] + list(row_fields.further_names(said)),
+                other_names=other_names or self.no_names,
                 cited=cited,
                 named=bool(names),
                 attributes=attributes,
@@ -251,7 +256,7 @@ class _Builder:
         row = Row(
             number=number,
             start=start,
-            end=self.length - 1,
+            end=self.length,
             person_key="",
             cells=spans,
             claim=None,
@@ -268,11 +273,12 @@ class _Builder:
         if self.sort in ("people", "bodies", "places"):
             rows = self.document.rows
             self._write("\n" * (number - 1 - (rows[-1].number if rows else 0)))
+        self.line_start = self.length
         return self.length
 
     def _end_row(self, row: Row) -> None:
         self.document.rows.append(row)
-        self.pieces[-1] = "\n"
+        self._write("\n")
 
     def _header(self, field: str) -> str:
         return self.headers[self.columns[field][0]] if field in self.columns else field
@@ -317,7 +323,7 @@ def read(file: File, workbook: bool, sheet: str | None, settings: Settings, tags
         builder.add(number, cells)
         count += 1
     document, fate = builder.document, [layout.described(table.headers)]
-    document.text = "".join(builder.pieces)
+    document.text = builder.text.getvalue()
     if builder.variables:
         fate.append("variables: " + ", ".join(name for _, name in builder.variables))
     mend = None
