@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -24,6 +24,7 @@ from kg.store import overwriting
 
 Change = Callable[[Sequence[Document]], list[Document]]
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Written(NamedTuple):
@@ -75,16 +76,27 @@ def _as_annotated(document: Document, lost: Counter[str]) -> Document:
     return replace(document, text=document.text[:until], spans=placed, placed_until=None)
 
 
+def _is_held_whole(document: Document, to: str) -> bool:
+    """XMI holds all that a tagger drafts, unless the text has control characters."""
+    said = "".join([document.text, *filter(None, astuple(document.metadata))])
+    return to == "xmi" and not _NOT_IN_XML.search(said)
+
+
 def _convert_batch(
-    settings: Settings, to: str, change: Change, read: Iterable[Document], unread: list[Problem]
+    settings: Settings, to: str, change: Change | None, read: Iterable[Document], unread: list[Problem]
 ) -> Batch:
-    format_, tags, documents = registry.FORMATS[to], Tags(settings.tags), change(list(read))
+    format_, tags, documents = registry.FORMATS[to], Tags(settings.tags), (change or list)(list(read))
     written, problems, lost = [], list(unread), Counter[str]()
     for document in documents:
         problems += [one._replace(file=document.file, document=document.name) for one in document.problems]
         document = format_.fit(_as_annotated(document, lost), lost)
         if not document.text.strip():
             lost["documents with no text"] += 1
+            continue
+        if change and _is_held_whole(document, to):
+            # Reading a draft back would take time and find no loss.
+            contents, listed = {".xmi": xmi.write(document)}, structures.of(document)
+            written.append(Written(document.name, f"!{document.name}", document.position, contents, set(), listed))
             continue
         try:
             contents, again = format_.round_trip(document, tags)
@@ -177,11 +189,11 @@ def convert(
     to: str,
     settings: Settings,
     progress: Progress | None,
-    change: Change = list,
+    change: Change | None = None,
     *,
     in_workers: bool = True,
 ) -> Converted:
-    """`change` is applied to each batch of documents between reading and writing."""
+    """`change` turns each batch of documents into drafts, between reading and writing."""
     to = one_of("format", to, registry.WRITTEN)
     if to != "inception" and output.exists() and not output.is_dir():
         raise KgError(f"{output} is a file. Give a folder to write into.")

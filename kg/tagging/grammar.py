@@ -12,11 +12,12 @@ from kg.wording import with_additions
 _CLAUSE = re.compile(r"[^。，、；：！？（）【】〔〕\[\]［］「」『』《》\s]+")
 _YEAR_IN_A_CELL = re.compile(r"1[89]\d\d(?:[-–—~～]1[89]\d\d)?")
 _LEAD = "{entry_lead}*"
-_INNER_VERB = "{entry_inner_verbs}|{entry_bare_verbs}(?!{entry_no_post})"
+_PRACTISING = "{entry_practising}(?={entry_professions})"
+_INNER_VERB = "{entry_inner_verbs}|{entry_bare_verbs}(?!{entry_no_post})|" + _PRACTISING
 _SENT = "{entry_after_verb}|{entry_sent_to}(?:{entry_countries}(?!{entry_not_country})|.{2,3}?(?={entry_world}))"
 _VERB = (
     "(?P<study>{entry_studied_at}|{entry_graduated}(?=.{4}))|{entry_served_in}"
-    "|(?P<post>{entry_verbs})(?!{entry_no_post})"
+    "|(?P<post>{entry_verbs}(?!{entry_no_post})|" + _PRACTISING + ")"
 )
 _LONGEST_CLAUSE, _LONGEST_SHORT_NAME = 400, 6
 
@@ -133,14 +134,16 @@ def _verbless(draft: Draft, start: int, end: int) -> int:
     """A clause with no such verb, which may go on with the one before. Returns where its own words begin."""
     here = _after_lead(draft, start, end)
     goes_on = draft.match("{entry_and}|{entry_also}|{entry_late}", start, end)
-    here = max(here, goes_on.end()) if goes_on else here
+    # In 及復明公學, what looks like a lead begins the name.
+    own = goes_on.end() if goes_on else start
+    here = max(here, own)
     if draft.match("{entry_wrote}", here, end):
         draft.topic = "other"
     elif draft.search("{degrees}|{degree_word}", here, end):
-        studies.read(draft, here if goes_on or here - start > 1 else start, end)
+        studies.read(draft, here if here - own > 1 else own, end)
     elif found := draft.search("(?<=..){entry_graduates}$", here, end):
         at = draft.match("{at}", here, end)
-        studies.read(draft, at.end() if at else here if goes_on else start, found.start())
+        studies.read(draft, at.end() if at else own, found.start())
         draft.topic = ""
     elif found := draft.search("(?<=...){served_there}$", here, end):
         at = draft.match("{at}", here, end)
@@ -158,7 +161,7 @@ def _verbless(draft: Draft, start: int, end: int) -> int:
             bodies.named(draft, found.end(), end)
         draft.topic = "other"
     elif draft.topic != "other":
-        _list_item(draft, start := here if goes_on else start, end)
+        _list_item(draft, start := own, end)
     return start
 
 
@@ -166,7 +169,11 @@ def _list_item(draft: Draft, start: int, end: int) -> None:
     text, marked = draft.text, len(draft.document.spans)
     is_titled = draft.search("{entry_titles}{entry_closing}?$", start, end)
     if draft.topic == "study" and not is_titled:
-        if naming.body_length(text[start:end], draft.words) >= end - start - 1:
+        length = naming.body_length(text[start:end], draft.words)
+        if (
+            length >= max(end - start - 1, 2)
+            and naming.body(text[start : start + length], draft.words)[0][2] == "org.edu"
+        ):
             studies.read(draft, start, end)
     else:
         # A directory gives a title a line of its own.

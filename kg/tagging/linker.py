@@ -102,9 +102,18 @@ class _Linker:
                 return [earlier]
         return []
 
-    def stands_alone(self, n: int) -> bool:
-        """教育總長 names its own office, so it is in no body that stands before it."""
-        return self.kind(n) == "position" and self.pattern(_OWN_OFFICE).search(self.wording(n)) is not None
+    def stands_alone(self, n: int, bodies: list[int]) -> bool:
+        """Whether a title is not in the body of the one before: 教育總長 and 國大代表 name their own."""
+        if self.kind(n) != "position":
+            return False
+        title = self.wording(n)
+        if self.pattern("{entry_ministers}$").search(title) and bodies:
+            if not self.pattern("{entry_ministry}$").search(self.wording(bodies[-1])):
+                return True
+        is_listed = self.gaps[n] == "、" and len(title) > 3
+        if is_listed and not self.pattern("{entry_qualifiers}{1,6}.?{entry_titles}?").fullmatch(title):
+            return True
+        return self.pattern(_OWN_OFFICE).search(title) is not None
 
     def wording(self, n: int) -> str:
         return _gap(self.document.text[self.spans[n].start : self.spans[n].end])
@@ -151,7 +160,7 @@ class _Linker:
             body_follows = self.kind(n + 1) in _BODIES and self.gaps[n + 1].isascii()
             if not own and body_follows and self.pattern(_OF).fullmatch(self.gaps[n + 1]):
                 own = [n + 1]
-            if own or place or not goes_on or self.stands_alone(n):
+            if own or place or not goes_on or self.stands_alone(n, bodies):
                 bodies = own or (self.school_before(n) if kind == "degree" and not place else [])
             dates = self.dates_before(first) or (dates if goes_on else [])
             # Names in pieces are linked by their own parts, and not by the ending that they share.

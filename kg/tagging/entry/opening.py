@@ -13,6 +13,8 @@ _HEADING = (
     r"[\s\d。【〔\[［]*(?P<name>" + HAN + "{2,4}?)(?P<title>{entry_heading_titles})?(?=" + _AFTER_HEADING + ")"
     r"(?:[】〕\]］]? ?[\[［〔（](?:{name_signs})?(?P<other>" + HAN + r"{2,4})[\]］〕）])?"
 )
+# On a card, further names have a line of their own, above the romanised name or the province.
+_NAME_ON_A_CARD = "[ 、]+(" + HAN + "{2})(?=(?:、" + HAN + "{2})* +(?:[a-z]|{places.loc.adm.reg}))"
 _OTHER_NAME = "(?:{other_names}|{entry_other_names}|{maiden_name})(" + HAN + "{1,4}?)(?={entry_style}..|$)"
 _BORN = "{born}{at}(" + HAN + "{2,12})$"
 _NATIVE = (
@@ -46,6 +48,11 @@ def heading(draft: Draft) -> int:
             start = found.start("other")
         elif found["other"]:
             draft.join(draft.mark(*found.span("other"), "pers.ind"), draft.subject)
+    while start and (found := draft.match(_NAME_ON_A_CARD, start, len(text))):
+        if draft.search("{entry_places}|{entry_titles}|{office_words}$|^{other_names}", *found.span(1)):
+            break
+        draft.join(draft.mark(*found.span(1), "pers.ind"), draft.subject)
+        start = found.end()
     return start
 
 

@@ -14,7 +14,10 @@ _PATRON = (
     ".*(?:(?P<surname>{likeness_common_surnames}){entry_patron_ranks}|..{entry_patron_honorifics})"
     "(?!{entry_bodies}|{entry_after_rank})"
 )
-_BEFORE_TITLE = ".*{entry_various}|{ordinal}?{numeral}+{term}|{entry_before_title}|{entry_and}"
+_BEFORE_TITLE = (
+    ".*{entry_various}|{entry_several}{entry_endings_of_several}|{ordinal}?{numeral}+{term}"
+    "|{entry_before_title}|{entry_and}"
+)
 _LONGEST_TITLE, _LONGEST_BARE_TITLE = 10, 5
 
 
@@ -42,6 +45,8 @@ def _title_ends(draft: Draft, start: int, end: int) -> list[tuple[int, int]]:
     found = {one.end(1): one.start() for one in reversed(titles) if one.end(1) - 1 not in barred}
     ends = []
     for after, first in sorted(found.items()):
+        if found.get(after + 1, after) < after:
+            continue  # the 會董 of 商會董事
         is_last = after == end or draft.match(_AFTER_TITLE, after, end)
         is_one_of_two = after - first > 1 and draft.match("{entry_second_titles}(?:$|{entry_joints})", after, end)
         if (
@@ -65,6 +70,14 @@ def _patron_end(draft: Draft, start: int, end: int) -> int | None:
     return patron.end() if patron else None
 
 
+def _editor(draft: Draft, start: int, end: int) -> int | None:
+    """Where the title begins in 新青年編輯."""
+    title = draft.search("{entry_editors}$", start + 3, end)
+    if not title or draft.search("{a_certain}", start, title.start()):
+        return None
+    return None if draft.match("{entry_qualifiers}{1,6}$", start, title.start()) else title.start()
+
+
 def _post(draft: Draft, start: int, last_word: int, end: int) -> None:
     text, words = draft.text, draft.words
     if (served := _patron_end(draft, start, end)) is not None:
@@ -77,6 +90,7 @@ def _post(draft: Draft, start: int, last_word: int, end: int) -> None:
         last_word -= 1  # the 會 of 會員 is the title's
     # 外交部長 is a title with no body, and in 上海大學校長 the body is whole.
     length = naming.body_length(text[start:last_word], words, text[last_word:end])
+    length = length if length > 1 else 0  # 系主任
     if not length and (own := draft.match("{entry_own_school}", start, last_word)):
         length, title_start = 1, own.end()
     else:
@@ -96,6 +110,9 @@ def _post(draft: Draft, start: int, last_word: int, end: int) -> None:
         bodies.own_school(draft, start)
     elif length:
         bodies.named(draft, start, start + length)
+    elif not places and (editor := _editor(draft, title_start, end)):
+        draft.mark(title_start, editor, "prod.media")
+        title_start = editor
     draft.mark_all(start, places)
     draft.mark(title_start, end, "comp.func")
 

@@ -80,7 +80,7 @@ def read(draft: Draft, start: int, end: int) -> int:
     in_prose = degree.end() - start > _LONGEST_DEGREE or draft.is_prose(start, degree.start())
     if in_prose or draft.words.has("entry_examination_degrees", degree[0]):
         start = degree.start()
-    if start < degree.end():
+    if degree.end() - start > 1:
         draft.mark(start, degree.end(), "comp.degree")
     joint = draft.match("{degree_word}?{entry_joints}?", degree.end(), end)
     assert joint
