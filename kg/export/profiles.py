@@ -77,7 +77,8 @@ def _activities(base: str, kind: ClaimKind) -> list[Triples]:
 def crm(base: str) -> list[Triples]:
     entity, label = iri(base, "entity_id"), ("rdfs:label", text("label"))
     names = """(SELECT entity_id, name, entity_id || '-name-' || left(md5(name), 8) AS id
-        FROM (SELECT entity_id, name FROM records UNION SELECT entity_id, name FROM names WHERE document NOTNULL) ORDER BY ALL)"""
+        FROM (SELECT entity_id, name FROM records
+              UNION SELECT entity_id, name FROM names WHERE document NOTNULL) ORDER BY ALL)"""
     found = [
         Triples(
             "documents",
