@@ -170,9 +170,9 @@ def test_a_huge_employer_is_named_with_a_way_on(posts):
 def test_every_claim_is_in_a_tie_or_is_counted(example, filters):
     network = example.network("affiliation", **filters)
     used = sum(
-        len(tie.get(name, "").split()) for (*_, tie), name in product(network.edges(data=True), ("tenures", "degrees"))
+        len(tie.get(name, "").split()) for (*_, tie), name in product(network.edges(data=True), ("tenures", "studies"))
     )
-    [(claims,)] = rows(example, "SELECT (SELECT count(*) FROM tenures) + (SELECT count(*) FROM degrees)")
+    [(claims,)] = rows(example, "SELECT (SELECT count(*) FROM tenures) + (SELECT count(*) FROM studies)")
     assert used > 0 and used + sum(network.left_out.values()) == claims
 
 
