@@ -72,7 +72,7 @@ def _key(kind: str, text: str) -> str:
     return fold_person(text) if kind == "person" else fold(text)
 
 
-def _as_written(directory: Directory, text: str, kinds: Sequence[str]) -> list[Name]:
+def as_written(directory: Directory, text: str, kinds: Sequence[str]) -> list[Name]:
     """By an id; or else by a name; or else by a surname, of one character or two, with a byname."""
     id_ = item_of(text) or text
     splits = [(text[:length], text[length:].strip()) for length in (1, 2) if text[length:].strip()]
@@ -93,9 +93,13 @@ def _as_written(directory: Directory, text: str, kinds: Sequence[str]) -> list[N
 
 
 def _as_romanised(text: str, known: Sequence[Name]) -> list[Name]:
-    """By the usual Mandarin readings of a name's characters, or else by any of their readings."""
+    """By a source's fuller Western name; or else by the usual Mandarin readings of the characters, or by any."""
     from kg.names.syllables import Syllabary
+    from kg.questions.western_names import WesternName
 
+    typed = WesternName.of(text)
+    if found := [one for one in known if one.kind == "person" and typed.is_short_for(WesternName.of(one.text))]:
+        return found
     syllabary = Syllabary({character for one in known for character in fold(one.text)})
     for pattern in filter(None, (syllabary.pattern(text, usual=usual) for usual in (True, False))):
         if found := [one for one in known if re.fullmatch(pattern, fold(one.text))]:
@@ -108,7 +112,7 @@ def _as_place(directory: Directory, text: str) -> list[Name]:
     from kg.gazetteer import Context, Gazetteer
 
     reading = Gazetteer().read(text, Context(language="zh"))
-    return _as_written(directory, reading.place.label, ["place"]) if reading.place else []
+    return as_written(directory, reading.place.label, ["place"]) if reading.place else []
 
 
 def candidates(directory: Directory, text: str, kinds: Sequence[str] = KINDS) -> list[Name]:
@@ -117,7 +121,7 @@ def candidates(directory: Directory, text: str, kinds: Sequence[str] = KINDS) ->
     Raises:
         KgError: nothing answers to it. The message has the nearest names.
     """
-    found = _as_written(directory, text := text.strip(), kinds)
+    found = as_written(directory, text := text.strip(), kinds)
     if not (found := found or (_as_place(directory, text) if [*kinds] == ["place"] else [])):
         known = directory.names(kinds, None)
         if not (found := _as_romanised(text, known) if re.search("[A-Za-z]", text) else []):

@@ -16,6 +16,12 @@ _POSTS = """
 SELECT {} FROM career_entries() WHERE person_id = ?
 ORDER BY coalesce(first_year, last_year), last_year, documents[1], start_char, ids
 """
+# A table may know a person by an id or a DocId, which is no name.
+_NAMES = """
+(SELECT name FROM names WHERE entity_id = $1 UNION SELECT name FROM records WHERE entity_id = $1)
+EXCEPT SELECT value FROM facts WHERE subject_id = $1 AND property IN ('described_in', 'table_id')
+ORDER BY 1
+"""
 
 
 class Post(NamedTuple):
@@ -103,10 +109,7 @@ def person(connection: "DuckDBPyConnection", id_: str) -> Person:
     [(label, born, died, wikidata, mcbd)] = connection.execute(
         "SELECT label, birth_year, death_year, wikidata, mcbd FROM entities WHERE entity_id = ?", [id_]
     ).fetchall()
-    names = connection.execute(
-        "SELECT name FROM names WHERE entity_id = $1 UNION SELECT name FROM records WHERE entity_id = $1 ORDER BY 1",
-        [id_],
-    ).fetchall()
+    names = connection.execute(_NAMES, [id_]).fetchall()
     posts = connection.execute(_POSTS.format(", ".join(Post._fields)), [id_]).fetchall()
     return Person(
         id=id_,

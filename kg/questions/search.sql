@@ -1,4 +1,5 @@
--- Every name of every entity, and what search filters by. Entities are numbered in the order of their prominence.
+-- Every name of every entity, and what search filters by. Entities are numbered in the order of their prominence:
+-- the subjects of biographies, then those of rows, and among them those in most documents.
 CREATE TEMP TABLE listed AS
 WITH attested AS (
     SELECT unnest([person_id, organization_id, place_id]) AS entity_id, first_year, coalesce(certain_until, last_year) AS last_year
@@ -6,19 +7,25 @@ WITH attested AS (
     UNION ALL
     SELECT entity_id, year(first_day), year(last_day) FROM records JOIN documents USING (document) WHERE genre IS DISTINCT FROM 'biography'
 )
-SELECT (row_number() OVER (ORDER BY documents DESC, label, entity_id))::INTEGER AS n, entity_id, label, kind, concept,
-       birth_year, first_year, last_year, documents
+SELECT (row_number() OVER (ORDER BY entries ISNULL, coalesce(mentioned_only, false), documents DESC, label, entity_id))::INTEGER AS n,
+       entity_id, label, kind, concept, birth_year, death_year, first_year, last_year, documents, bynames,
+       coalesce(entries, [first_document]) AS main_documents
 FROM entities
-LEFT JOIN (SELECT entity_id, count(DISTINCT document) AS documents FROM records GROUP BY 1) USING (entity_id)
+LEFT JOIN (SELECT entity_id, count(DISTINCT document) AS documents, min(document) AS first_document FROM records GROUP BY 1)
+    USING (entity_id)
+LEFT JOIN (SELECT subject_id AS entity_id, list_sort(list(document)) AS entries FROM documents GROUP BY 1) USING (entity_id)
+LEFT JOIN (SELECT entity_id, array_to_string(list_sort(list_distinct(list(name))), ', ') AS bynames
+           FROM names WHERE type IN ('courtesy', 'art') GROUP BY 1) USING (entity_id)
 LEFT JOIN (SELECT entity_id, min(coalesce(first_year, last_year)) AS first_year, max(last_year) AS last_year FROM attested GROUP BY 1)
     USING (entity_id)
 ORDER BY n;
 
 CREATE TEMP TABLE findable AS
-SELECT n, name_key, min(name) AS name
-FROM (SELECT entity_id, name, name_key FROM records UNION SELECT entity_id, name, name_key FROM names
-      UNION SELECT entity_id, label, lower(label) FROM entities
-      UNION SELECT entity_id, wikidata, lower(wikidata) FROM entities WHERE wikidata NOTNULL)
+SELECT n, name_key, form, min(name) AS name
+FROM (SELECT entity_id, name, name_key, 'name' AS form FROM records
+      UNION SELECT entity_id, name, name_key, if(type IN ('courtesy', 'art'), 'byname', 'name') FROM names
+      UNION SELECT entity_id, label, lower(label), 'name' FROM entities
+      UNION SELECT entity_id, wikidata, lower(wikidata), 'id' FROM entities WHERE wikidata NOTNULL)
 JOIN listed USING (entity_id) GROUP BY ALL;
 
 -- The places and the types of organisation that an entity has to do with.
