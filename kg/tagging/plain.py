@@ -26,6 +26,10 @@ def _blank(markup: re.Match[str]) -> str:
     return ("" if markup[1] else " ").ljust(len(markup[0]), "\0")
 
 
+def _blank_or_space(markup: re.Match[str]) -> str:
+    return ("" if re.fullmatch(PAGE_MARK, markup[0]) else " ").ljust(len(markup[0]), "\0")
+
+
 def without_markup(text: str) -> str:
     """
     >>> without_markup("<td>1931</td><td>華源<b>銀行</b></td>").split()
@@ -35,8 +39,9 @@ def without_markup(text: str) -> str:
 
 
 class Plain:
-    def __init__(self, source: str) -> None:
-        lines = _MARKUP.sub(_blank, source).split("\n")
+    def __init__(self, source: str, *, in_pieces: bool = False) -> None:
+        """With `in_pieces`, a word goes on across markup, and the caller marks its `pieces` in place of one `span`."""
+        lines = _MARKUP.sub(_blank if in_pieces else _blank_or_space, source).split("\n")
         widths = [len(line.replace("\0", "").strip()) for line in lines]
         usual = sorted(widths)[len(widths) * 3 // 4]
         is_punctuated = _CLAUSE_LENGTH * sum(map(source.count, "。，")) > len(source)

@@ -23,6 +23,7 @@ POSTS = {
     "曾任北原大學私立南湖大學講師。": "北原大學/講師 私立南湖大學/講師",
     "曾任北原大學附屬中學校長。": "北原大學附屬中學/校長",
     "歷任崇實、明道兩中學教員，澄錫湖嘉各鐵路工程師。": "崇實中學/教員 明道中學/教員 澄錫鐵路/工程師 湖嘉鐵路/工程師",
+    "任津浦隴海鐵路總稽核。": "津浦鐵路/總稽核 隴海鐵路/總稽核",
     "歷任崇實學堂、明道書院等校教員。": "崇實學堂/教員 明道書院/教員",
     "此後歷任衆議院秘書。迨任鹽政署僉事。": "衆議院/秘書 鹽政署/僉事",
     "任同益商會董事、華源公所會董。": "同益商會/董事 華源公所/會董",
@@ -154,6 +155,13 @@ def test_a_further_name_on_a_card(graph):
 def test_native_places(graph, document, place):
     assert facts(graph, document, "native_place") == [place]
     assert not of(graph, document, "object", "relations")
+
+
+def test_labelled_links_survive_a_project_zip(tmp_path):
+    (tmp_path / "entry.txt").write_text(LIVES["wife"], encoding="utf-8")
+    assert not kg.tag(tmp_path / "entry.txt", tmp_path / "project.zip", to="inception").lost
+    with kg.build(tmp_path / "project.zip", tmp_path / "graph.duckdb") as graph:
+        assert rows(graph, "SELECT subject, object, machine FROM relations") == [("盛嘉禾", "溫靜宜", True)]
 
 
 def test_a_control_character_is_still_reported_as_lost(tmp_path):

@@ -79,6 +79,8 @@ def _marked(draft: Draft, start: int, end: int) -> list[Span]:
             return []
         own = [(start, stop)] if waiting and len(heads) <= 4 else _heads(draft, start, stop)
         return _sharing(draft, [*waiting, *own], start + several.start("ending"), end)
+    if lines := draft.match("({entry_lines})({entry_lines})({entry_railway})$", start, end):
+        return _sharing(draft, [*waiting, lines.span(1), lines.span(2)], lines.start(3), end)
     if pair := draft.match(_PAIR, start, end):
         return _sharing(draft, [*waiting, pair.span(1), pair.span(2)], pair.start(3), end)
     return [span for extent in _run_together(draft, start, end) if (span := _one(draft, *extent))]

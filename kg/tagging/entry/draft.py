@@ -16,7 +16,7 @@ Topic = Literal["", "posts", "workplaces", "study", "other"]
 
 class Draft:
     def __init__(self, document: Document, words: Lexicon) -> None:
-        self.document, self.words, self.plain = document, words, Plain(document.text)
+        self.document, self.words, self.plain = document, words, Plain(document.text, in_pieces=True)
         self.text, self.pattern = self.plain.text, words.pattern
         self.subject: Span | None = None
         self.name = ""  # the subject's
