@@ -1,5 +1,6 @@
 """The SPARQL 1.1 Protocol, read-only."""
 
+import asyncio
 import io
 from collections.abc import Sequence
 from urllib.parse import parse_qs
@@ -131,6 +132,8 @@ class SparqlService:
                 prefixes, kept, triples = await self._follower.source_for(query)
             except KgError as error:
                 raise Refusal(503, without_folder(str(error), self._graph)) from None
+            except asyncio.CancelledError:
+                raise Refusal(503, "The server was stopped while it loaded the triples for this query.") from None
             job = job._replace(store=kept.store if kept else None, triples=triples, prefixes=prefixes)
             status, media_type, body = await self.pool.run(job)
             if not (kept and status == UNREADABLE):

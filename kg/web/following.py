@@ -2,12 +2,9 @@
 
 import asyncio
 import os
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from kg.problems import KgError
 from kg.saving import scratch_folder
@@ -17,7 +14,6 @@ from kg.sparql.reach import reach_of
 from kg.sparql.triple_store import Build, version_of
 
 _SECONDS_BETWEEN_LOOKS = 0.2
-T = TypeVar("T")
 
 
 class Source(NamedTuple):
@@ -28,30 +24,22 @@ class Source(NamedTuple):
     triples: str = ""
 
 
-def _in_background(work: Callable[[], T]) -> "asyncio.Future[T]":
-    """Unlike `asyncio.to_thread`, this does not keep a stopped server waiting for a long load."""
-    result: Future[T] = Future()
-    result.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            result.set_result(work())
-        except Exception as error:
-            result.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(result)
-
-
 class Follower:
     def __init__(self, graph: Path, progress: Progress | None = None) -> None:
         self.graph, self._progress = graph, progress
         self._folder = cache.folder_of(graph)
         self._build, self._held = self._hold()
-        self._loading = asyncio.Lock()
+        self._loading, self._is_stopped = asyncio.Lock(), False
         self._renewal: asyncio.Task[None] | None = None
         self._warming: asyncio.Task[None] | None = None
         self._seen, self._failure = self._build.version, ""
+
+    def _advance(self, done: int, total: int) -> None:
+        """A thread cannot be interrupted, so a load looks between its steps whether the server has been stopped."""
+        if self._is_stopped:
+            raise KgError("The server was stopped.")
+        if self._progress:
+            self._progress(done, total)
 
     def _hold(self) -> tuple[Build, ExitStack]:
         """The present build, under a second name that a rebuild does not replace. This takes no room until then."""
@@ -80,13 +68,13 @@ class Follower:
         # If the disk is full, the next query that needs the store says so.
         with suppress(KgError):
             if cache.stores(self._folder):
-                build.keep({}, self._progress)
+                build.keep({}, self._advance)
         return build, held
 
     async def _renew(self) -> None:
         async with self._loading:
             try:
-                build, held = await _in_background(self._prepare)
+                build, held = await asyncio.to_thread(self._prepare)
             except KgError as error:
                 self._failure = str(error)
                 return
@@ -109,9 +97,13 @@ class Follower:
             await asyncio.shield(self._renewal)
 
     async def watch(self) -> None:
-        while True:
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
-            await self.follow()
+        """Follows rebuilds until it is cancelled, which also ends any load."""
+        try:
+            while True:
+                await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+                await self.follow()
+        finally:
+            self._is_stopped = True
 
     def close(self) -> None:
         self._held.close()
@@ -119,7 +111,7 @@ class Follower:
     async def _load(self, needed: Parts) -> None:
         async with self._loading:
             build = self._build
-            await _in_background(lambda: build.keep(build.parts if build.is_small else needed, self._progress))
+            await asyncio.to_thread(build.keep, build.parts if build.is_small else needed, self._advance)
 
     async def _warm(self, needed: Parts) -> None:
         with suppress(KgError):
