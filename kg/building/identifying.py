@@ -46,6 +46,16 @@ class _Label(NamedTuple):
     chosen: str
 
 
+class Beside(NamedTuple):
+    """What the files beside a graph hold."""
+
+    files: SideFiles
+    register: Register
+    pooled: pooling.Pooled
+    ledger: Ledger
+    problems: list[Problem]
+
+
 class Identified(NamedTuple):
     problems: list[Problem]
     decisions: tuple[int, int]  # how many there are, and how many were applied
@@ -75,10 +85,15 @@ def _open_register(graph: Path, files: SideFiles, problems: list[Problem]) -> Re
     return kept
 
 
-def identify(connection: "DuckDBPyConnection", found: Inputs, graph: Path, settings: Settings) -> Identified:
+def read_beside(found: Inputs, graph: Path, settings: Settings) -> Beside:
     files, problems = SideFiles.of(graph, settings), list[Problem]()
     kept = _open_register(graph, files, problems)
     pooled, ledger = pooling.gather(files, found.sheets, settings.encoding), Ledger.load(files.links)
+    return Beside(files, kept, pooled, ledger, problems)
+
+
+def identify(connection: "DuckDBPyConnection", found: Inputs, beside: Beside, settings: Settings) -> Identified:
+    files, kept, pooled, ledger, problems = beside
     columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
     places = Places(connection, Gazetteer(settings.gazetteer), kept.history)
     places.divide(columns)

@@ -26,6 +26,7 @@ class Report:
     layers: Counter[tuple[str, str]] = field(default_factory=Counter)
     layer_settings: list[str] = field(default_factory=list)  # lines of kg.toml that say how the layers were read
     variables: list[str] = field(default_factory=list)  # lines that say whose each further column is
+    reused: int = 0  # documents that had not changed since the last build, and were not read again
     rows: Counter[str] = field(default_factory=Counter)
     entities: dict[str, int] = field(default_factory=dict)
     problems: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -77,6 +78,9 @@ class Report:
             for genre, n in self.genres.items()
         ]
         lines = [f"Read {counted(self.rows['documents'], 'document')}: {', '.join(genres)}"]
+        if self.reused:
+            anew = self.rows["documents"] - self.reused
+            lines.append(f"  reused from the last build: {counted(self.reused, 'document')}; read anew: {anew:,}")
         if self.settings_file:
             lines.append(f"  settings: {self.settings_file}")
         if self.annotators:

@@ -1,23 +1,22 @@
 """Building a graph file."""
 
-import importlib
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from copy import deepcopy
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pyarrow
-
 from kg import resources
-from kg.building import identifying
-from kg.building.batches import Extracted, extract_batch
+from kg.building import identifying, loading, signatures
+from kg.building.cache import Cache
+from kg.building.packs import Pack
+from kg.building.renewing import Renewal
 from kg.building.report import Report
 from kg.formats import inputs
-from kg.formats.batches import Collection, Progress
+from kg.formats.batches import Progress
 from kg.formats.files import File
 from kg.formats.finds import Inputs
 from kg.identity import link_tables
@@ -31,9 +30,6 @@ from kg.store.kinds import KINDS
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_COMMITTED_AT_ONCE = 256 * 2**20  # rows stay in memory, uncompressed, until they are committed
-_INSERTED_AT_ONCE = 4 * 2**20  # bytes; each statement has a fixed cost
-
 
 class _Folded(NamedTuple):
     label: str
@@ -45,35 +41,43 @@ def build(
 ) -> Report:
     """`blank` names the graph and the settings file, and a filled copy of it is returned."""
     blank.inputs = {label: path for path, label in inputs.labels(paths).items()}
-    found = inputs.find(paths, settings, blank.graph)
+    cache = Cache.beside(blank.graph, signatures.of_reading(settings))
+    shelved, recognised = cache.read_index()
+    found = inputs.find(paths, settings, blank.graph, recognised=recognised)
+    del recognised
     for file in found.settings_files:
         if file.members or not (blank.settings_file and blank.settings_file.samefile(file.path)):
             found.pass_over(file, "a build has one file of settings. To use this one, give it with --config.")
-    # pyarrow imports pandas when it makes its first array. Done here, that happens once and not in every worker.
-    importlib.import_module("pandas")
-    collection = Collection(found.sources, settings, progress)
+    renewal = Renewal(cache, shelved, found.sources, settings)
 
-    def write(results: Iterable[Extracted]) -> Report:
+    def write(path: Path, packs: Iterable[Pack]) -> Report:
         report = deepcopy(blank)
-        with (
-            overwriting.replacing(report.graph, earlier=_is_graph) as path,
-            database.connect(path.parent) as connection,
-        ):
+        path.unlink(missing_ok=True)  # from a round that was broken off
+        with database.connect(path.parent) as connection:
             writer = _Writer(connection, path, report, strict)
-            writer.add_problems(found.problems)
             report.layers.update(found.catalogue.fates)
-            writer.load(results)
-            if not report.rows["documents"]:
-                cause = (
-                    "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
-                )
-                raise KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
-            writer.identify(found, settings)
+            with loading.loader(connection) as loader:
+                writer.load(loader, found.problems, packs)
+                if not report.rows["documents"]:
+                    raise _no_documents(report)
+                beside = identifying.read_beside(found, report.graph, settings)
+            writer.identify(found, beside, settings)
             writer.finish(found, settings)
-        report.layer_settings = collection.uses.settings_lines()
+        report.layer_settings = renewal.uses.settings_lines()
+        report.reused = report.rows["documents"] - renewal.documents_read
         return report
 
-    return collection.process(partial(extract_batch, settings), write)
+    # The cache is made once the graph is known to be ours to write, and is tidied if that fails even at the very end.
+    with ExitStack() as outer, overwriting.replacing(blank.graph, earlier=_is_graph) as path:
+        outer.enter_context(cache.filling())
+        report = renewal.process(partial(write, path), progress)
+    cache.replace_index(renewal.shelved, found.recognised)
+    return report
+
+
+def _no_documents(report: Report) -> KgError:
+    cause = "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
+    return KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
 
 
 def _is_graph(file: File) -> bool:
@@ -88,7 +92,7 @@ def _is_graph(file: File) -> bool:
 class _Writer:
     def __init__(self, connection: "DuckDBPyConnection", path: Path, report: Report, strict: bool) -> None:
         self._connection, self._report, self._strict = connection, report, strict
-        self._ledger, self._uncommitted = Ledger(), 0
+        self._ledger = Ledger()
         # FSST compression would make the file a third smaller and its writing half as slow again.
         connection.execute(f"SET memory_limit = '{database.MEMORY_LIMIT}'; SET disabled_compression_methods = 'fsst'")
         # The oldest storage version, so that the DuckDB in someone's R or GIS can open the file too.
@@ -100,17 +104,7 @@ class _Writer:
         connection.execute("USE graph; BEGIN")
         connection.execute(";".join(map(schema.create_table, schema.ROW_TYPES)))
 
-    def _insert(self, table: str, batch: Any) -> None:
-        self._connection.register("batch", batch)
-        self._connection.execute(f"INSERT INTO {table} BY NAME FROM batch")
-        self._connection.unregister("batch")
-        self._report.rows[table] += len(batch)
-        self._uncommitted += batch.get_total_buffer_size()
-        if self._uncommitted > _COMMITTED_AT_ONCE:
-            self._connection.execute("COMMIT; CHECKPOINT graph; BEGIN")
-            self._uncommitted = 0
-
-    def add_problems(self, problems: list[Problem]) -> None:
+    def _note(self, problems: list[Problem], insert: Callable[[str, Any], None]) -> None:
         if self._strict and (error := next((one for one in problems if one.severity == "error"), None)):
             raise KgError(
                 f"{self._report.located(error)}\n"
@@ -118,27 +112,25 @@ class _Writer:
             )
         if problems:
             self._report.note(problems)
-            self._insert("problems", schema.to_arrow(problems))
+            self._report.rows["problems"] += len(problems)
+            insert("problems", schema.to_arrow(problems))
 
-    def load(self, results: Iterable[Extracted]) -> None:
-        self._connection.execute("SET threads = 1")  # the workers need the cores
-        waiting: dict[str, list[Any]] = defaultdict(list)
-        sizes = Counter[str]()
-        for result in results:
-            self.add_problems(result.problems)
-            for table, batch in result.parts():
-                waiting[table].append(batch)
-                sizes[table] += batch.get_total_buffer_size()
-                if sizes[table] > _INSERTED_AT_ONCE:
-                    del sizes[table]
-                    self._insert(table, pyarrow.concat_tables(waiting.pop(table)))
-            self._report.layers.update(result.layers)
-        self._connection.execute("RESET threads")
-        for table, batches in waiting.items():
-            self._insert(table, pyarrow.concat_tables(batches))
+    def add_problems(self, problems: list[Problem]) -> None:
+        self._note(problems, partial(schema.insert, self._connection))
 
-    def identify(self, found: Inputs, settings: Settings) -> None:
-        identified = identifying.identify(self._connection, found, self._report.graph, settings)
+    def load(self, loader: loading.Loader, problems: list[Problem], packs: Iterable[Pack]) -> None:
+        self._note(problems, loader.add)
+        for pack in packs:
+            self._note(pack.problems, loader.add)
+            for table, parts in pack.tables.items():
+                for part in parts:
+                    loader.add(table, part.unpacked())
+                    self._report.rows[table] += part.size
+            self._report.layers.update(pack.layers)
+        loader.start()
+
+    def identify(self, found: Inputs, beside: identifying.Beside, settings: Settings) -> None:
+        identified = identifying.identify(self._connection, found, beside, settings)
         self.add_problems(identified.problems)
         self._report.decisions, self._ledger = identified.decisions, identified.ledger
 

@@ -30,7 +30,7 @@ BATCH_DOCUMENTS = 250
 BATCH_BYTES = 8 * 2**20
 
 
-def _divided(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
+def divided(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
     """Runs of about equal size."""
     cuts, filled = [0], 0.0
     weights = [max(1 / BATCH_DOCUMENTS, sum(copy.size for copy in source.copies) / BATCH_BYTES) for source in sources]
@@ -42,8 +42,12 @@ def _divided(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
     return (sources[start:end] for start, end in pairwise([*cuts, len(sources)]) if end > start)
 
 
-class _ReadAgain(Exception):
+class ReadAgain(Exception):
     """Some batch read a layer otherwise than the whole collection does."""
+
+
+def agrees(part: LayerUses, whole: LayerUses) -> bool:
+    return part.entities.items() <= whole.entities.items() and part.roles.items() <= whole.roles.items()
 
 
 def _run(
@@ -65,11 +69,11 @@ class Collection:
         self, job: Job[Result], gather: Callable[[Iterator[Result]], Outcome], in_workers: bool = True
     ) -> Outcome:
         """`gather` takes the results in order. It may be broken off at their end and called anew, at most twice."""
-        batches = list(_divided(self.sources))
+        batches = list(divided(self.sources))
         while True:
             run = partial(_run, job, self.settings, LayerUses(self.uses.entities, self.uses.roles))
             with (
-                suppress(_ReadAgain),
+                suppress(ReadAgain),
                 workers.mapped(run, batches) if in_workers else nullcontext(map(run, batches)) as done,
             ):
                 return gather(self._checked(batches, done))
@@ -84,7 +88,5 @@ class Collection:
             yield result
             progress(done := done + len(batch), len(self.sources))
         self.uses = whole = layers.decide(used, self.settings.layers)
-        if not all(
-            one.entities.items() <= whole.entities.items() and one.roles.items() <= whole.roles.items() for one in used
-        ):
-            raise _ReadAgain
+        if not all(agrees(one, whole) for one in used):
+            raise ReadAgain

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ MAX_ZIP_DEPTH = 3
 # Annotations pack to about a twentieth. A small zip may unpack to the floor whatever its ratio.
 MAX_ZIP_RATIO, _ZIP_FLOOR = 200, 32 * 2**20
 MAX_LINE = 5_000_000
+CACHE_ENDING = ".kg-cache"  # of the folder beside a graph in which a build keeps what it read
+SETTLED_NS = 2 * 10**9  # a file that changed more recently could change again within one tick of its disk's clock
 _HIDDEN_SOURCE = re.compile(r"(?i)\.[^_~].*\.(?:csv|tsv|xlsx|xmi|txt|zip|conll)")
 _LONG_LINE = re.compile(f"^.{{{MAX_LINE + 1}}}", re.M)
 
@@ -27,6 +30,7 @@ class File(NamedTuple):
     size: int
     members: tuple[str, ...] = ()  # the way in, through zips inside zips
     label: str = ""  # what is shown in place of the path
+    stamp: int = 0  # changes whenever the file or its outermost zip does. 0 where only its content can tell
 
     def __str__(self) -> str:
         return self._written(self.label or self.path)
@@ -66,8 +70,21 @@ class File(NamedTuple):
                 f"it would unpack to {total >> 20:,} MB, over {MAX_ZIP_RATIO} times its size. "
                 "If that is right, unpack it and give the folder."
             )
-        files = (File(self.path, size, (*self.members, name), self.label) for name, size in sorted(sizes.items()))
+        files = (self._replace(size=size, members=(*self.members, name)) for name, size in sorted(sizes.items()))
         return [file for file in files if not any(map(_is_hidden, file.members[-1].split("/")))]
+
+
+def version(status: os.stat_result) -> int:
+    """A program can put back a file's size and its time of modification, but not its time of change."""
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def on_disk(path: str, label: str = "") -> File:
+    status = os.stat(path)
+    # Windows gives the time of creation for that of change, and so may FAT disks, which are known by their round times.
+    tells_changes = os.name == "posix" and status.st_ctime_ns % 10**7
+    is_settled = time.time_ns() - status.st_ctime_ns > SETTLED_NS
+    return File(path, status.st_size, (), label, version(status) if tells_changes and is_settled else 0)
 
 
 def _mended(member: str) -> str:
@@ -117,10 +134,12 @@ def _is_hidden(name: str) -> bool:
     """What systems and programs leave behind. A source with a dot before its name is listed, to be reported."""
     if _HIDDEN_SOURCE.fullmatch(name):
         return False
+    if name.endswith(CACHE_ENDING):
+        return True
     return (name.startswith((".", "~$")) and name.strip(".") != "") or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
-def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
+def walk(folder: str, label: str = "", seen: set[str] | None = None) -> Iterator[File]:
     """Every file under a folder, in order of name. One that cannot be opened fails when it is read."""
     seen = set() if seen is None else seen
     if os.path.realpath(folder) in seen:
@@ -129,17 +148,18 @@ def walk(folder: str, seen: set[str] | None = None) -> Iterator[File]:
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError:
-        yield File(folder, 0)
+        yield File(folder, 0, label=label)
         return
     for entry in entries:
         if _is_hidden(entry.name):
             continue
+        own_label = label and f"{label}/{entry.name}"
         if entry.is_dir():
-            yield from walk(entry.path, seen)
+            yield from walk(entry.path, own_label, seen)
         elif entry.is_file():
-            yield File(entry.path, entry.stat().st_size)
+            yield on_disk(entry.path, own_label)
         elif not os.path.exists(entry.path):
-            yield File(entry.path, 0)
+            yield File(entry.path, 0, label=own_label)
 
 
 def lines_text(data: bytes, legacy: str | None = None) -> str:

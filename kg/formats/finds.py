@@ -41,6 +41,7 @@ class Inputs:
     named_files: list[str] = field(default_factory=list)
     exports_read: list[str] = field(default_factory=list)  # our own, which the user named as sources
     settings_files: list[File] = field(default_factory=list)
+    recognised: dict[str, str] = field(default_factory=dict)  # the formats of files, for the next search to go by
 
     def pass_over(self, file: File, reason: str) -> None:
         self.problems.append(Problem("note", "file passed over", f"passed over: {reason}", file=str(file)))

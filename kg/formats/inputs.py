@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from hashlib import blake2b
 from pathlib import Path
 
 from kg.formats import exports, files, registry, sniffing
 from kg.formats.brat import pairs
 from kg.formats.files import File
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
-from kg.formats.inception import project
-from kg.formats.sources import Copy, Source
+from kg.formats.inception import project, xmi
+from kg.formats.sources import Copy, Source, stem
 from kg.formats.tabular import choices, finding
 from kg.formats.tabular.tables import header_key
 from kg.problems import KgError, Unreadable
@@ -47,30 +48,32 @@ def labels(paths: Sequence[Path]) -> dict[Path, str]:
     return found
 
 
-def _listing(folder: Path, label: str | None) -> list[File]:
-    listing = list(files.walk(root := os.path.normpath(folder)))
-    if label is None:
-        return listing
-    return [file._replace(label=label + file.path[len(root) :].replace(os.sep, "/")) for file in listing]
+def find(
+    paths: Sequence[Path],
+    settings: Settings,
+    graph: Path | None = None,
+    drafts: Iterable[Path] = (),
+    recognised: Mapping[str, str] | None = None,
+) -> Inputs:
+    """For a `graph` that is being built, files go by their `labels`. `drafts` are passed over if met in a folder.
 
-
-def find(paths: Sequence[Path], settings: Settings, graph: Path | None = None, drafts: Iterable[Path] = ()) -> Inputs:
-    """For a `graph` that is being built, files go by their `labels`. `drafts` are passed over if met in a folder."""
+    Files that an earlier search with the same settings `recognised` are not opened, unless they have changed.
+    """
     for path in paths:
         if not path.exists():
             raise KgError(f"{path} does not exist. Check the spelling, and the folder that you are in.")
     choices.check_fields(settings.columns)
     found = Inputs(settings, named_files=[str(path) for path in paths if path.is_file()])
-    search = _Search(found, graph, {os.path.realpath(path) for path in drafts})
+    search = _Search(found, graph, {os.path.realpath(path) for path in drafts}, recognised or {})
     label = labels(paths) if graph else {}
     try:
         # Files come first, so that one that is named counts as named even if its folder is an input too.
         for path in sorted(paths, key=Path.is_dir):
             if path.is_dir():
                 above = () if path.is_absolute() else Path.cwd().parts[1:]
-                search.among(_listing(path, label.get(path)), above)
+                search.among(list(files.walk(os.path.normpath(path), label.get(path, ""))), above)
             else:
-                search.named(File(str(path), path.stat().st_size, label=label.get(path, "")))
+                search.named(files.on_disk(str(path), label.get(path, "")))
     finally:
         files.close_all()
     if not any(one.severity == "error" for one in found.problems):
@@ -99,8 +102,18 @@ def _preference(copy: Copy) -> tuple[bool, bool]:
     return not copy.annotated, not (copy.annotated and curated)
 
 
+def _goes_by_file_name(one: Candidate, format_: str) -> bool:
+    """Whether it holds one document, which can be listed without a look inside."""
+    if isinstance(registry.FORMATS[format_], registry.LayerFormat):
+        return xmi.title_if_named_after(stem(one.name), one.head) is None
+    return format_ in ("enamex", "plain text")
+
+
 class _Search:
-    def __init__(self, found: Inputs, graph: Path | None, drafts: Collection[str]) -> None:
+    def __init__(
+        self, found: Inputs, graph: Path | None, drafts: Collection[str], recognised: Mapping[str, str]
+    ) -> None:
+        self._recognised = recognised
         self.found, self.settings, self._drafts = found, found.settings, drafts
         self._graph = graph and Path(os.path.realpath(graph))
         self._seen: set[tuple[str, ...]] = set()
@@ -151,15 +164,25 @@ class _Search:
         return is_being_built or base.is_file() or Path(f"{base}.duckdb").is_file()
 
     def file(self, file: File, *, named: bool) -> None:
-        if self._is_new(file):
-            try:
-                self._take(Candidate(file, file.steps[-1], file.read(sniffing.HEAD_BYTES), named))
-            except Unreadable as error:
-                self.found.problems.append(error.problem(str(file)))
+        if not self._is_new(file):
+            return
+        key = blake2b(ascii((file.stamp, named, file.path, file.members)).encode(), digest_size=10).hexdigest()
+        try:
+            if format_ := self._recognised.get(key):
+                registry.FORMATS[format_].add(Candidate(file, file.steps[-1], b"", named), self.found)
+            else:
+                one = Candidate(file, file.steps[-1], file.read(sniffing.HEAD_BYTES), named)
+                format_ = self._take(one)
+                if not (format_ and file.stamp and _goes_by_file_name(one, format_)):
+                    return
+            self.found.recognised[key] = format_
+        except Unreadable as error:
+            self.found.problems.append(error.problem(str(file)))
 
-    def _take(self, one: Candidate) -> None:
+    def _take(self, one: Candidate) -> str | None:
+        """The format as which it was taken, if that is all there is to note of it."""
         if not one.named and sniffing.is_graph(one.head):
-            return  # a graph is often built into the folder of its sources
+            return None  # a graph is often built into the folder of its sources
         signed = registry.sniff(one.head)
         is_export = signed in ("zip", "unknown") and exports.state(one.file, one.head)
         if one.named and is_export:
@@ -174,8 +197,13 @@ class _Search:
             self.found.pass_over(one.file, _UNKNOWN)
         elif signed != "unknown":
             registry.FORMATS[signed].add(one, self.found)
-        elif not any(each.resembles(one) and each.add(one, self.found) for each in registry.FORMATS.values()):
+            return signed
+        else:
+            for name, format_ in registry.FORMATS.items():
+                if format_.resembles(one) and format_.add(one, self.found):
+                    return None if is_export else name
             self._unknown(one, refuse=one.named or one.ends_in(*_PROMISING))
+        return None
 
     def _why_no_source(self, one: Candidate, is_export: bool) -> str | None:
         if one.name.startswith("."):

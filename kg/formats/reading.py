@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from kg.annotations.document import Document, Metadata
 from kg.annotations.tags import Tags
@@ -58,53 +59,86 @@ def _lost_chains(copy: Copy) -> list[Problem]:
     return [Problem("warning", "chains not curated", message)] if users else []
 
 
+class Content(NamedTuple):
+    copy: Copy
+    name: str
+    parsed: Cas | Document
+
+
+class Opened(NamedTuple):
+    """A source whose files are parsed, but whose layers have no meaning yet."""
+
+    source: Source
+    contents: list[Content]
+    problems: list[Problem]
+
+    @property
+    def layered(self) -> list[tuple[str, Cas]]:
+        """Each content that is in layers, with its folder or project."""
+        return [(one.copy.collection, one.parsed) for one in self.contents if isinstance(one.parsed, Cas)]
+
+
+def open_source(source: Source, settings: Settings, tags: Tags) -> Opened:
+    opened, kept = Opened(source, [], []), dict[str, Copy]()
+    contents: list[tuple[Copy, Cas | Document]] = []
+    for copy in source.copies:
+        content: Cas | Document | None
+        try:
+            if copy.read:
+                content = copy.read(settings, tags)
+            else:
+                content = read_cas(copy.file)
+                if copy.annotator == CURATED and not any(content.chains.values()):
+                    content.problems += _lost_chains(copy)
+                if copy.upload and content.metadata == Metadata():  # WebAnno TSV and curation may lose it
+                    content.metadata = read_cas(copy.upload).metadata
+        except Unreadable as error:
+            opened.problems.append(error.problem(str(copy.file), copy.name))
+            continue
+        if content:
+            contents.append((copy, content))
+    for copy, content in contents:
+        if name := _name(copy, content, kept, opened.problems) if len(contents) > 1 else copy.name:
+            opened.contents.append(Content(copy, name, content))
+    return opened
+
+
+def interpret(
+    sources: Sequence[Opened], settings: Settings, tags: Tags, uses: layers.LayerUses
+) -> Iterator[list[Document]]:
+    """The documents of each source. One that has to be refused joins the source's problems."""
+    interpreted = iter(layers.interpret([pair for one in sources for pair in one.layered], settings, tags, uses))
+    for source, contents, problems in sources:
+        documents = []
+        for copy, name, content in contents:
+            document = next(interpreted) if isinstance(content, Cas) else content
+            document.name, document.file, document.annotator = name, str(copy.file), copy.annotator
+            if len(document.spans) > MAX_NESTING and (place := _too_deep(document)):
+                message = f"spans are nested more than {MAX_NESTING} deep. Delete the repeated ones."
+                problems.append(Unreadable(message, place).problem(document.file, name))
+                continue
+            document.problems += copy.problems
+            for span in document.spans if copy.checked else ():
+                span.machine = False
+            if source.metadata:
+                own_first = copy.read and not copy.annotated
+                document.metadata = (
+                    document.metadata.over(source.metadata) if own_first else source.metadata.over(document.metadata)
+                )
+            documents.append(document)
+        yield documents
+
+
 def read(
     sources: Sequence[Source], settings: Settings, problems: list[Problem], uses: layers.LayerUses | None = None
 ) -> Iterator[Document]:
     """What cannot be read goes to `problems`. With no `uses`, the sources are taken for a whole collection."""
     tags = Tags(settings.tags)
-    found: list[tuple[Source, Copy, str, Cas | Document]] = []
-    for source in sources:
-        kept: dict[str, Copy] = {}
-        contents: list[tuple[Copy, Cas | Document]] = []
-        for copy in source.copies:
-            content: Cas | Document | None
-            try:
-                if copy.read:
-                    content = copy.read(settings, tags)
-                else:
-                    content = read_cas(copy.file)
-                    if copy.annotator == CURATED and not any(content.chains.values()):
-                        content.problems += _lost_chains(copy)
-                    if copy.upload and content.metadata == Metadata():  # WebAnno TSV and curation may lose it
-                        content.metadata = read_cas(copy.upload).metadata
-            except Unreadable as error:
-                problems.append(error.problem(str(copy.file), copy.name))
-                continue
-            if content:
-                contents.append((copy, content))
-        for copy, content in contents:
-            if name := _name(copy, content, kept, problems) if len(contents) > 1 else copy.name:
-                found.append((source, copy, name, content))
+    opened = [open_source(source, settings, tags) for source in sources]
     files.close_all()
-    layered = [(copy.collection, content) for _, copy, _, content in found if isinstance(content, Cas)]
-    interpreted = iter(layers.interpret(layered, settings, tags, uses or layers.LayerUses()))
-    for source, copy, name, content in found:
-        document = next(interpreted) if isinstance(content, Cas) else content
-        document.name, document.file, document.annotator = name, str(copy.file), copy.annotator
-        if len(document.spans) > MAX_NESTING and (place := _too_deep(document)):
-            message = f"spans are nested more than {MAX_NESTING} deep. Delete the repeated ones."
-            problems.append(Unreadable(message, place).problem(document.file, name))
-            continue
-        document.problems += copy.problems
-        for span in document.spans if copy.checked else ():
-            span.machine = False
-        if source.metadata:
-            own_first = copy.read and not copy.annotated
-            document.metadata = (
-                document.metadata.over(source.metadata) if own_first else source.metadata.over(document.metadata)
-            )
-        yield document
+    for one, documents in zip(opened, interpret(opened, settings, tags, uses or layers.LayerUses()), strict=True):
+        problems += one.problems
+        yield from documents
 
 
 def _too_deep(document: Document) -> str | None:

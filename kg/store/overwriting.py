@@ -90,6 +90,8 @@ def check(path: Path, graph: Path | None = None, earlier: Earlier = is_export) -
     for name in (path.name.lower(), target.name.lower()):
         if name in (FILE_NAME, DRAFT_LIST) or name.endswith(inputs.BESIDE_A_GRAPH):
             raise KgError(f"{path} has a name that is kept for settings, decisions, ids or links. {_ANOTHER_NAME}.")
+    if any(step.lower().endswith(files.CACHE_ENDING) for step in target.parts):
+        raise KgError(f"{path} is kept for the cache of a graph. {_ANOTHER_NAME}.")
     saving.refuse_unwritable(path)
     if not target.exists():
         return

@@ -63,12 +63,17 @@ def to_arrow(rows: Sequence[tuple[Any, ...]]) -> Any:
     return pyarrow.Table.from_struct_array(pyarrow.array(rows, pyarrow.struct(fields)))
 
 
+def insert(connection: Any, table: str, rows: Any) -> None:
+    """`rows` is an Arrow table."""
+    connection.register("batch", rows)
+    connection.execute(f"INSERT INTO {table} BY NAME FROM batch")
+    connection.unregister("batch")
+
+
 def replace_table(
     connection: Any, table: str, row_type: Any, rows: Sequence[tuple[Any, ...]], temporary: bool = False
 ) -> None:
     columns = ", ".join(f'"{name}" {types[0]}' for name, types in _types(row_type).items())
     connection.execute(f"CREATE OR REPLACE {'TEMP ' * temporary}TABLE {table} ({columns})")
     if rows:
-        connection.register("batch", to_arrow(rows))
-        connection.execute(f"INSERT INTO {table} FROM batch")
-        connection.unregister("batch")
+        insert(connection, table, to_arrow(rows))

@@ -56,12 +56,14 @@ def interrupt(done, total):
 @pytest.mark.parametrize("failure", ["nothing readable", "strict", "interrupted"])
 def test_a_failed_build_leaves_the_earlier_graph(graph_of, folder, built, failure):
     path = graph_of(BIOGRAPHY).path
-    before = path.read_bytes()
+    before, cache = path.read_bytes(), path.with_name("graph.duckdb.kg-cache")
+    kept, packs = ["graph.duckdb", cache.name, "graph.ids.csv", "in"], sorted(cache.iterdir())
     (folder / ("d1.xmi" if failure == "nothing readable" else "d2.xmi")).write_bytes(b"")
     with pytest.raises((kg.KgError, KeyboardInterrupt)):
         built(strict=failure == "strict", progress=interrupt if failure == "interrupted" else None)
     assert path.read_bytes() == before
-    assert sorted(one.name for one in path.parent.iterdir()) == ["graph.duckdb", "graph.ids.csv", "in"]
+    assert sorted(one.name for one in path.parent.iterdir()) == kept
+    assert sorted(cache.iterdir()) == packs
 
 
 def test_python_is_warned_of_an_incomplete_graph(folder, tmp_path):

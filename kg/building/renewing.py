@@ -1,0 +1,81 @@
+"""The rows of all sources in order: from the cache where nothing has changed, and from the workers elsewhere.
+
+The rows are the same and in the same order whichever way they come, so a rebuilt graph equals a fresh one.
+"""
+
+import importlib
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+from typing import TypeVar
+
+from kg import workers
+from kg.building import signatures
+from kg.building.batches import Batch, Renewed, name_of, renew
+from kg.building.cache import Cache, Shelved
+from kg.building.packs import Pack
+from kg.building.signatures import by_stamps
+from kg.formats.batches import Progress, ReadAgain, agrees, divided
+from kg.formats.inception import layers
+from kg.formats.inception.layers import LayerUses
+from kg.formats.sources import Source
+from kg.settings import Settings
+
+Outcome = TypeVar("Outcome")
+
+
+class Renewal:
+    def __init__(self, cache: Cache, shelved: Sequence[Shelved], sources: Sequence[Source], settings: Settings) -> None:
+        self._cache, self._settings, self._total = cache, settings, len(sources)
+        self._batches: list[Batch] = []
+        self._due: list[bool] = []  # whether each batch needs a new pack
+        self._read: dict[str, int] = {}
+        self.uses = LayerUses()
+        # Sources and packs are both in order of name, so each source has one pack in which it would lie.
+        firsts = [one.first for one in shelved[1:]]
+        for number, group in groupby(sources, lambda source: bisect_right(firsts, name_of(source))):
+            some, earlier = list(group), shelved[number] if shelved else None
+            is_intact = earlier and earlier.signature and earlier.signature == signatures.joined(map(by_stamps, some))
+            parts = [some] if is_intact else list(divided(some))
+            # A pack may double before it is divided, so that one more document stays one small job.
+            parts = [some] if earlier and len(parts) == 2 else parts
+            self._batches += [Batch(part, earlier) for part in parts]
+            self._due += [not is_intact] * len(parts)
+
+    @property
+    def shelved(self) -> list[Shelved]:
+        return [batch.earlier for batch in self._batches if batch.earlier]
+
+    @property
+    def documents_read(self) -> int:
+        return sum(self._read.values())
+
+    def process(self, gather: Callable[[Iterator[Pack]], Outcome], progress: Progress | None) -> Outcome:
+        """`gather` may be broken off at the end of the packs and called anew, as `kg.formats.batches` explains."""
+        while True:
+            run = partial(renew, self._cache, self._settings, LayerUses(self.uses.entities, self.uses.roles))
+            due = [batch for batch, is_due in zip(self._batches, self._due, strict=True) if is_due]
+            if len(due) > 1:
+                # pyarrow imports pandas for its first array. Done here, that happens once and not in every worker.
+                importlib.import_module("pandas")
+            with suppress(ReadAgain), workers.mapped(run, due) as renewed:
+                return gather(self._packs(run, renewed, progress or (lambda done, total: None)))
+
+    def _packs(self, run: Callable[[Batch], Renewed], renewed: Iterator[Renewed], progress: Progress) -> Iterator[Pack]:
+        used = []
+        progress(done := 0, self._total)
+        for number, batch in enumerate(self._batches):
+            data = None if self._due[number] or not batch.earlier else self._cache.load(batch.earlier.file)
+            if not data:
+                data, shelved, read = next(renewed) if self._due[number] else run(batch)
+                self._batches[number] = batch._replace(earlier=shelved)
+                self._read |= read
+            used.append((pack := Pack(data)).uses)
+            yield pack
+            progress(done := done + len(batch.sources), self._total)
+        self.uses = layers.decide(used, self._settings.layers)
+        self._due = [not agrees(one, self.uses) for one in used]
+        if any(self._due):
+            raise ReadAgain
