@@ -11,7 +11,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import body_merging, dividing, locating, merging, parting, successors, table_ids, table_names
+from kg.identity import body_merging, dividing, locating, merging, parting, successors, table_ids, sole_names
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
@@ -180,7 +180,7 @@ class _Resolver:
         self._keep_parted_rows_apart()
         table_ids.join(self.connection, clusters, self.conflicts)
         merging.merge_on_evidence(self.connection, clusters, self.conflicts)
-        table_names.join(self.connection, clusters, self.conflicts)
+        sole_names.join(self.connection, clusters, self.conflicts)
         self.result.place_labels = self.places.merge(clusters, self.conflicts)
         body_merging.merge_bodies(self.connection, clusters, self.words)
 

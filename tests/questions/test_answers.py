@@ -244,9 +244,7 @@ class Answers:
         for c in self.posts:
             if (c.body, role(c)) == (body, title):
                 held.setdefault((c.first, c.last, c.person, c.shape), []).append(c)
-        return [
-            (*post[:3], frozenset(c.document for c in own), min(c.passage for c in own)) for post, own in held.items()
-        ]
+        return [(*post[:3], *min((c.document, c.passage) for c in own), len(own)) for post, own in held.items()]
 
     def units(self, body):
         return [
@@ -262,8 +260,6 @@ def test_whole_rows(invented, name):
     for values in product(*map(ASKED.get, parameters)):
         right = Counter(list(getattr(answers, name.replace("-", "_"))(*values)))
         columns, found = graph.query_rows(name, dict(zip(parameters, values, strict=True)))
-        if name == "successors":
-            found = [(*row[:3], frozenset(row[3].split(" | ")), row[4]) for row in found]
         assert (
             Counter(
                 tuple(value for column, value in zip(columns, row, strict=True) if column not in OPAQUE)

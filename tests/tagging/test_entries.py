@@ -135,6 +135,14 @@ def test_a_wife_has_her_own_name_and_posts(graph):
     assert of(graph, "surname-only", "object", "relations") == [("梅氏",)]
 
 
+@pytest.mark.parametrize(("book", "people"), [("甲錄", 2), ("乙錄", 3)])
+def test_her_husband_is_the_man_of_that_name_in_the_same_book(built, tmp_path, book, people):
+    entries = f"DocId,Source,Text\nhe,{book},盛嘉禾　字穗生。任同豐紗廠經理。\nshe,甲錄,盛嘉禾夫人　母氏溫。名靜宜。任崇實學堂教員。"
+    (tmp_path / "entries.csv").write_text(entries, encoding="utf-8")
+    kg.tag(tmp_path / "entries.csv", tmp_path / "drafts")
+    assert column(built(tmp_path / "drafts"), "SELECT count(*) FROM entities WHERE kind = 'person'") == [people]
+
+
 def test_a_man_does_not_take_his_mothers_surname(graph):
     assert graph.person("峻之").label == "祝明德"
     assert of(graph, "mother", "text", "mentions", "start_char")[-1] == ("峻之",)

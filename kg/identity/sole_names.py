@@ -1,4 +1,4 @@
-"""Merges on a name alone, which tables allow where the name fits one thing only."""
+"""Merges on a name alone, which tables and the headings of wives allow where the name fits one thing only."""
 
 from collections import defaultdict
 from itertools import groupby
@@ -51,13 +51,23 @@ _TRANSLATED = """
     SELECT kind || ' ' || names.name_key, 1, record_id
     FROM names JOIN distinct_records ON entity_id = record_id JOIN documents ON documents.document = names.document
     WHERE genre = 'table' AND kind <> 'person' AND names.name_key <> distinct_records.name_key"""
+_HUSBANDS = """
+called AS (
+    SELECT source || ' ' || name_key AS shared, (record_id = subject_id)::INTEGER AS rank, record_id
+    FROM records JOIN documents USING (document)
+    WHERE source NOTNULL AND (record_id = subject_id OR (record_id, subject_id) IN (
+        SELECT subject_id, object_id FROM claims WHERE relation = 'spouse'))
+)"""
 _CANDIDATES = """
 WITH {}
 SELECT shared, rank, record_id, name, document, (wikidata, mcbd, nil, birth_year, birth_year), kind
 FROM (FROM called WINDOW same AS (PARTITION BY shared) QUALIFY min(rank) OVER same = 0 AND max(rank) OVER same > 0)
 JOIN distinct_records USING (record_id) ORDER BY ALL
 """
-_RULES = {
+_HAS_TABLES = "FROM documents WHERE genre = 'table' LIMIT 1"
+_HAS_SPOUSES = "FROM claims WHERE relation = 'spouse' LIMIT 1"
+_IN_BOOKS = {_HUSBANDS: "his wife's entry has this name, and it is that of one subject of the same book"}
+_IN_TABLES = {
     _THINGS.format(_UNDER_PARENTS): "the same name, to which the tables give one parent only",
     _THINGS.format(_TRANSLATED): "a row gives both names, and no row gives this one to anything else",
     _SHEETS: "a sheet with no ids has this name, and it is that of one person in the same workbook",
@@ -77,9 +87,10 @@ class _Called(NamedTuple):
 
 def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
     """To be called after the other merges, which say how many things a name fits."""
-    if not connection.execute("FROM documents WHERE genre = 'table' LIMIT 1").fetchall():
-        return
-    for query, reason in _RULES.items():
+    rules: dict[str, str] = {}
+    for needed, own in ((_HAS_SPOUSES, _IN_BOOKS), (_HAS_TABLES, _IN_TABLES)):
+        rules |= own if connection.execute(needed).fetchall() else {}
+    for query, reason in rules.items():
         candidates = map(_Called._make, connection.execute(_CANDIDATES.format(query)).fetchall())
         for _, block in groupby(candidates, key=lambda one: one.shared):
             ranked = defaultdict[int, list[_Called]](list)
