@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # In front of a name, this asks for the built-in field though a table has a column of that name.
 BUILT_IN_PREFIX = "kg:"
 _OWNER_KEYS = {"claim": "claim_id", "organization": "object_id", "place": "place_id", "person": "subject_id"}
+_ROW = "row"  # the owner of a cell as it was written, which may describe any end of its claim
 _MOST_SHOWN = 12
 
 
@@ -71,7 +72,7 @@ class Field(NamedTuple):
 
     def of_owners(self) -> str:
         """Selects the `id` and `value` of the entities that have a value of their own."""
-        own = [f"({one.values})" for one in self.lookups if one.owner not in ("claim", "document")]
+        own = [f"({one.values})" for one in self.lookups if one.owner not in ("claim", "document", _ROW)]
         return " UNION ".join(own) or "SELECT '' AS id, '' AS value LIMIT 0"
 
     def through_claims(self, claims: str = "claims") -> str:
@@ -178,6 +179,20 @@ _SYNONYMS = {
 }
 # A column that is read as one of these is a variable too, in every row.
 _KEPT_WHOLE = ("person_id", "parent", "province", "birth_province", "native_province")
+# Where a claim holds the cell of a field.
+_HELD = {
+    "person": "claim.subject",
+    "person_id": "(claim.attributes ->> 'person_id')",
+    "place": "claim.place",
+    **dict.fromkeys(("title", "degree"), "claim.title"),
+    **dict.fromkeys(("organization", "relative"), "claim.object"),
+}
+
+
+class _Column(NamedTuple):
+    document: str
+    header: str
+    field: str
 
 
 def _key(text: str) -> str:
@@ -213,12 +228,13 @@ class Fields:
             _key(name): Field(name, [self._variable(owner, of[owner]) for owner in _OWNER_KEYS if owner in of])
             for name, of in spellings.items()
         }
-        self._headers: dict[str, str] = {}  # those that were read as fields, with the field
-        for (columns,) in connection.execute("SELECT value FROM facts WHERE property = 'columns'").fetchall():
-            read = json.loads(columns)
-            if {"organization", "school"} & {*read.values()}:  # the body's name is then more than that one cell
-                read = {header: "part of a name" if field == "unit" else field for header, field in read.items()}
-            self._headers = read | self._headers
+        # The tables' documents, each with the headers that were read as fields.
+        self._tables: dict[str, dict[str, str]] = {
+            document: json.loads(columns)
+            for document, columns in connection.execute(
+                "SELECT document, value FROM facts WHERE property = 'columns' ORDER BY 1"
+            ).fetchall()
+        }
 
     @staticmethod
     def _variable(owner: str, spellings: list[str]) -> Lookup:
@@ -226,18 +242,52 @@ class Fields:
         values = f"SELECT {'DISTINCT' * (owner != 'claim')} owner_id AS id, value FROM {rows}"
         return Lookup(owner, f"claim.{_OWNER_KEYS[owner]}", values)
 
+    def _column(self, name: str, columns: list[_Column]) -> Field:
+        """A header that was read as a field: its cells for the rows of its tables, and that field for other claims."""
+        first, lookups = columns[0], [lookup for one in columns for lookup in self._cells(one)]
+        if own := self.variables.get("person_id" if first.field == "person_id" else _key(name)):
+            lookups += own.lookups  # a header may be a variable in one table and a field in another
+        taken, fields = _built_in(first.field, name), [*self._tables[first.document].values()]
+        is_part = fields.count(first.field) > 1 or (first.field == "unit" and "organization" in fields)
+        stands_for = None if is_part or first.field in _KEPT_WHOLE else taken
+        documents = ", ".join(literal(one.document) for one in columns)
+        is_own_row = f"claim.claim_id NOTNULL AND claim.document IN ({documents})"
+        lookups = [
+            one if one.owner == _ROW else one._replace(key=f"if({is_own_row}, NULL, {one.key})::VARCHAR")
+            for one in [*lookups, *(stands_for.lookups if stands_for else ())]
+        ]
+        return stands_for._replace(lookups=lookups) if stands_for else Field(name, lookups)
+
+    def _cells(self, column: _Column) -> list[Lookup]:
+        """The first mention of a row keeps a cell, unless the row's claim holds it as it was written."""
+        document, held = literal(column.document), _HELD.get(column.field, "NULL")
+        pointer = literal("/" + column.header.replace("~", "~0").replace("/", "~1"))
+        quoted = literal(json.dumps(column.header, ensure_ascii=False) + ":")
+        kept = f"""
+            SELECT document, start_char, entity_id, attributes ->> {pointer} AS cell
+            FROM mentions WHERE document = {document} AND contains(attributes, {quoted})
+        """
+        if not self._connection.execute(f"{kept} LIMIT 1").fetchall():
+            return [Lookup(_ROW, f"if(claim.document = {document}, {held}, NULL)::VARCHAR")]
+        rows = f"claims AS claim LEFT JOIN ({kept}) USING (document, start_char) WHERE document = {document}"
+        lookups = [_selected(_ROW, "claim_id", f"nullif(coalesce(cell, {held}), '')", rows, "claim.claim_id")]
+        with_no_claim = f"({kept}) ANTI JOIN claims USING (document, start_char) JOIN entities USING (entity_id)"
+        kinds = self._connection.execute(f"SELECT DISTINCT kind FROM {with_no_claim} ORDER BY 1").fetchall()
+        return lookups + [
+            _selected(kind, "entity_id", "cell", f"{with_no_claim} WHERE kind = '{kind}'") for (kind,) in kinds
+        ]
+
     def find(self, name: str) -> Field:
         """The user's own column comes before a built-in field of its name."""
         key = _key(name)
-        read_as = next((field for header, field in self._headers.items() if _key(header) == key), "")
-        own, taken = self.variables.get(read_as if read_as == "person_id" else key), _built_in(read_as, name)
-        if own:  # a header may be a variable in one table and a field in another
-            return Field(name, [*own.lookups, *(taken.lookups if taken and read_as not in _KEPT_WHOLE else ())])
-        if found := taken or _built_in(key.removeprefix(BUILT_IN_PREFIX), name):
+        read = [_Column(document, *pair) for document, fields in self._tables.items() for pair in fields.items()]
+        if columns := [one for one in read if _key(one.header) == key]:
+            return self._column(name, columns)
+        if own := self.variables.get(key):
+            return own._replace(name=name)
+        if found := _built_in(key.removeprefix(BUILT_IN_PREFIX), name):
             return found
-        if read_as:
-            raise KgError(f"The column “{name}” was read as {read_as}, which is no field to filter or count by.")
-        known = [*(one.name for one in self.variables.values()), *self._headers, *_BUILT_IN]
+        known = [*(one.name for one in self.variables.values()), *(one.header for one in read), *_BUILT_IN]
         near = _near(name, known)
         advice = f"Did you mean {' or '.join(near)}?" if near else f"This graph has: {', '.join(dict.fromkeys(known))}."
         raise KgError(f"There is no field “{name}”. {advice}")

@@ -2,9 +2,7 @@
 
 import random
 import re
-import shutil
 
-import duckdb
 import networkx
 import pandas
 import pytest
@@ -129,13 +127,40 @@ def test_the_users_column_wins_over_a_built_in_field(tables, tmp_path):
     assert "Finance" not in shared and '"education"' in shared
 
 
-def test_a_header_that_was_read_as_a_field_stands_for_it(posts, tmp_path):
-    with duckdb.connect(copy := shutil.copy(posts.path, tmp_path)) as connection:
-        read = '{"Employer": "organization", "Office": "unit"}'
-        connection.execute("INSERT INTO facts (property, value) VALUES ('columns', ?)", [read])
-    assert counted(kg.open(copy), "careers", "EMPLOYER") == [("Ax Bank", 3, 3), ("Bx Club", 2, 2), ("Cx College", 1, 1)]
-    with pytest.raises(kg.KgError, match="part of a name"):
-        kg.open(copy).count("careers", "Office")
+CELLS = {
+    "Surname": ["Ash", "Birch"],
+    "FirstName": ["Ann", "Bo", ""],
+    "Zi": ["子和", ""],
+    "Position": ["Clerk", "clerk", "Dean"],
+    "Institution": ["華源銀行", "华源银行", "明遠大學", ""],
+    "Institution_Lev_2": ["總務處", "秘書處", ""],
+    "org_id": ["", "", "7"],
+    "Location": ["上海", "Shanghai", ""],
+    "Year_start": ["1921", "1922-03", "before 1920", ""],
+    "Year/end": ["1930", ""],
+    "Birth": ["1880", ""],
+}
+
+
+@pytest.mark.parametrize("further", [{}, {"Position_before": ["Cashier", ""]}, {"Name": ["Cy Cole", "Di Dale"]}])
+def test_every_header_counts_its_cells(tables, further):
+    chance = random.Random(len(further))
+    frame = pandas.DataFrame({header: chance.choices(cells, k=40) for header, cells in (CELLS | further).items()})
+    graph = tables(posts=frame.to_csv(index=False))
+    # The post that a person left is theirs too, so their own cells are then counted twice.
+    for header in [*further, "Position", "Year_start"] if "Position_before" in further else frame:
+        found = {value: number for value, _, number in counted(graph, "careers", header) if value}
+        assert found == frame[header][frame[header] != ""].value_counts().to_dict(), header
+
+
+def test_a_header_reaches_the_claims_of_other_tables(tables):
+    graph = tables(
+        people="NameID,Surname,FirstName\nN1,Ash,Ann\nN2,Ash,Bo\nN3,Cole,Cy\n",
+        posts="NameID,Position,Employer\nN1,Clerk,Ax Bank\nN3,Clerk,Ax Bank\n",
+        more="NameID,Position,Institution\nN1,Dean,Cx College\n",
+    )
+    assert counted(graph, "persons", "Surname") == [("Ash", 2, 2), ("Cole", 1, 1)]
+    assert counted(graph, "careers", "EMPLOYER", where="Surname=ash") == [("Ax Bank", 1, 1), ("Cx College", 1, 1)]
 
 
 def test_a_sector_has_its_basis(graph_of):

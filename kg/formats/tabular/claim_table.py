@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache, partial
 from itertools import chain, islice
 from typing import Literal
@@ -43,8 +44,10 @@ class _Builder:
         self.text = io.StringIO(newline="")
         # Cells repeat, so each wording is looked at once. What is the same in many rows is one object, to save memory.
         self.value, self.whole = cache(tables.value), cache(tables.whole)
+        self.features: dict[tuple[tuple[str, str], ...], dict[str, str]] = {}
         self.no_features, self.no_names = dict[str, str](), list[tuple[str, str]]()
         self.length = self.line_start = 0
+        self.line = ""
         self.titles = Counter[str]()
         used = {
             n
@@ -71,6 +74,7 @@ class _Builder:
         self.cell_tags = [(field, tag) for field, tag in _TAGS.items() if self._may_have(field)]
         self.with_ids = [field for field in _WITH_IDS if f"{field}_id" in self.columns]
         self.translated = [field for field in TRANSLATED if len(self.columns.get(field, ())) > 1]
+        self.read_columns = [(n, self.headers[n], field) for field, columns in self.columns.items() for n in columns]
         self.has_bounds = bool(self.columns.keys() & _BOUNDS)
         self.has_links = bool(self.columns.keys() & {"wikidata", "mcbd"})
         self.students = words.meanings("student_titles")
@@ -80,6 +84,7 @@ class _Builder:
         return field in row_fields.BOUNDS or any(one in self.columns for one in related)
 
     def _write(self, text: str) -> None:
+        self.line += text
         self.length += self.text.write(text)
 
     def _span(self, start: int, tag: str) -> Span:
@@ -146,6 +151,9 @@ class _Builder:
                 "it has more cells than the header, so it is left out. Put quotes round cells that hold the separator."
             )
             return self._report(number, "error", "broken row", message)
+        for n in self.columns.get("given_name", ()):
+            if len(given := tables.literal(raw[n])) == 1 and HAN.match(given):  # the 無 of 周無 is a name
+                cells[n] = given
         for first, twin in self.twins:
             cells[first] = cells[first] or cells[twin]
         said = {
@@ -157,13 +165,30 @@ class _Builder:
         if self.has_bounds:
             row_fields.fill_open_dates(said)
         if self.sort in ("bodies", "places"):
-            return self._add_thing(number, said, attributes)
+            field = "organization" if self.sort == "bodies" else "place"
+            return self._add_thing(number, field, said, attributes, cells)
         if "former_title" in said or "former_organization" in said:
             former = row_fields.former_post(said, "former_organization" not in self.columns)
-            if not self._add_person(number, former, dict(attributes), is_former=True):
+            shared = {field for field in former if former[field] is said.get(field)}
+            before = cells.copy()
+            for n, _, field in self.read_columns:
+                if field.startswith("former_"):
+                    cells[n] = ""
+                elif field not in shared:
+                    before[n] = ""
+            if not self._add_person(number, former, dict(attributes), before, is_former=True):
                 return None
-        self._add_person(number, said, attributes)
+        self._add_person(number, said, attributes, cells)
         return None
+
+    def _keep_cells(self, first: Span, cells: list[str], held: Mapping[str, str | None]) -> None:
+        """A row's first mention keeps those cells that its claim does not hold as written, for counts by a header."""
+        kept = tuple(
+            (header, cell)
+            for n, header, field in self.read_columns
+            if (cell := self.whole(cells[n])) != held.get(field, "")
+        )
+        first.features = self.features.get(kept) or self.features.setdefault(kept, dict(kept))
 
     def _details(self, said: Said) -> dict[str, Cell]:
         """The ids and translations of a row's bodies and places. Where there is no name, `said` is given the id."""
@@ -183,7 +208,9 @@ class _Builder:
                 details |= {town: details.pop(province)} if province in details else {}
         return details
 
-    def _add_person(self, number: int, said: Said, attributes: dict[str, str], is_former: bool = False) -> bool:
+    def _add_person(
+        self, number: int, said: Said, attributes: dict[str, str], cells: list[str], is_former: bool = False
+    ) -> bool:
         names = row_fields.person_names(said, self.in_pieces)
         cited = tables.whole(said["document"][0]) if "document" in said else None
         person_id = tables.whole(said["person_id"][0]) if "person_id" in said else None
@@ -221,6 +248,17 @@ class _Builder:
             attributes.setdefault(self._header("relation"), said["relation"][0])
         if person_id:
             attributes["person_id"] = person_id
+        held: dict[str, str | None] = {}
+        if claim:
+            title, body = spans.get("title") or spans.get("degree"), spans.get("organization") or spans.get("relative")
+            held = {
+                "person": name if names else None,
+                "person_id": person_id or "",
+                "place": self._text(spans.get("place")),
+            }
+            held["title"] = held["degree"] = self._text(title)
+            held["organization"] = held["relative"] = self._text(body)
+        self._keep_cells(spans["person"], cells, held)
         other_names = [(name, "variant") for name in names[1:]] + list(row_fields.further_names(said))
         self._end_row(
             Row(
@@ -242,12 +280,17 @@ class _Builder:
         )
         return True
 
-    def _add_thing(self, number: int, said: Said, attributes: dict[str, str]) -> None:
-        field, details = "organization" if self.sort == "bodies" else "place", self._details(said)
+    def _text(self, span: Span | None) -> str:
+        """Of a span in the row that is being written."""
+        return self.line[span.start - self.line_start : span.end - self.line_start] if span else ""
+
+    def _add_thing(self, number: int, field: str, said: Said, attributes: dict[str, str], cells: list[str]) -> None:
+        details = self._details(said)
         if field not in said:
             return self._report(number, "warning", "row with no name", "it has no name or id, so it is left out.")
         start, name = self._new_line(number), said[field][0]
-        own = self._organization(name, said.get("unit", [])) if self.sort == "bodies" else self._cell(name, "loc")
+        own = self._organization(name, said.get("unit", [])) if field == "organization" else self._cell(name, "loc")
+        self._keep_cells(own, cells, {})
         spans = {field: own} | {
             one: self._cell(said[one][0], _TAGS[one]) for one in ("parent", "province") if one in said
         }
@@ -273,7 +316,7 @@ class _Builder:
         if self.sort in ("people", "bodies", "places"):
             rows = self.document.rows
             self._write("\n" * (number - 1 - (rows[-1].number if rows else 0)))
-        self.line_start = self.length
+        self.line, self.line_start = "", self.length
         return self.length
 
     def _end_row(self, row: Row) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from kg.formats import exports
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import choices, claim_table, corrections, headers, mending, tables
+from kg.formats.tabular.histtext import DAY_IN_ID
 from kg.problems import Problem, Unreadable
 
 ENDINGS = (".csv", ".tsv", ".tab")
@@ -16,6 +17,13 @@ _NO_COLUMNS = (
     "none of its first rows is a header with a person and a title or an organisation, or with DocId and Date. "
     "Say what its columns hold with --column FIELD=HEADER, such as --column person=Nom."
 )
+
+
+def _is_borne_out(layout: headers.Layout, sample: mending.Sample) -> bool:
+    """A DocId alone stands for the subject of a biography, but an article in the press has none."""
+    if layout.sort == "people" and layout.columns.keys() == {"document"}:
+        return not any(DAY_IN_ID.search(cells[layout.columns["document"][0]]) for cells in sample)
+    return True
 
 
 def add(one: Candidate, found: Inputs) -> bool:
@@ -34,9 +42,11 @@ def add(one: Candidate, found: Inputs) -> bool:
         found.catalogue.aims |= choices.aims_met(given, file, sheet)
         own, name = choices.of_table(given, file, sheet), choices.table_name(file, sheet)
         if not isinstance(table, str) and (layout := headers.layout(table.headers, own, name)):
-            usable.append((table, layout))
-        else:
-            others.append(str(sheet))
+            first = list(islice(table.rows, claim_table.SAMPLE))
+            if "document" in own or _is_borne_out(layout, [cells for _, cells in first]):
+                usable.append((table._replace(rows=chain(first, table.rows)), layout))
+                continue
+        others.append(str(sheet))
     found.catalogue.aims |= choices.aims_met(given, file, None)
     for table, layout in usable:
         if not one.named and exports.table_state(table.headers):

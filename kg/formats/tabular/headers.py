@@ -39,6 +39,7 @@ _DOCUMENT_COLUMNS = {"docid": "document", "documentid": "document", "year": "yea
 _DOCUMENT_COLUMNS |= {name: name for name in Metadata.__slots__}
 _ENTITY_COLUMNS = _DOCUMENT_COLUMNS | {name: name for name in ("type", "start", "end", "confidence")}
 _CONCORDANCE_COLUMNS = _DOCUMENT_COLUMNS | {"before": "before", "after": "after", "matched": "text", "match": "text"}
+_VAGUE_PLACES = frozenset(map(header_words.key, ("location", "place", "city", "town", "地點", "地名", "lieu", "Ort")))
 # What the ends of an edge are called by the tools of network analysis.
 _ENDS = (("source", "target"), ("from", "to"), ("subject", "object"), ("sourceid", "targetid"))
 
@@ -170,14 +171,15 @@ def _of_things(headers: Sequence[str], keys: list[str], columns: Columns, name: 
     sorts: tuple[tuple[Sort, str, str], ...] = (("bodies", "organization", "school"), ("places", "place", "city"))
     for sort, field, also in sorts:
         own, ids = columns.get(field) or columns.get(also), columns.get(f"{field}_id")
+        leads = ids == [n for n, key in enumerate(keys) if key][:1]  # R's row names have no header
         if "person" in columns:
             is_bare_name = header_words.stem(headers[columns["person"][0]]) in ("name", "nom")
-            is_about_them = ids == [0] or (_sign(keys, name) == sort and not ids)
+            is_about_them = leads or (_sign(keys, name) == sort and not ids)
             own = columns["person"] if is_bare_name and is_about_them and not own else None
         elif "document" in columns:
             return None
         first = next(n for n, key in enumerate(keys) if key and [n] not in (plain_id, ids, columns.get("parent")))
-        if (own and first in own) or (ids == [0] and "person" not in columns):
+        if (own and first in own) or (leads and "person" not in columns):
             found = columns | {field: own or [], f"{field}_id": ids or plain_id}
             return Layout(sort, _only({key: some for key, some in found.items() if some}, _FIELDS_OF[sort]))
     return None
@@ -199,10 +201,17 @@ def _of_people(keys: list[str], columns: Columns, chosen: Chosen, name: str) -> 
         said = sum(map(len, found.values())) - ("document" in found)
         is_sure = said > 1 or "person" in chosen or "start" in columns or _sign(keys, name) == "people"
     else:
-        is_sure = (
-            bool("person_id" in found or found.keys() & _LIFE or "document" in chosen) and sum(map(bool, keys)) > 1
-        )
+        describes = "document" in found and any(key and key not in _ENTITY_COLUMNS for key in keys)
+        is_sure = bool("person_id" in found or found.keys() & _LIFE or "document" in chosen or describes)
+        is_sure &= sum(map(bool, keys)) > 1
     return Layout("people", found) if is_sure else None
+
+
+def _stands_with_life(place: int, columns: Columns, headers: Sequence[str]) -> bool:
+    """In `Name, Location, Birth, Institution`, the place is more likely the person's than the post's."""
+    post = min(found[0] for field, found in columns.items() if field in _POST | _DATES | {"title", "parent"})
+    is_vague = header_words.stem(headers[place]) in _VAGUE_PLACES
+    return is_vague and max(place, columns["birth"][0]) < post
 
 
 def _of_posts(columns: Columns, keys: list[str], chosen: Chosen, headers: Sequence[str]) -> Layout:
@@ -221,6 +230,9 @@ def _of_posts(columns: Columns, keys: list[str], chosen: Chosen, headers: Sequen
     if "start" in columns and keys[columns.get("date", columns["start"])[0]] == "period":
         del columns["date"]
     unused = {"school", "city", *_OF_TIES}
+    if "birth" in columns and not columns.keys() & {"birth_place", "native_place"} and "place" not in chosen:
+        if "place" in columns and _stands_with_life(columns["place"][0], columns, headers):
+            del columns["place"]
     unused |= set() if education or "degree" in columns else {"field"}
     # With no town beside it, Province is as likely to be where the person came from.
     unused |= set() if "place" in columns or "province" in chosen else {"province"}

@@ -12,7 +12,7 @@ from kg.annotations.tags import Tags
 from kg.formats import enamex, files
 from kg.formats.files import File
 from kg.formats.sources import Copy, stem
-from kg.formats.tabular import tables
+from kg.formats.tabular import excel_ids, tables
 from kg.formats.tabular.claim_table import is_body
 from kg.formats.tabular.headers import Layout
 from kg.formats.tabular.tables import Table
@@ -22,7 +22,7 @@ from kg.settings import Settings
 from kg.wording import Lexicon
 
 # Archives of the press put an issue's day into the ids of its articles: SPSP192408030001.
-_DAY_IN_ID = re.compile(r"(?<![0-9])(1[6-9]\d\d|20\d\d)[-_]?(0[1-9]|1[0-2])[-_]?(0[1-9]|[12]\d|3[01])")
+DAY_IN_ID = re.compile(r"(?<![0-9])(1[6-9]\d\d|20\d\d)[-_]?(0[1-9]|1[0-2])[-_]?(0[1-9]|[12]\d|3[01])")
 _CONTEXT = 10  # characters on either side, by which a match is found in its text
 
 
@@ -52,7 +52,7 @@ def _key(name: str) -> str:
 
 def _as_article(name: str, entry: Metadata) -> None:
     """A document whose id holds the day that it is dated to is from a newspaper."""
-    day = _DAY_IN_ID.search(name)
+    day = DAY_IN_ID.search(name)
     if day and entry.date and entry.date.startswith(day[1]) and not entry.genre:
         entry.genre = "newspaper"
 
@@ -153,10 +153,11 @@ class Catalogue:
             if key not in self.used:
                 names.setdefault(file, []).append(self.names[key])
         messages = {file: f"{counted(len(some), 'DocId')}, such as “{some[0]}”" for file, some in names.items()}
-        return [
+        notes = [
             Problem("note", "document table", f"no document among the inputs goes with {what}.", file=file)
             for file, what in messages.items()
         ]
+        return [*excel_ids.warnings(names, self.used - self.metadata.keys()), *notes]
 
 
 def _line(entity: Entity) -> str:
