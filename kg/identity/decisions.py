@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +32,7 @@ VERDICTS = dict(BUILT_IN.written("cell_verdicts"))
 Marks = tuple[str, ...]  # the cells of MARKS
 
 
+@lru_cache(maxsize=2**16)
 def _seal(text: str) -> str:
     return digest(fold_person(text))[:4]
 
@@ -139,7 +141,7 @@ def _members(row: Decision) -> list[Side]:
     return []
 
 
-def _as_pairs(row: Decision) -> Iterator[Decision]:
+def as_pairs(row: Decision) -> Iterator[Decision]:
     """A mark on a cluster is kept as marks on pairs. `same` ties each member to the first; others go for every two."""
     if not (row.member_keys and (members := _members(row))):
         yield row
@@ -173,7 +175,7 @@ def read(path: Path, encoding: str | None) -> list[Decision]:
         sheets = [one for one in found if isinstance(one, tables.Table)]
         if not sheets and file.read().strip():
             raise Unreadable("it has no column called decision. Put the header back, or use another file.")
-        return [pair for table in sheets for row in _rows(table) for pair in _as_pairs(row)]
+        return [pair for table in sheets for row in _rows(table) for pair in as_pairs(row)]
     except Unreadable as error:
         raise KgError(f"{error.problem(str(path))} No decision was changed.") from None
 

@@ -67,6 +67,14 @@ class Pooled(NamedTuple):
     unstored: dict[Path, list[Decision]]  # of each sheet, the rows that would be lost with it
 
 
+class Change(NamedTuple):
+    added: Sequence[Decision] = ()
+    withdrawn: Sequence[Decision] = ()
+
+    def reversed(self) -> "Change":
+        return Change(added=self.withdrawn, withdrawn=self.added)
+
+
 def _issued_with(row: Decision, last_read: Sequence[Marks]) -> Marks | None:
     """The decision that was filled in when the sheet was written."""
     if stamp := _ISSUED.fullmatch(row.issued):
@@ -123,6 +131,18 @@ class _Pool:
         if any(row.marks) and row.verdict != "undo":
             self._add(row)
 
+    def make(self, change: Change) -> Change:
+        """Returns what that came to, since a mark may be there already, or take the place of a lesser one."""
+        before = self.kept
+        for row in change.withdrawn:
+            for one in self._about_the_same(row):
+                if one.marks == row.marks:
+                    self._withdraw(one)
+        for row in change.added:
+            self._add(Decision(*row))
+        added = [one for one in self.stored[len(before) :] if id(one) not in self._removed]
+        return Change(added, withdrawn=[one for one in before if id(one) in self._removed])
+
     def take_in(self, name: str, path: Path) -> list[Decision]:
         """Returns the rows that hold something which the decisions file does not."""
         rows, log = decisions.read(path, self.encoding), self.log
@@ -176,6 +196,19 @@ def gather(files: SideFiles, sheets: Sequence[Path] = (), encoding: str | None =
     if repr(pool.log) != logged:
         pool.log.save(files.reviews)
     return Pooled(kept, pool.problems, unstored)
+
+
+def amend(files: SideFiles, encoding: str | None, change: Callable[[list[Decision]], Change]) -> Change:
+    """Change the decisions file with no sheet. What is withdrawn here does not come back from a sheet that has it."""
+    if not files.decisions.exists():
+        gather(files, encoding=encoding)  # the sheets can restore a lost file only while there is none
+    pool = _Pool(files, encoding)
+    logged, made = repr(pool.log), pool.make(change(pool.kept))
+    if any(made):
+        decisions.write(files.decisions, pool.kept)
+    if repr(pool.log) != logged:
+        pool.log.save(files.reviews)
+    return made
 
 
 def issue_sheet(

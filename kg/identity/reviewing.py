@@ -4,13 +4,13 @@ import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.formats.tabular import spreadsheets
 from kg.identity import decisions, grouping, pooling, profiles, side_files, suggesting
 from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision, Side
-from kg.identity.profiles import Profile
 from kg.identity.side_files import SideFiles
 from kg.names.folding import clean, fold_person
 from kg.problems import KgError, counted
@@ -28,7 +28,7 @@ _WIDTHS = {
     "document": 16,
     "other_document": 16,
 }
-_BEFORE, _AFTER = 20, 70  # characters of a passage
+_AROUND = 20, 70  # the characters of a passage before and after the name
 _FIRST_MENTIONS = """
 SELECT document, entity_id, start_char, end_char, text
 FROM (SELECT unnest(?::TEXT[]) AS entity_id, unnest(?::TEXT[]) AS document) JOIN mentions USING (entity_id, document)
@@ -59,7 +59,7 @@ ORDER BY ALL
 """
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     kind: str | None
     evidence: str
     members: list[tuple[str, Side]]  # each with its entity, which an authority's item lacks
@@ -82,7 +82,7 @@ class Reviewed(NamedTuple):
         )
 
 
-def _side(key: str, name: str, document: str) -> Side:
+def side_of(key: str, name: str, document: str) -> Side:
     return Side("", name, document).sealed(key)
 
 
@@ -94,6 +94,7 @@ class _Decided:
         same = [one.sides for one in decided if one.verdict == "same"]
         # A row of the user's own may name two bodies, with no keys.
         self._names = {_names(sides) for sides in same if not all(side.key for side in sides)}
+        self._linked = {(one.subject, item.document) for one, item in same if item.link}
         self._same: dict[str, frozenset[str]] = {}
         for sides in same:
             group = frozenset().union(*(self._same.get(side.subject, {side.subject}) for side in sides))
@@ -103,7 +104,12 @@ class _Decided:
         return frozenset((one.subject, other.subject)) in self._pairs
 
     def answers(self, one: Side, other: Side) -> bool:
-        return self.has_pair(one, other) or other.subject in self._same.get(one.subject, ())
+        """What was decided of one record goes for all that were decided to be the same."""
+        ones, others = (self._same.get(subject, (subject,)) for subject in (one.subject, other.subject))
+        return ones == others or any(frozenset(pair) in self._pairs for pair in product(ones, others))
+
+    def has_linked(self, one: Side, authority: str) -> bool:
+        return (one.subject, authority) in self._linked
 
     def made(self, one: Side, other: Side) -> bool:
         return self.has_pair(one, other) or _names((one, other)) in self._names
@@ -113,57 +119,77 @@ def _names(sides: Sequence[Side]) -> frozenset[str]:
     return frozenset(fold_person(side.name) for side in sides)
 
 
-def _suggestions(connection: "DuckDBPyConnection", known: dict[str, Profile], decided: _Decided) -> Iterator[_Row]:
-    weighed = suggesting.weigh(connection, list(known.values()))
-    entities = {entity for pair in weighed for entity in pair.entities}
-    sides = {one: _side(known[one].key, known[one].label, known[one].document) for one in entities}
-    still_open = (pair for pair in weighed if not decided.answers(*(sides[one] for one in pair.entities)))
-    for question in grouping.questions(still_open, dict(connection.execute(_CLAIMS).fetchall())):
-        members = [(one, sides[one]) for one in question.members]
-        yield _Row(known[question.members[0]].kind, question.evidence, members, question.score, question.moved)
+class Agenda:
+    """All that one build leaves to review. Finding it is slow, and striking out what has been decided is quick."""
+
+    def __init__(self, connection: "DuckDBPyConnection") -> None:
+        known = {one.id: one for one in profiles.load(connection)}
+        self._weighed = suggesting.weigh(connection, list(known.values()))
+        self._claims = dict(connection.execute(_CLAIMS).fetchall())
+        self._proposals = connection.execute(_PROPOSALS).fetchall()
+        self._merges = connection.execute(_MERGES).fetchall()
+        asked = {entity for pair in self._weighed for entity in pair.entities} | {row[0] for row in self._proposals}
+        self._kinds = {one: known[one].kind for one in asked}
+        self._sides = {one: side_of(known[one].key, known[one].label, known[one].document) for one in asked}
+
+    def still_open(self, decisions: Sequence[Decision]) -> dict[str, list[Row]]:
+        """The rows of each sort, in the order in which they are best decided."""
+        decided = _Decided(decisions)
+        return {
+            "suggestion": list(self._suggestions(decided)),
+            "proposed link": list(self._links(decided)),
+            "automatic merge": list(self._merged(decided)),
+        }
+
+    def _suggestions(self, decided: _Decided) -> Iterator[Row]:
+        sides = self._sides
+        pairs = (pair for pair in self._weighed if not decided.answers(*(sides[one] for one in pair.entities)))
+        for question in grouping.questions(pairs, self._claims):
+            members = [(one, sides[one]) for one in question.members]
+            yield Row(self._kinds[question.members[0]], question.evidence, members, question.score, question.moved)
+
+    def _links(self, decided: _Decided) -> Iterator[Row]:
+        for entity, label, candidate, authority, score, evidence in self._proposals:
+            side, item = self._sides[entity], Side(LINK + candidate, label, authority)
+            if not decided.has_pair(side, item) and not decided.has_linked(side, authority):
+                yield Row(self._kinds[entity], f"link to {candidate}: {evidence}", [(entity, side), ("", item)], score)
+
+    def _merged(self, decided: _Decided) -> Iterator[Row]:
+        for entity, kind, reason, *records in self._merges:
+            one, other = side_of(*records[:3]), side_of(*records[3:])
+            if not decided.made(one, other):
+                yield Row(kind, f"merged already: {reason}", [(entity, one), (entity, other)])
 
 
-def _links(connection: "DuckDBPyConnection", known: dict[str, Profile], decided: _Decided) -> Iterator[_Row]:
-    for entity, label, candidate, authority, score, evidence in connection.execute(_PROPOSALS).fetchall():
-        one = known[entity]
-        side, item = _side(one.key, one.label, one.document), Side(LINK + candidate, label, authority)
-        if not decided.has_pair(side, item):
-            yield _Row(one.kind, f"link to {candidate}: {evidence}", [(entity, side), ("", item)], score)
-
-
-def _merges(connection: "DuckDBPyConnection", decided: _Decided) -> Iterator[_Row]:
-    for entity, kind, reason, *records in connection.execute(_MERGES).fetchall():
-        one, other = _side(*records[:3]), _side(*records[3:])
-        if not decided.made(one, other):
-            yield _Row(kind, f"merged already: {reason}", [(entity, one), (entity, other)])
-
-
-def _passage(text: str | None, is_table: bool, start: int | None, end: int | None, name: str) -> str:
+def _passage(
+    text: str | None, is_table: bool, start: int | None, end: int | None, name: str, around: tuple[int, int]
+) -> str:
     """In a table, the row alone."""
     if text is None or start is None or end is None:
         return name
-    low, high = max(start - _BEFORE, 0), end + _AFTER
+    low, high = max(start - around[0], 0), end + around[1]
     if is_table:
         low, high = text.rfind("\n", 0, start) + 1, text.find("\n", end) + 1 or len(text)
     cells = f"{text[low:start]}【{name}】{text[end:high]}".split("\t")
     return " | ".join(filter(None, map(clean, cells)))
 
 
-def _passages(connection: "DuckDBPyConnection", rows: Sequence[_Row]) -> dict[tuple[str, str], str]:
+def passages_of(
+    connection: "DuckDBPyConnection", wanted: Sequence[tuple[str, str]], around: tuple[int, int] = _AROUND
+) -> dict[tuple[str, str], str]:
     """By entity and document. Each text is fetched once, since a table's is long and thousands may cite it."""
-    wanted = sorted({(entity, side.document) for row in rows for entity, side in row.members if entity})
     mentions = defaultdict(list)
     columns = [[entity for entity, _ in wanted], [document for _, document in wanted]]
     for document, *mention in connection.execute(_FIRST_MENTIONS, columns).fetchall():
         mentions[document].append(mention)
     return {
-        (entity, document): _passage(text, is_table, *mention)
+        (entity, document): _passage(text, is_table, start, end, name, around)
         for document, text, is_table in database.stream(connection.execute(_TEXTS, [list(mentions)]))
-        for entity, *mention in mentions[document]
+        for entity, start, end, name in mentions[document]
     }
 
 
-def _as_decision(row: _Row, passages: dict[tuple[str, str], str]) -> Decision:
+def _as_decision(row: Row, passages: dict[tuple[str, str], str]) -> Decision:
     sides = [side for _, side in row.members]
     quoted = [passages.get((entity, side.document), "") for entity, side in row.members]
     if is_cluster := len(sides) > 2:
@@ -180,16 +206,12 @@ def _as_decision(row: _Row, passages: dict[tuple[str, str], str]) -> Decision:
 
 
 def _rows(
-    connection: "DuckDBPyConnection", limit: int, decided: _Decided
+    connection: "DuckDBPyConnection", limit: int, decided: Sequence[Decision]
 ) -> tuple[list[Decision], dict[str, tuple[int, int]]]:
-    known = {one.id: one for one in profiles.load(connection)}
-    sorts = {
-        "suggestion": list(_suggestions(connection, known, decided)),
-        "proposed link": list(_links(connection, known, decided)),
-        "automatic merge": list(_merges(connection, decided)),
-    }
+    sorts = Agenda(connection).still_open(decided)
     chosen = [row for rows in sorts.values() for row in rows[:limit]]
-    passages = _passages(connection, chosen)
+    wanted = {(entity, side.document) for row in chosen for entity, side in row.members if entity}
+    passages = passages_of(connection, sorted(wanted))
     counts = {sort: (min(limit, len(every)), len(every)) for sort, every in sorts.items()}
     return [_as_decision(row, passages) for row in chosen], counts
 
@@ -247,7 +269,7 @@ def write(graph: Path, out: Path, limit: int, encoding: str | None) -> Reviewed:
                 f"{out}, row {unstored[0].row}: what is written there is not in {files.decisions.name}, so the "
                 "sheet was not replaced. Give another name for the new sheet, or delete this one."
             )
-        rows, counts = _rows(connection, limit, _Decided(pooled.decisions))
+        rows, counts = _rows(connection, limit, pooled.decisions)
         troubled = {row for (row,) in connection.execute("SELECT row FROM decisions WHERE NOT applied").fetchall()}
     decided = pooled.decisions
     first, last = ([one for one in decided if (one.row in troubled) == wanted] for wanted in (True, False))
