@@ -30,6 +30,14 @@ class Name(NamedTuple):
     text: str
 
 
+class UnknownName(KgError):
+    def __init__(self, fault: str, near: Sequence[str]) -> None:
+        super().__init__(
+            f"{fault} " + (f"The nearest names are: {', '.join(near)}." if near else "No name is near it.")
+        )
+        self.fault, self.near = fault, near
+
+
 class Directory(Protocol):
     def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
         """At least the names and ids that are among `texts`, as written or folded. With None, all the names."""
@@ -127,8 +135,7 @@ def candidates(directory: Directory, text: str, kinds: Sequence[str] = KINDS) ->
         if not (found := _as_romanised(text, known) if re.search("[A-Za-z]", text) else []):
             labels = {fold(one.text): one.label for one in known}
             near = dict.fromkeys(labels[key] for key in get_close_matches(fold(text), labels, 5, 0.5))
-            advice = f"The nearest names are: {', '.join(near)}." if near else "No name is near it."
-            raise KgError(f"No {'entity' if kinds == KINDS else kinds[0]} is called “{text}”. {advice}")
+            raise UnknownName(f"No {'entity' if kinds == KINDS else kinds[0]} is called “{text}”.", list(near))
     return sorted({one.iri: one for one in found}.values(), key=lambda one: (one.label, one.id))
 
 

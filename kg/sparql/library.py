@@ -33,6 +33,7 @@ _OPAQUE = re.compile(
     re.S,
 )
 _ENTITY_ROW = re.compile(r"""\(("(?:\\.|[^\\"])*") (<[^<>\\\s]*>)\)""")
+ENTITY_OF = "_entity_iri"  # ends the name of a column that says whose names another column holds
 
 
 def syntax_of(text: str) -> str:
@@ -45,6 +46,11 @@ class Parameter:
     name: str
     type: str
     description: str = ""
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """What it may name, if it is looked up in the graph."""
+        return _LOOKED_UP.get(self.type, ())
 
     def terms(self, value: object) -> str:
         """The value as RDF terms. A name also stands for its folded forms, so that any spelling finds it."""
@@ -86,6 +92,20 @@ class Query:
     def parameters(self) -> dict[str, Parameter]:
         return {name: Parameter(name, type, about.strip()) for name, type, about in _PARAMETER.findall(self.text)}
 
+    def with_entities(self) -> "Query":
+        """With a further column for each column of names, which holds the IRIs of what is named."""
+        syntax = syntax_of(self.text)
+        if not (head := re.search(r"SELECT(.*?)\s*WHERE", syntax, re.S)):
+            return self
+        named = {label: thing for thing, label in re.findall(r"(\?\w+) rdfs:label (\?\w+)", syntax)}
+        for test, one, other, label in re.findall(r"BIND \(IF\((\?\w+), (\?\w+), (\?\w+)\) AS (\?\w+)", syntax):
+            if one in named and other in named:
+                named[label] = f"IF({test}, {named[one]}, {named[other]})"
+        value = "GROUP_CONCAT(DISTINCT STR({}))" if "GROUP BY" in syntax.rpartition("}")[2] else "STR({})"
+        shown = re.findall(r"\?\w+", re.sub(r"\(.*\)", "", head[1]))
+        further = "".join(f" ({value.format(named[one])} AS {one}{ENTITY_OF})" for one in shown if one in named)
+        return Query(self.name, self.text[: head.end(1)] + further + self.text[head.end(1) :])
+
     def bound(
         self, values: Mapping[str, object], directory: lookup.Directory, warn: Callable[[str], None] = warnings.warn
     ) -> str:
@@ -110,7 +130,7 @@ class Query:
             if (parameter := declared.get(name, guessed)).type not in _LOOKED_UP:
                 blocks[name] = f"VALUES ?{name} {{ {parameter.terms(value)} }}"
         for name, parameter in declared.items():
-            if kinds := _LOOKED_UP.get(parameter.type):
+            if kinds := parameter.kinds:
                 if parameter.type == "namesakes":
                     found = lookup.candidates(directory, str(values[name]), kinds)
                 else:
@@ -152,6 +172,7 @@ def recognised(text: str) -> tuple[str, dict[str, list[str]]] | None:
     title = text.partition("\n")[0] + "\n"
     if not (query := next((one for one in ready_made().values() if one.text.startswith(title)), None)):
         return None
+    query = query.with_entities() if ENTITY_OF in text else query
     again, iris = query.text, {}
     for name, parameter in query.parameters.items():
         shape = rf"VALUES \(\?{name} .*" if parameter.type in _LOOKED_UP else rf"VALUES \?{name} \{{ \d+ \}}"
