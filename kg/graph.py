@@ -314,13 +314,17 @@ class Graph(_Answering):
         host: str = "127.0.0.1",
         allow_hosts: Sequence[str] = (),
         allow_origins: Sequence[str] = (),
+        review: bool = False,
         ready: Callable[[str], None] = print,
         progress: Callable[[int, int], None] | None = None,
     ) -> None:
-        """Serve pages and a read-only SPARQL endpoint until interrupted. `ready` is called with the address."""
+        """Serve pages and a read-only SPARQL endpoint until interrupted. `ready` is called with the address.
+
+        With `review`, the pages take decisions on who is who, store them and apply them.
+        """
         from kg.web import server
 
-        access = server.Access(host, port, allow_hosts, allow_origins)
+        access = server.Access(host, port, allow_hosts, allow_origins, review)
         server.serve(self.path, access, timeout, max_rows, ready, progress)
 
     def suggestions(self) -> "pandas.DataFrame":

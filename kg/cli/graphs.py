@@ -105,6 +105,7 @@ def serve(
     host: Annotated[str, Option(help="Where to listen. Any other opens the graph to the network.")] = "127.0.0.1",
     allow_host: Annotated[list[str] | None, Option(help="A further name by which it is reached.")] = None,
     allow_origin: Annotated[list[str] | None, Option(help="A site whose pages may read the graph.")] = None,
+    review: Annotated[bool, Option("--review", help="Decide who is who in the pages.")] = False,
 ) -> None:
     """Serve pages to explore the graph, and a read-only SPARQL endpoint.
 
@@ -117,6 +118,7 @@ def serve(
         host=host,
         allow_hosts=allow_host or (),
         allow_origins=allow_origin or (),
+        review=review,
         ready=lambda address: say(f"Serving {address} (SPARQL at {address}/sparql). Stop with Ctrl-C."),
         progress=LoadingLine(),
     )

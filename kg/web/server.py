@@ -22,9 +22,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kg.problems import KgError
 from kg.sparql.parts import Progress
+from kg.web.desk import LOOPBACK, Desk
 from kg.web.endpoint import MAX_QUERY_BYTES, SparqlService
 from kg.web.following import Follower
-from kg.web.pages import documents, entities, maps, networks, overview, questions
+from kg.web.pages import documents, entities, maps, networks, overview, questions, review
 from kg.web.site import Download, Site, failure
 from kg.web.worker import Refusal
 
@@ -36,6 +37,7 @@ class Access(NamedTuple):
     port: int
     hosts: Sequence[str]
     origins: Sequence[str]
+    review: bool = False
 
 
 class _Guard:
@@ -78,6 +80,7 @@ class _Following:
 
 def application(follower: Follower, access: Access, seconds: float, max_rows: int) -> Starlette:
     endpoint, site = SparqlService(follower, seconds, max_rows), Site(follower.graph)
+    desk = Desk(follower.graph) if access.review else None
     entity = entities.Entities(site, endpoint).handle
 
     @asynccontextmanager
@@ -89,6 +92,8 @@ def application(follower: Follower, access: Access, seconds: float, max_rows: in
         watching.cancel()
         await warming
         await endpoint.pool.close()
+        if desk:
+            await asyncio.to_thread(desk.close)
 
     routes = [
         Route("/sparql", endpoint.handle, methods=["GET", "POST"]),
@@ -102,9 +107,8 @@ def application(follower: Follower, access: Access, seconds: float, max_rows: in
         Route("/document/{id:path}", site.route(documents.document)),
         Route("/passage/{id}", site.route(documents.passage)),
         Route("/network", partial(networks.page, site)),
-        Route("/queries", questions.index),
-        Route("/queries/{name}", questions.Forms(site, endpoint).handle),
-        Route("/editor", partial(questions.editor, site)),
+        *questions.Questions(site, endpoint).routes(),
+        *(review.Review(site, desk).routes() if desk else ()),
         Mount("/static", StaticFiles(packages=[("kg.web", "static")])),
         # Where base_iri points at this server, an entity's IRI is its address.
         Route("/{base:path}/{id}", entity),
@@ -114,8 +118,12 @@ def application(follower: Follower, access: Access, seconds: float, max_rows: in
         CORSMiddleware, allow_origins=access.origins, allow_methods=["GET", "POST"], allow_headers=["*"]
     )
     handlers = dict.fromkeys((KgError, Refusal, Download, HTTPException), partial(failure, follower.graph))
-    middleware = [Middleware(_Guard, access), sharing, Middleware(_Following, follower, site)]
-    return Starlette(False, routes, middleware, handlers, lifespan=lifespan)
+    middleware = [Middleware(_Guard, access), sharing]
+    # A decision must show at once, so with a desk the pages do not wait for the endpoint.
+    middleware += [] if desk else [Middleware(_Following, follower, site)]
+    app = Starlette(False, routes, middleware, handlers, lifespan=lifespan)
+    app.state.desk = desk
+    return app
 
 
 def _run(server: uvicorn.Server, listener: socket.socket) -> None:
@@ -138,6 +146,8 @@ def serve(
     ready: Callable[[str], None],
     progress: Progress | None = None,
 ) -> None:
+    if access.review and access.host not in LOOPBACK:
+        raise KgError(f"With --host {access.host}, others could change your decisions. Leave out --host or --review.")
     access = access._replace(origins=[origin.rstrip("/") for origin in access.origins])
     with closing(Follower(graph, progress)) as follower:
         _listen(application(follower, access, seconds, max_rows), access, ready)

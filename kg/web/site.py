@@ -148,6 +148,8 @@ class View:
 
     def render(self, template: str, status: int = 200, /, **values: object) -> Response:
         shared = {"asked": self.asked, "address": self.address, "path": self.request.url.path, "page_rows": PAGE_ROWS}
+        desk = self.request.app.state.desk
+        shared["desk"] = desk and desk.shown_to(self.request)
         html = _TEMPLATES.get_template(f"{template}.html").render(shared | values)
         headers = {"Content-Security-Policy": _POLICY, "Referrer-Policy": "same-origin", "Vary": "Accept"}
         return HTMLResponse(html, status, headers)

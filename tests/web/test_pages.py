@@ -135,7 +135,7 @@ def test_an_address_gives_rdf_and_follows_a_merge(graph_of, folder, built):
         ("/search", {"q": "[(*" + "an " * 500, "found_page": 999999999}, 200, "Nothing has such a name"),
         ("/network", {"ego": "nobody"}, 200, "No entity is called"),
         ("/queries/staff", {"organization": "x", "year": "soon"}, 400, "whole number"),
-        ("/queries/career", {"person": "沈鶴丁"}, 400, "The nearest names are: 沈鶴汀"),
+        ("/queries/career", {"person": "沈鶴丁"}, 400, ">沈鶴汀</a>"),
         ("/queries/career", {"person": "程硯農"}, 400, "names 2 entities"),
         ("/queries/career", {"person": "Shen Heting"}, 200, "who has a biography"),
         ("/document/alumni-01", {"at": "9000-1", "start": 99999}, 200, "alumni-01"),
