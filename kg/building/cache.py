@@ -47,14 +47,14 @@ class Cache(NamedTuple):
                 return data
         return None
 
-    def _store(self, file: str, data: bytes) -> None:
+    def store(self, file: str, data: bytes) -> None:
         with suppress(OSError):
             (self.folder / file).unlink(missing_ok=True)
         with suppress(OSError), open(self.folder / file, "xb") as stream:
             stream.writelines((self._checksum(file, data), data))
 
     def add(self, pack: bytes) -> str:
-        self._store(file := f"{os.urandom(8).hex()}.rows", pack)
+        self.store(file := f"{os.urandom(8).hex()}.rows", pack)
         return file
 
     def read_index(self) -> tuple[list[Shelved], dict[str, str]]:
@@ -87,7 +87,7 @@ class Cache(NamedTuple):
             raise
 
     def replace_index(self, shelved: list[Shelved], recognised: dict[str, str]) -> None:
-        self._store(_INDEX, orjson.dumps((shelved, recognised), default=tuple))
+        self.store(_INDEX, orjson.dumps((shelved, recognised), default=tuple))
         self._keep_only({one.file for one in shelved})
         with suppress(OSError), open(self.folder / ".gitignore", "x") as stream:
             stream.write("*\n")

@@ -1,7 +1,7 @@
 """Building a graph file."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from copy import deepcopy
 from datetime import UTC, datetime
@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kg import resources
+from kg import resources, saving
 from kg.building import identifying, loading, signatures
 from kg.building.cache import Cache
+from kg.building.last_build import LastBuild
 from kg.building.packs import Pack
 from kg.building.renewing import Renewal
 from kg.building.report import Report
@@ -50,19 +51,13 @@ def build(
             found.pass_over(file, "a build has one file of settings. To use this one, give it with --config.")
     renewal = Renewal(cache, shelved, found.sources, settings)
 
+    info = {"built": datetime.now(UTC).isoformat(timespec="seconds"), **overwriting.remembered(found, blank.graph)}
+
     def write(path: Path, packs: Iterable[Pack]) -> Report:
         report = deepcopy(blank)
+        report.layers.update(found.catalogue.fates)
         path.unlink(missing_ok=True)  # from a round that was broken off
-        with database.connect(path.parent) as connection:
-            writer = _Writer(connection, path, report, strict)
-            report.layers.update(found.catalogue.fates)
-            with loading.loader(connection) as loader:
-                writer.load(loader, found.problems, packs)
-                if not report.rows["documents"]:
-                    raise _no_documents(report)
-                beside = identifying.read_beside(found, report.graph, settings)
-            writer.identify(found, beside, settings)
-            writer.finish(found, settings)
+        _write(path, packs, found, info, report, strict)
         report.layer_settings = renewal.uses.settings_lines()
         report.reused = report.rows["documents"] - renewal.documents_read
         return report
@@ -72,7 +67,36 @@ def build(
         outer.enter_context(cache.filling())
         report = renewal.process(partial(write, path), progress)
     cache.replace_index(renewal.shelved, found.recognised)
+    LastBuild(settings, info, found.problems, found.corrections, [one.file for one in renewal.shelved]).save(
+        blank.graph
+    )
     return report
+
+
+def apply_decisions(graph: Path) -> None:
+    """Build again from the rows and with the settings of the last build. No source is read.
+
+    Raises:
+        KgError: those rows were not kept. The graph is left as it was.
+    """
+    last = LastBuild.of(graph)
+    found = Inputs(last.settings, problems=last.problems, corrections=last.corrections)
+    with saving.replacing(graph) as path:
+        _write(path, last.packs(graph), found, last.info, Report(graph, None), strict=False)
+
+
+def _write(
+    path: Path, packs: Iterable[Pack], found: Inputs, info: Mapping[str, str | None], report: Report, strict: bool
+) -> None:
+    with database.connect(path.parent) as connection:
+        writer = _Writer(connection, path, report, strict)
+        with loading.loader(connection) as loader:
+            writer.load(loader, found.problems, packs)
+            if not report.rows["documents"]:
+                raise _no_documents(report)
+            beside = identifying.read_beside(found, report.graph, found.settings)
+        writer.identify(found, beside, found.settings)
+        writer.finish(info, found.settings)
 
 
 def _no_documents(report: Report) -> KgError:
@@ -134,7 +158,7 @@ class _Writer:
         self.add_problems(identified.problems)
         self._report.decisions, self._ledger = identified.decisions, identified.ledger
 
-    def finish(self, found: Inputs, settings: Settings) -> None:
+    def finish(self, of_sources: Mapping[str, str | None], settings: Settings) -> None:
         connection, report = self._connection, self._report
         connection.execute(resources.text("building/finish.sql"))
         schema.define_views(connection)
@@ -147,12 +171,11 @@ class _Writer:
         info = {
             "format_version": database.FORMAT_VERSION,
             "histkg_version": resources.VERSION,
-            "built": datetime.now(UTC).isoformat(timespec="seconds"),
+            **of_sources,
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "sources": json.dumps(settings.sources, ensure_ascii=False) if settings.sources else None,
             "open_end_years": settings.open_end_years,
-            **overwriting.remembered(found, report.graph),
             **identifying.remembered(report.graph, settings),
         }
         connection.execute("CREATE TABLE graph_info (key VARCHAR, value VARCHAR)")

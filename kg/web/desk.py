@@ -15,7 +15,7 @@ from kg.identity.ledger import Ledger
 from kg.identity.pooling import Change
 from kg.identity.reviewing import Agenda
 from kg.identity.side_files import SideFiles
-from kg.problems import KgError
+from kg.problems import KgError, counted
 from kg.saving import graph_lock
 from kg.sparql.triple_store import version_of
 from kg.store import database
@@ -28,7 +28,7 @@ _AFTER_NEXT_BUILD = "Your decisions are stored, but the pages will show them onl
 class Listed(NamedTuple):
     """The questions of one build."""
 
-    version: object
+    version: str
     agenda: Agenda
     ledger: Ledger
 
@@ -64,8 +64,7 @@ class Desk:
         self._listing, self._changing = threading.Lock(), threading.Lock()
         self._thread = ThreadPoolExecutor(1)
         self._applying: Future[None] | None = None
-        self._behind: tuple[object, str] = None, ""  # the build that lacks some decisions, and why
-        self._unapplied: list[str] = []
+        self._notice = "", ""  # a build, and what it lacks of the decisions
         self._checked_files()
 
     def _checked_files(self) -> tuple[SideFiles, str | None]:
@@ -110,13 +109,20 @@ class Desk:
         return made
 
     def _apply(self) -> None:
+        from kg.building import writing  # here, since a server without a desk would start the slower for it
+
         with self._changing, graph_lock(self.graph):
-            # This holds until the graph is replaced, however the attempt ends.
-            self._behind = version_of(self.graph), _AFTER_NEXT_BUILD
+            self._notice = version_of(self.graph), _AFTER_NEXT_BUILD  # however the attempt may fail
             try:
-                self._unapplied = _apply_again(self.graph)
+                writing.apply_decisions(self.graph)
+                with database.opened(self.graph) as connection:
+                    [(unapplied,)] = connection.execute("SELECT count(*) FROM decisions WHERE NOT applied").fetchall()
+                notice = f"{counted(unapplied, 'decision')} could not be applied. “Your decisions” says why." * bool(
+                    unapplied
+                )
             except KgError as error:
-                self._behind = self._behind[0], f"{_AFTER_NEXT_BUILD} {self.said(error)}"
+                notice = f"{_AFTER_NEXT_BUILD} {self.said(error)}"
+            self._notice = version_of(self.graph), notice
 
     def decide(self, change: Callable[[list[Decision]], Change], address: str) -> None:
         with self._changing:
@@ -136,25 +142,12 @@ class Desk:
     def await_effect(self) -> None:
         wait([self._applying] if self._applying else [], 30)
 
-    @property
-    def is_applying(self) -> bool:
-        return bool(self._applying and not self._applying.done())
-
-    @property
-    def why_behind(self) -> str:
-        """Why the pages lack a stored decision, if they do."""
-        version, reason = self._behind
-        return reason if self.graph.exists() and version == version_of(self.graph) else ""
-
     def state(self) -> dict[str, object]:
         """How far the pages show the decisions."""
-        if self.is_applying:
-            return {"settled": False, "notices": ["Bringing the pages up to date…"]}
-        return {"settled": True, "notices": [self.why_behind] if self.why_behind else self._unapplied}
+        if self._applying and not self._applying.done():
+            return {"settled": False, "notice": "Bringing the pages up to date…"}
+        version, notice = self._notice
+        return {"settled": True, "notice": notice if self.graph.exists() and version == version_of(self.graph) else ""}
 
     def close(self) -> None:
         self._thread.shutdown()
-
-
-def _apply_again(graph: Path) -> list[str]:
-    raise KgError("The rows of the last build were not kept.")

@@ -26,7 +26,7 @@ addEventListener("keydown", (event) => {
 const notices = document.querySelector("#notices[data-waiting]");
 for (let settled = !notices; !settled; ) {
   const answer = await fetch("/review/state").catch(() => null);
-  const state = answer?.ok ? await answer.json() : { settled: true, notices: ["The server does not answer."] };
-  notices.textContent = state.notices.join(" ");
+  const state = answer?.ok ? await answer.json() : { settled: true, notice: "The server does not answer." };
+  notices.textContent = state.notice;
   settled = state.settled;
 }
