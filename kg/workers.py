@@ -56,6 +56,10 @@ def _pool(size: int, batches: int) -> Executor:
     # Forking starts at once, but is safe only on Linux with no other thread, so not in a notebook.
     if sys.platform == "linux" and threading.active_count() == 1 and batches <= _MOST_FORKED:
         return ProcessPoolExecutor(size, multiprocessing.get_context("fork"), _start, (os.getpid(),))
+    return started_afresh(size)
+
+
+def started_afresh(size: int) -> Executor:
     # Unlike the standard library's, loky's workers do not run the user's script again.
     import loky
 

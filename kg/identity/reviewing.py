@@ -4,7 +4,7 @@ import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -108,8 +108,9 @@ class _Decided:
         ones, others = (self._same.get(subject, (subject,)) for subject in (one.subject, other.subject))
         return ones == others or any(frozenset(pair) in self._pairs for pair in product(ones, others))
 
-    def has_linked(self, one: Side, authority: str) -> bool:
-        return (one.subject, authority) in self._linked
+    def settles_link(self, one: Side, item: Side) -> bool:
+        """Once an item is confirmed, the others of its authority need no answer."""
+        return self.has_pair(one, item) or (one.subject, item.document) in self._linked
 
     def made(self, one: Side, other: Side) -> bool:
         return self.has_pair(one, other) or _names((one, other)) in self._names
@@ -151,7 +152,7 @@ class Agenda:
     def _links(self, decided: _Decided) -> Iterator[Row]:
         for entity, label, candidate, authority, score, evidence in self._proposals:
             side, item = self._sides[entity], Side(LINK + candidate, label, authority)
-            if not decided.has_pair(side, item) and not decided.has_linked(side, authority):
+            if not decided.settles_link(side, item):
                 yield Row(self._kinds[entity], f"link to {candidate}: {evidence}", [(entity, side), ("", item)], score)
 
     def _merged(self, decided: _Decided) -> Iterator[Row]:
@@ -159,6 +160,22 @@ class Agenda:
             one, other = side_of(*records[:3]), side_of(*records[3:])
             if not decided.made(one, other):
                 yield Row(kind, f"merged already: {reason}", [(entity, one), (entity, other)])
+
+
+def unanswered(rows: Sequence[Row], decisions: Sequence[Decision]) -> list[Row]:
+    """The rows on which nothing has been decided since they were listed. Unlike `still_open`, this regroups nothing."""
+    decided, named = _Decided(decisions), {side.subject for one in decisions for side in one.sides}
+
+    def is_answered(row: Row) -> bool:
+        sides = [side for _, side in row.members]
+        if not any(side.key.partition("/")[0] in named for side in sides):
+            return False
+        if sides[1].link:
+            return decided.settles_link(*sides)
+        is_merged = row.members[0][0] == row.members[1][0]
+        return decided.made(*sides) if is_merged else any(decided.answers(*pair) for pair in combinations(sides, 2))
+
+    return [row for row in rows if not is_answered(row)]
 
 
 def _passage(

@@ -1,5 +1,6 @@
 """What a server that takes decisions keeps between requests, and who may give it one."""
 
+import importlib
 import secrets
 import threading
 from collections.abc import Callable
@@ -9,11 +10,12 @@ from typing import NamedTuple
 
 from starlette.requests import Request
 
+from kg import workers
 from kg.identity import decisions, pooling, side_files
 from kg.identity.decisions import Decision
 from kg.identity.ledger import Ledger
 from kg.identity.pooling import Change
-from kg.identity.reviewing import Agenda
+from kg.identity.reviewing import Agenda, Row
 from kg.identity.side_files import SideFiles
 from kg.problems import KgError, counted
 from kg.saving import graph_lock
@@ -30,6 +32,7 @@ class Listed(NamedTuple):
 
     version: str
     agenda: Agenda
+    sorts: dict[str, list[Row]]  # those that were open when they were listed
     ledger: Ledger
 
 
@@ -56,6 +59,25 @@ def is_own(request: Request) -> bool:
     )
 
 
+def _get_ready() -> None:
+    """Spares the first decision the wait for these."""
+    for module in ("kg.building.writing", "pandas", "pydantic"):
+        importlib.import_module(module)
+
+
+@workers.garbage_collection_paused()
+def _applied(graph: Path) -> tuple[str, str]:
+    """The build that has the decisions, and what it lacks of them."""
+    from kg.building import writing  # here, since the server itself would start the slower for it
+
+    with graph_lock(graph):
+        writing.apply_decisions(graph)
+        with database.opened(graph) as connection:
+            [(unfit,)] = connection.execute("SELECT count(*) FROM decisions WHERE NOT applied").fetchall()
+        notice = f"{counted(unfit, 'decision')} could not be applied. “Your decisions” says why." if unfit else ""
+        return version_of(graph), notice
+
+
 class Desk:
     def __init__(self, graph: Path) -> None:
         self.graph, self.token = graph, secrets.token_urlsafe()
@@ -66,6 +88,9 @@ class Desk:
         self._applying: Future[None] | None = None
         self._notice = "", ""  # a build, and what it lacks of the decisions
         self._checked_files()
+        # In the server's own process, applying decisions would hold up the next question.
+        self._process = workers.started_afresh(1)
+        self._process.submit(_get_ready)
 
     def _checked_files(self) -> tuple[SideFiles, str | None]:
         """Where the decisions are, and in which encoding. A build may have changed both."""
@@ -80,7 +105,7 @@ class Desk:
     def shown_to(self, request: Request) -> "Desk | None":
         return self if is_own(request) else None
 
-    def said(self, error: KgError) -> str:
+    def said(self, error: Exception) -> str:
         return without_folder(str(error), self.graph)
 
     def stored(self, info: dict[str, str]) -> list[Decision]:
@@ -92,11 +117,14 @@ class Desk:
         if afresh:
             self.await_effect()
         with self._listing:
-            if not self._listed or (afresh and self._listed.version != version_of(self.graph)):
-                version = version_of(self.graph)
-                with database.opened(self.graph) as connection:
-                    files = SideFiles.noted_in(self.graph, database.info(connection))
-                    self._listed = Listed(version, Agenda(connection), Ledger.load(files.links))
+            if (old := self._listed) and not afresh:
+                return old
+            version = version_of(self.graph)
+            with database.opened(self.graph) as connection:
+                info = database.info(connection)
+                agenda = old.agenda if old and old.version == version else Agenda(connection)
+            ledger = Ledger.load(SideFiles.noted_in(self.graph, info).links)
+            self._listed = Listed(version, agenda, agenda.still_open(self.stored(info)), ledger)
             return self._listed
 
     def _store(self, change: Callable[[list[Decision]], Change]) -> Change:
@@ -109,20 +137,11 @@ class Desk:
         return made
 
     def _apply(self) -> None:
-        from kg.building import writing  # here, since a server without a desk would start the slower for it
-
-        with self._changing, graph_lock(self.graph):
-            self._notice = version_of(self.graph), _AFTER_NEXT_BUILD  # however the attempt may fail
+        with self._changing:
             try:
-                writing.apply_decisions(self.graph)
-                with database.opened(self.graph) as connection:
-                    [(unapplied,)] = connection.execute("SELECT count(*) FROM decisions WHERE NOT applied").fetchall()
-                notice = f"{counted(unapplied, 'decision')} could not be applied. “Your decisions” says why." * bool(
-                    unapplied
-                )
-            except KgError as error:
-                notice = f"{_AFTER_NEXT_BUILD} {self.said(error)}"
-            self._notice = version_of(self.graph), notice
+                self._notice = self._process.submit(_applied, self.graph).result()
+            except Exception as error:
+                self._notice = version_of(self.graph), f"{_AFTER_NEXT_BUILD} {self.said(error)}"
 
     def decide(self, change: Callable[[list[Decision]], Change], address: str) -> None:
         with self._changing:
@@ -151,3 +170,4 @@ class Desk:
 
     def close(self) -> None:
         self._thread.shutdown()
+        self._process.shutdown()

@@ -158,6 +158,23 @@ def test_an_entity_is_merged_renamed_linked_and_split_from_its_page(tab, desk):
     assert desk.people("陸文淵") == ["d4", "d5"] and tab.locator("main b").count() == 0
 
 
+@needs_chromium
+def test_a_proposed_link_is_shown_beside_its_item_and_confirmed(tab, desk):
+    (authority := desk.folder / "people.csv").write_text("id,name,birth_year\np1,Ada Voss,1870\np2,Ada Voss,1871")
+    desk.graph.link(authority)
+    tab.goto(f"{desk.site}/review")
+    tab.get_by_role("link", name="Proposed links 2").click()
+    expect(tab.locator("article")).to_contain_text(["Harbour Board · pilot", "1870"])
+    press(tab, "s")
+    expect(tab.locator("h1")).to_have_text("Nothing is left here")
+    assert rows(desk.graph, "SELECT entity_id, birth_year FROM authority_records") == [(desk.id("Ada Voss"), 1870)]
+    tab.get_by_role("link", name="Automatic merges").click()
+    expect(tab.locator("article mark")).to_have_text(["程子和"] * 2)
+    press(tab, "d")
+    expect(tab.locator("#notices")).to_be_empty()
+    assert len(desk.people("程子和")) > 1
+
+
 def test_only_the_servers_own_pages_can_decide(desk):
     rename, port = {"id": desk.id("陸文淵"), "name": "陸甲"}, desk.site.rpartition(":")[2]
     lab = {"Host": f"lab.example:{port}", "Origin": f"http://lab.example:{port}"}

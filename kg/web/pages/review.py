@@ -143,10 +143,13 @@ class Review:
         listed = self._desk.listed(afresh="at" not in request.query_params)
         with self._site.opened() as opened:
             page = Page(request, opened)
-            sorts = listed.agenda.still_open(self._desk.stored(opened.info))
+            stored = self._desk.stored(opened.info)
+            sorts = {sort: reviewing.unanswered(rows, stored) for sort, rows in listed.sorts.items()}
             first = next((sort for sort, rows in sorts.items() if rows), "suggestion")
             rows = sorts[sort := one_of("sort", page.asked.get("sort", first), list(sorts))]
-            if not rows and "at" in page.asked:  # the decisions may have raised new questions
+            if (
+                not rows and "at" in page.asked
+            ):  # the decisions may have raised new questions, as by leaving a member out
                 return RedirectResponse(f"/review?{urlencode({'sort': sort})}", 303)
             at = min(max(page.number("at") or 1, 1), len(rows))
             shown = _side_by_side(page, rows[at - 1]) if rows else {"row": None}
