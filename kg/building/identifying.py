@@ -117,10 +117,13 @@ def _store_ids(
 ) -> None:
     identities = [_Identity(record, entity, kept.key_of(record)) for record, entity in issued.entities.items()]
     schema.replace_table(connection, "identities", _Identity, identities, temporary=True)
+    # Rows are updated many times faster in their own order, so the planner must not turn these joins round.
+    connection.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
     connection.execute("UPDATE records SET key = new_key FROM identities WHERE record_id = old_id")
     connection.execute("DELETE FROM identities WHERE old_id = new_id")
     for table, column in columns:
         connection.execute(f"UPDATE {table} SET {column} = new_id FROM identities WHERE {column} = old_id")
+    connection.execute("RESET disabled_optimizers")
     schema.replace_table(connection, "redirects", Redirect, issued.redirects)
 
 

@@ -94,10 +94,12 @@ class _Recogniser:
         del self.missing[earlier], self.unknown[now]
 
     def by_equal(self, earlier: Iterable[Sighting], key: Callable[[Sighting], Hashable]) -> None:
+        if not (earlier := list(earlier)):
+            return
         waiting: dict[Hashable, list[str]] = defaultdict(list)
         for one in reversed(self.unknown.values()):
             waiting[key(one)].append(one.record)
-        for one in list(earlier):
+        for one in earlier:
             if one.record in self.missing and (equal := waiting.get(key(one))):
                 self._pair(one.record, equal.pop())
 

@@ -8,6 +8,7 @@ import csv
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,7 +113,7 @@ class Register:
 
     def _follow_relinked(self) -> None:
         """上海 with and without its link are two records of one entity. If only one is left, it stands for both."""
-        for keys in self._holders.values():
+        for keys in self._holders.values() if len(self.records) < len(self.history) else ():
             gone = [key for key in keys if key not in self.records and not self.history[key][-1].traits]
             left = {one.anchor: key for key in keys if key in self.records for one in self.history[key]} if gone else {}
             for key in gone:
@@ -134,11 +135,11 @@ class Register:
         ids: dict[str, str] = {}  # by the root of a cluster
         redirects = []
         for id_, keys in self._holders.items():
-            owner = next((self.records[key] for key in keys if key in self.records), None)
+            owner = next(filter(None, map(self.records.get, keys)), None)
             if owner and (kept := ids.setdefault(clusters.root(owner), id_)) != id_:
                 redirects.append(Redirect(id_, kept))
         entities = {}
-        for key, record in sorted((key, record) for record, key in self._keys.items()):
+        for record, key in sorted(self._keys.items(), key=itemgetter(1)):
             root, now = clusters.root(record), self._current[record]
             known = self.history.get(key)
             if root not in ids:
@@ -147,7 +148,7 @@ class Register:
                     id_ = "e" + digest(id_)
                 ids[root] = id_
                 self._add(Entry(id_, now._replace(record=key)))
-            elif not known or known[-1].version != now.version:
+            elif not known or (known[-1].traits != now.traits and known[-1].version != now.version):
                 self._add(Entry(self._ids.get(key, ids[root]), now._replace(record=key)))
             entities[record] = ids[root]
         return Issued(entities, sorted(redirects))
