@@ -5,6 +5,7 @@ python benchmarks/main_job.py XMI_FOLDER --peer "python peers.py maplib {input} 
 
 import argparse
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -47,7 +48,7 @@ def main() -> None:
         def afresh(name: str, watch_memory: bool = False) -> tuple[float, int]:
             """Or else each job would pay for removing the other's dump."""
             for path in Path(folder).iterdir():
-                path.unlink()
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
             return run(*jobs[name], watch_memory=watch_memory)
 
         memory = {name: afresh(name, watch_memory=True)[1] for name in jobs}

@@ -50,9 +50,10 @@ class Loader:
 
 
 @contextmanager
-def loader(connection: "DuckDBPyConnection") -> Iterator[Loader]:
+def loader(connection: "DuckDBPyConnection", *, beside_workers: bool) -> Iterator[Loader]:
     """The connection is the loader's until the end of the block, when all rows are in."""
-    connection.execute("SET threads = 1")  # the workers need the cores
+    if beside_workers:
+        connection.execute("SET threads = 1")  # they need the cores
     with ThreadPoolExecutor(1) as thread:
         yield (loading := Loader(connection, thread))
         loading.start()

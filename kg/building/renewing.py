@@ -3,7 +3,6 @@
 The rows are the same and in the same order whichever way they come, so a rebuilt graph equals a fresh one.
 """
 
-import importlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -22,6 +21,7 @@ from kg.formats.inception import layers
 from kg.formats.inception.layers import LayerUses
 from kg.formats.sources import Source
 from kg.settings import Settings
+from kg.store import schema
 
 Outcome = TypeVar("Outcome")
 
@@ -38,9 +38,8 @@ class Renewal:
         for number, group in groupby(sources, lambda source: bisect_right(firsts, name_of(source))):
             some, earlier = list(group), shelved[number] if shelved else None
             is_intact = earlier and earlier.signature and earlier.signature == signatures.joined(map(by_stamps, some))
-            parts = [some] if is_intact else list(divided(some))
             # A pack may double before it is divided, so that one more document stays one small job.
-            parts = [some] if earlier and len(parts) == 2 else parts
+            parts = [some] if is_intact else list(divided(some, leeway=2 if earlier else 1))
             self._batches += [Batch(part, earlier) for part in parts]
             self._due += [not is_intact] * len(parts)
 
@@ -52,14 +51,17 @@ class Renewal:
     def documents_read(self) -> int:
         return sum(self._read.values())
 
+    @property
+    def uses_workers(self) -> bool:
+        return sum(self._due) > 1
+
     def process(self, gather: Callable[[Iterator[Pack]], Outcome], progress: Progress | None) -> Outcome:
         """`gather` may be broken off at the end of the packs and called anew, as `kg.formats.batches` explains."""
         while True:
             run = partial(renew, self._cache, self._settings, LayerUses(self.uses.entities, self.uses.roles))
             due = [batch for batch, is_due in zip(self._batches, self._due, strict=True) if is_due]
-            if len(due) > 1:
-                # pyarrow imports pandas for its first array. Done here, that happens once and not in every worker.
-                importlib.import_module("pandas")
+            if self.uses_workers:
+                schema.warm_up()  # once here, and not in every worker
             with suppress(ReadAgain), workers.mapped(run, due) as renewed:
                 return gather(self._packs(run, renewed, progress or (lambda done, total: None)))
 

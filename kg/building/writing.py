@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kg import resources, saving
+from kg import resources, saving, workers
 from kg.building import identifying, loading, signatures
 from kg.building.cache import Cache
 from kg.building.last_build import LastBuild
@@ -44,7 +44,8 @@ def build(
     blank.inputs = {label: path for path, label in inputs.labels(paths).items()}
     cache = Cache.beside(blank.graph, signatures.of_reading(settings))
     shelved, recognised = cache.read_index()
-    found = inputs.find(paths, settings, blank.graph, recognised=recognised)
+    with workers.garbage_collection_paused():
+        found = inputs.find(paths, settings, blank.graph, recognised=recognised)
     del recognised
     for file in found.settings_files:
         if file.members or not (blank.settings_file and blank.settings_file.samefile(file.path)):
@@ -57,7 +58,7 @@ def build(
         report = deepcopy(blank)
         report.layers.update(found.catalogue.fates)
         path.unlink(missing_ok=True)  # from a round that was broken off
-        _write(path, packs, found, info, report, strict)
+        _write(path, packs, found, info, report, strict=strict, beside_workers=renewal.uses_workers)
         report.layer_settings = renewal.uses.settings_lines()
         report.reused = report.rows["documents"] - renewal.documents_read
         return report
@@ -82,21 +83,31 @@ def apply_decisions(graph: Path) -> None:
     last = LastBuild.of(graph)
     found = Inputs(last.settings, problems=last.problems, corrections=last.corrections)
     with saving.replacing(graph) as path:
-        _write(path, last.packs(graph), found, last.info, Report(graph, None), strict=False)
+        _write(path, last.packs(graph), found, last.info, Report(graph, None), strict=False, beside_workers=False)
 
 
 def _write(
-    path: Path, packs: Iterable[Pack], found: Inputs, info: Mapping[str, str | None], report: Report, strict: bool
+    path: Path,
+    packs: Iterable[Pack],
+    found: Inputs,
+    info: Mapping[str, str | None],
+    report: Report,
+    *,
+    strict: bool,
+    beside_workers: bool,
 ) -> None:
     with database.connect(path.parent) as connection:
         writer = _Writer(connection, path, report, strict)
-        with loading.loader(connection) as loader:
+        with loading.loader(connection, beside_workers=beside_workers) as loader:
             writer.load(loader, found.problems, packs)
             if not report.rows["documents"]:
                 raise _no_documents(report)
-            beside = identifying.read_beside(found, report.graph, found.settings)
-        writer.identify(found, beside, found.settings)
-        writer.finish(info, found.settings)
+            with workers.garbage_collection_paused():  # all this while the last rows go in
+                schema.warm_up()
+                beside = identifying.read_beside(found, report.graph, found.settings)
+        with workers.garbage_collection_paused():
+            writer.identify(found, beside, found.settings)
+            writer.finish(info, found.settings)
 
 
 def _no_documents(report: Report) -> KgError:

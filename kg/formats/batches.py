@@ -30,12 +30,12 @@ BATCH_DOCUMENTS = 250
 BATCH_BYTES = 8 * 2**20
 
 
-def divided(sources: Sequence[Source]) -> Iterator[Sequence[Source]]:
-    """Runs of about equal size."""
+def divided(sources: Sequence[Source], leeway: float = 1) -> Iterator[Sequence[Source]]:
+    """Runs of about equal size. Up to `leeway` times the size of a batch stays in one."""
     cuts, filled = [0], 0.0
     weights = [max(1 / BATCH_DOCUMENTS, sum(copy.size for copy in source.copies) / BATCH_BYTES) for source in sources]
     share = sum(weights) / (int(sum(weights) - 1e-6) + 1)
-    for position, weight in enumerate(weights[:-1], 1):
+    for position, weight in enumerate(weights[:-1] if sum(weights) > leeway else (), 1):
         filled += weight
         if filled >= share * len(cuts) - 1e-9:
             cuts.append(position)

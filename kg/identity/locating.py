@@ -1,6 +1,7 @@
 """Finding the records of this build that a decision is about."""
 
 from collections import defaultdict
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.traits import Sighting
@@ -58,12 +59,22 @@ class Index:
     def __init__(self, connection: "DuckDBPyConnection", register: Register) -> None:
         self._connection, self._register = connection, register
         rows = connection.execute(f"SELECT {', '.join(Known._fields)} FROM distinct_records ORDER BY ALL").fetchall()
-        self.by_id = {row[0]: Known(*row) for row in rows}
-        self.by_name, self._by_sign = defaultdict[str, list[Known]](list), defaultdict[str, list[Known]](list)
+        self.by_id = {row[0]: Known._make(row) for row in rows}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[Known]]:
+        found = defaultdict[str, list[Known]](list)
         for record in self.by_id.values():
-            self.by_name[record.name_key].append(record)
+            found[record.name_key].append(record)
+        return found
+
+    @cached_property
+    def _by_sign(self) -> dict[str, list[Known]]:
+        found = defaultdict[str, list[Known]](list)
+        for record in self.by_id.values():
             for sign in {record.sighting.fingerprint, record.record_id, record.anchor}:
-                self._by_sign[sign].append(record)
+                found[sign].append(record)
+        return found
 
     def _in_document(self, records: list[Known], document: str) -> list[Known]:
         if not (document and records):

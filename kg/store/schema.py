@@ -57,6 +57,11 @@ def entity_columns(table: str) -> list[str]:
     return [name for name, hint in get_type_hints(ROW_TYPES[table], include_extras=True).items() if hint == EntityId]
 
 
+def warm_up() -> None:
+    """pyarrow imports pandas for its first array, which is slow. This lets a caller choose the moment."""
+    pyarrow.array([0])
+
+
 def to_arrow(rows: Sequence[tuple[Any, ...]]) -> Any:
     """Rows of one named tuple type, of which there must be some, as an Arrow table."""
     fields = [(name, kind) for name, (_, kind) in _types(type(rows[0])).items()]
