@@ -1,8 +1,9 @@
 """`kg.toml`. Every setting is optional."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
@@ -47,6 +48,50 @@ class WikidataSettings:
 
 
 @dataclass(frozen=True)
+class Creator:
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    name: str  # "Family, Given" for a person
+    affiliation: str | None = None
+    orcid: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.name.strip(" ,"):
+            raise ValueError('a creator needs a name, such as "Shen, Mei"')
+        if self.orcid and not re.fullmatch(r"(https://orcid\.org/)?(\d{4}-){3}\d{3}[\dX]", self.orcid):
+            raise ValueError(f"“{self.orcid}” is not an ORCID iD, which is four groups of four digits")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """What a deposit says of itself."""
+
+    __pydantic_config__ = {"extra": "forbid", "coerce_numbers_to_str": True}  # noqa: RUF012
+
+    title: str | None = None
+    creators: tuple[Creator, ...] = ()
+    license: str | None = None
+    description: str | None = None
+    version: str | None = None
+    year: int | None = None
+    doi: str | None = None
+    variables: dict[str, str] = field(default_factory=dict)  # what the user's own columns mean
+
+    def __post_init__(self) -> None:
+        if self.doi and not re.fullmatch(f"10\\.[0-9.]+/[^{NOT_IN_IRI}]+", self.doi):
+            raise ValueError(f"“{self.doi}” is not a DOI; give the part that begins with “10.”")
+
+    def as_json(self) -> str | None:
+        """As a graph keeps it. None if nothing is set."""
+        return json.dumps(asdict(self), ensure_ascii=False) if self != Dataset() else None
+
+    @classmethod
+    def from_json(cls, text: str) -> "Dataset":
+        values = json.loads(text)
+        return cls(**values | {"creators": tuple(Creator(**one) for one in values.get("creators", ()))})
+
+
+@dataclass(frozen=True)
 class Settings:
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
@@ -63,6 +108,7 @@ class Settings:
     gazetteer: tuple[Path, ...] = ()  # the user's own lists of places
     layers: LayerSettings = LayerSettings()
     wikidata: WikidataSettings = WikidataSettings()
+    dataset: Dataset = field(default_factory=Dataset)
     words: dict[str, tuple[str, ...]] = field(default_factory=dict)  # additions to the lists of `kg.wording`
     tags: dict[str, str] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)  # what the labels of links mean
@@ -122,8 +168,13 @@ def _fault(error: Any) -> str:
     *section, name = [str(step) for step in error["loc"]] or [""]
     if error["type"] != "unexpected_keyword_argument":
         return ".".join([*section, name]) + ": " * bool(name) + str(error["msg"]).removeprefix("Value error, ")
-    sections: dict[str, Any] = {"layers": LayerSettings, "wikidata": WikidataSettings}
-    known = list(sections.get("".join(section), Settings).__dataclass_fields__)
+    sections: dict[str, Any] = {
+        "layers": LayerSettings,
+        "wikidata": WikidataSettings,
+        "dataset": Dataset,
+        "dataset.creators": Creator,
+    }
+    known = list(sections.get(".".join(section[:2]), Settings).__dataclass_fields__)
     close = get_close_matches(name, known, 1) or known
     return f"there is no setting {'.'.join([*section, name])}; use {' or '.join(close)}"
 
@@ -175,6 +226,9 @@ def _read(path: Path) -> Settings:
         for name, value in layers.items():
             if isinstance(value, str) and not name.endswith("_feature"):
                 layers[name] = [value]
+    if isinstance(dataset := values.get("dataset"), dict) and "creators" in dataset:
+        creators = dataset["creators"] if isinstance(dataset["creators"], list) else [dataset["creators"]]
+        dataset["creators"] = [{"name": one} if isinstance(one, str) else one for one in creators]
     if isinstance(values.get("words"), dict):
         values["words"] = dict(_by_heading(values["words"]))
     if isinstance(values.get("columns"), dict):

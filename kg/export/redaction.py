@@ -67,7 +67,16 @@ _OUR_SECTORS = "SELECT sector FROM graph.entities WHERE sector_basis NOT IN ('ta
 _KEPT_IN_PART = {("entities", "sector"): f"if(sector_basis <> 'table' AND sector IN ({_OUR_SECTORS}), sector, NULL)"}
 _TYPES_WITH_NO_TEXT = ("BOOLEAN", "INTEGER", "BIGINT", "DOUBLE", "DATE")
 # The other keys say where files lie.
-_PUBLIC_INFO = ("format_version", "histkg_version", "built", "base_iri", "mcbd_url", "open_end_years", "sources")
+_PUBLIC_INFO = (
+    "format_version",
+    "histkg_version",
+    "built",
+    "base_iri",
+    "mcbd_url",
+    "open_end_years",
+    "sources",
+    "dataset",
+)
 _WITHOUT_FOLDERS = {
     "graph_info": f"FROM graph_info WHERE key IN {_PUBLIC_INFO}",
     "corrections": "SELECT * REPLACE (parse_filename(file) AS file) FROM corrections",
@@ -77,6 +86,10 @@ _WITHOUT_FOLDERS = {
 def without_folders(table: str) -> str:
     """The query for a table as it may be handed to others."""
     return _WITHOUT_FOLDERS.get(table, f"FROM {table}")
+
+
+def is_text_hidden(connection: "DuckDBPyConnection") -> bool:
+    return bool(connection.execute("FROM duckdb_views() WHERE temporary AND view_name = 'documents'").fetchall())
 
 
 def hide_source_text(connection: "DuckDBPyConnection") -> None:
