@@ -186,6 +186,7 @@ class _Writer:
             "base_iri": settings.base_iri,
             "mcbd_url": settings.mcbd_url,
             "sources": json.dumps(settings.sources, ensure_ascii=False) if settings.sources else None,
+            "dataset": settings.dataset.as_json(),
             "open_end_years": settings.open_end_years,
             **identifying.remembered(report.graph, settings),
         }
