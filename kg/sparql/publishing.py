@@ -1,6 +1,7 @@
 """Loading a graph into a store that the user runs, by the Graph Store Protocol."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from http.client import HTTPException
@@ -17,9 +18,10 @@ from kg.problems import KgError
 from kg.sparql.ownership import is_empty_or_ours
 
 PASSWORD_VARIABLE = "KG_PASSWORD"
+TOKEN_VARIABLE = "KG_TOKEN"
 TIMEOUT = 3600  # a store may load for a long time before it answers
 CHECK_TIMEOUT = 60
-_LOG_IN = f"Give --user, with the password in {PASSWORD_VARIABLE}."
+_LOG_IN = f"Give --user, with the password in {PASSWORD_VARIABLE}, or put the store's access token in {TOKEN_VARIABLE}."
 # Turtle and its subset N-Triples, under all the names that stores give them.
 _TURTLE = ("application/n-triples", "text/turtle", "application/x-turtle", "text/plain")
 
@@ -40,6 +42,21 @@ class _NoRedirects(request.HTTPRedirectHandler):
 
     def redirect_request(self, *_: object, **__: object) -> None:
         return None
+
+
+def _opener(url: str, user: str | None) -> request.OpenerDirector:
+    """It logs in as the user, if one is given, or else sends the access token, if there is one."""
+    passwords = request.HTTPPasswordMgrWithDefaultRealm()
+    opener = request.build_opener(
+        _NoRedirects, request.HTTPDigestAuthHandler(passwords), request.HTTPBasicAuthHandler(passwords)
+    )
+    if user:
+        passwords.add_password(None, url.partition("?")[0], user, os.environ.get(PASSWORD_VARIABLE, ""))
+    elif token := os.environ.get(TOKEN_VARIABLE, "").strip():
+        if not re.fullmatch("[ -~]+", token):
+            raise KgError(f"{TOKEN_VARIABLE} holds a line break or a character that is not ASCII. Copy it again.")
+        opener.addheaders.append(("Authorization", f"Bearer {token}"))
+    return opener
 
 
 def _objection(opener: request.OpenerDirector, address: str, graph: Path) -> str | None:
@@ -69,12 +86,7 @@ def publish(graph: Path, url: str, named_graph: str | None, user: str | None, wi
         raise KgError(
             "Give the store's Graph Store address, such as http://localhost:7878/store, and any user with --user."
         )
-    passwords = request.HTTPPasswordMgrWithDefaultRealm()
-    if user:
-        passwords.add_password(None, url.partition("?")[0], user, os.environ.get(PASSWORD_VARIABLE, ""))
-    opener = request.build_opener(
-        _NoRedirects, request.HTTPDigestAuthHandler(passwords), request.HTTPBasicAuthHandler(passwords)
-    )
+    opener = _opener(url, user)
     address = url.partition("#")[0]
     # An address that names its graph is the user's word that this graph is to be replaced, whatever it holds.
     if not parse_qs(parts.query, keep_blank_values=True).keys() & {"default", "graph"}:

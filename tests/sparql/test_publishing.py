@@ -28,8 +28,10 @@ class Store(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def do_PUT(self):
-        self.server.graphs[self.path] = self.rfile.read(int(self.headers["Content-Length"]))
-        self.send_response(204)
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        if allowed := self.headers["Authorization"] == self.server.authorization:
+            self.server.graphs[self.path] = body
+        self.send_response(204 if allowed else 403)
         self.end_headers()
 
     def log_message(self, *_):
@@ -40,6 +42,7 @@ class Store(BaseHTTPRequestHandler):
 def store():
     with ThreadingHTTPServer(("127.0.0.1", 0), Store) as server:
         server.graphs, server.answer, server.ended = {}, None, threading.Event()
+        server.authorization = None
         server.url = f"http://127.0.0.1:{server.server_port}/store"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -66,6 +69,17 @@ def refused(graph, store, match, **options):
 def test_the_whole_graph_is_put(example, store, tmp_path):
     example.publish(store.url, named_graph="urn:g")
     assert store.graphs == {"/store?graph=urn%3Ag": example.export(tmp_path / "x.nt").read_bytes()}
+
+
+def test_a_store_that_wants_a_token(example, store, monkeypatch):
+    store.authorization = "Bearer made-up"
+    refused(example, store, "403.*KG_TOKEN")
+    monkeypatch.setenv("KG_TOKEN", "made\nup")
+    assert "made" not in refused(example, store, "line break")
+    monkeypatch.setenv("KG_TOKEN", "made-up\n")
+    refused(example, store, "403", user="mei")
+    assert example.publish(store.url) == f"{store.url}?default"
+    assert list(store.graphs) == ["/store?default"]
 
 
 def test_further_columns_can_be_left_out(folder, built, store):
