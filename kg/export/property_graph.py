@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import chain
@@ -77,8 +78,27 @@ def _key(element: str, name: str) -> str:
     return f"{element}_" + re.sub(r"[^A-Za-z0-9_]", lambda found: f".{ord(found[0]):x}.", name)
 
 
+def _with_kinds(edges: Part) -> Part:
+    """Gephi merges edges that have the same ends and `kind`. So parallel ones are "tenure", "tenure 2" and so on."""
+
+    def rows() -> Iterator[dict[str, Any]]:
+        seen = Counter[int]()  # of hashes, since the ids of a large graph would fill the memory
+        for row in edges.rows():
+            seen[key := hash((row["source"], row["target"], row["type"]))] += 1
+            yield row | {"kind": row["type"] if seen[key] == 1 else f"{row['type']} {seen[key]}"}
+
+    return Part(edges.types | {"kind": "string"}, rows) if "type" in edges.types else edges
+
+
+def _with_direction(edges: Part, directed: bool) -> Part:
+    """Gephi takes the rows of a table as directed, unless a column `type` says that they are not."""
+    if directed:
+        return edges
+    return Part(edges.types | {"type": "string"}, lambda: (row | {"type": "undirected"} for row in edges.rows()))
+
+
 def graphml(network: PropertyGraph) -> Iterator[str]:
-    parts = {"node": network.nodes, "edge": network.edges}
+    parts = {"node": network.nodes, "edge": _with_kinds(network.edges)}
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
     for element, one in parts.items():
         for name, type_ in one.types.items():
@@ -93,7 +113,9 @@ def graphml(network: PropertyGraph) -> Iterator[str]:
                 for name, value in row.items()
                 if name not in _OWN[element]
             )
-            yield f"<{element} {_own(element, row)}>{''.join(data)}</{element}>"
+            # In GraphML, Gephi reads an edge's kind from here.
+            kind = _given({"label": row.get("kind")}) if element == "edge" else ""
+            yield f"<{element} {_own(element, row)}{kind}>{''.join(data)}</{element}>"
     yield "</graph></graphml>"
 
 
@@ -128,13 +150,14 @@ def _colour(row: dict[str, Any]) -> str:
 
 def gexf(network: PropertyGraph) -> Iterator[str]:
     """An edge lasts for the years that are attested, and an undated one for all time."""
-    parts = {"node": network.nodes, "edge": network.edges}
+    parts = {"node": network.nodes, "edge": _with_kinds(network.edges)}
     mode = (
         'mode="dynamic" timeformat="integer"' if {"years", "first_year"} & {*network.edges.types} else 'mode="static"'
     )
     yield '<gexf xmlns="http://www.gexf.net/1.2draft" xmlns:viz="http://www.gexf.net/1.2draft/viz" version="1.2">'
     yield f'<graph defaultedgetype="{"directed" if network.directed else "undirected"}" {mode}>'
-    plain = {element: (*_OWN[element], "label", "weight") for element in parts}
+    beside_own = {"node": ("label", "weight"), "edge": ("label", "weight", "kind")}
+    plain = {element: (*_OWN[element], *beside_own[element]) for element in parts}
     for element, one in parts.items():
         declared = (
             f'<attribute id={quoteattr(name)} title={quoteattr(name)} type="{type_.replace("int", "integer")}"/>'
@@ -146,7 +169,7 @@ def gexf(network: PropertyGraph) -> Iterator[str]:
         yield f"<{element}s>"
         for row in one.rows():
             spells = _spells(row)
-            said = {"label": row.get("label"), "weight": row.get("weight")} | (spells[0] if len(spells) == 1 else {})
+            said = {name: row.get(name) for name in beside_own[element]} | (spells[0] if len(spells) == 1 else {})
             extra = _given(said)
             several = f"<spells>{''.join(f'<spell{_given(one)}/>' for one in spells)}</spells>" * (len(spells) > 1)
             values = (
@@ -186,6 +209,10 @@ def write_table(one: Part, path: Path, headers: dict[str, str], safe: bool = Tru
                 _text(row[name]) if isinstance(row.get(name), bool | list) else row.get(name) for name in one.types
             )
             writer.writerow(map(inert, cells) if safe else cells)
+
+
+def write_edge_list(network: PropertyGraph, path: Path) -> None:
+    write_table(_with_direction(_with_kinds(network.edges), network.directed), path, {}, encoding="utf-8-sig")
 
 
 def write_cytoscape_tables(network: PropertyGraph, folder: Path) -> None:

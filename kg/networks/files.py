@@ -58,7 +58,7 @@ def save(network: "Graph[str]", out: Path, graph: Path | None) -> Path:
         return out
     with overwriting.replacing(out, graph) as path:
         if ending == ".csv":
-            property_graph.write_table(parts.edges, path, {}, encoding="utf-8-sig")
+            property_graph.write_edge_list(parts, path)
         else:
             property_graph.write_xml(_XML[ending](parts), path)
     return out
