@@ -10,7 +10,7 @@ from kg.cli.arguments import Columns, Config, Encoding, Format, GraphFile, NoTex
 from kg.cli.printing import LoadingLine, Output, progress_bar, say, show
 from kg.graph import Answer
 
-_EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx or qs."
+_EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx, qs or deposit."
 Saved = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save as .csv or .xlsx, safe for Excel.")]
 Where = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Or FIELD!=VALUE. May be repeated.")]
 

@@ -1,6 +1,6 @@
 """The user's variables as attributes of nodes and edges."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from kg.store.database import literal, quoted
@@ -36,7 +36,12 @@ def widened(connection: "DuckDBPyConnection", view: str, of_claims: bool) -> str
         return f"FROM {view}"
     taken = [name for name, *_ in connection.execute(f"DESCRIBE {view}").fetchall()]
     added = {attribute_name(name, taken): name for name in names}
-    kept = [quoted(name) for name in taken if name not in map(str.lower, added)]
+    kept = [name for name in taken if name not in map(str.lower, added)]
+    return joined(view, kept, added, of_claims)
+
+
+def joined(view: str, kept: Iterable[str], added: Mapping[str, str], of_claims: bool) -> str:
+    """Selects the `kept` columns of a view, and then each variable in `added` under the name that is its key."""
     columns = (
         f"any_value(value) FILTER (key = lower({literal(header)})) AS {quoted(name)}" for name, header in added.items()
     )
@@ -46,7 +51,7 @@ def widened(connection: "DuckDBPyConnection", view: str, of_claims: bool) -> str
                    array_to_string(list_sort(list(DISTINCT value)), '{SEPARATOR}') AS value
             FROM variables WHERE (owner = 'claim') = {of_claims} AND value NOTNULL GROUP BY ALL
         )
-        SELECT {", ".join(f"plain.{name}" for name in kept)}, wide.* EXCLUDE (id)
+        SELECT {", ".join(f"plain.{quoted(name)}" for name in kept)}, wide.* EXCLUDE (id)
         FROM (SELECT *, row_number() OVER () AS position FROM {view}) AS plain
         LEFT JOIN (SELECT id, {", ".join(columns)} FROM cells GROUP BY id) AS wide USING (id) ORDER BY plain.position
     """

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.export import property_graph, quickstatements, rdf, sheets
+from kg.export import deposit, property_graph, quickstatements, rdf, sheets
 from kg.export.options import Options
 from kg.export.profiles import PROFILES
 from kg.export.redaction import hide_source_text
@@ -45,6 +45,7 @@ FORMATS = [
     Format(("csv",), sheets.write_csv, ("compressed", "table")),
     Format(("xlsx",), sheets.write_xlsx, ("table",)),
     Format(("qs", "quickstatements"), quickstatements.write),
+    Format(("deposit",), deposit.write, (), True),
 ]
 
 

@@ -38,7 +38,7 @@ def rows(connection: "DuckDBPyConnection", table: str) -> Iterator[tuple[Any, ..
 
 
 def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
-    """The header, and then the rows with their lists as text."""
+    """A table that the user names."""
     names = [
         name
         for (name,) in connection.execute(
@@ -47,15 +47,24 @@ def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
     ]
     if table not in names:
         raise KgError(f"There is no table “{table}”. Use one of: {', '.join(names)}.")
+    return flat(connection, table)
+
+
+def flat(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
+    """The header, and then the rows with their lists as text."""
     yield [name for name, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()]
     yield from (
         [" | ".join(value) if isinstance(value, list) else value for value in row] for row in rows(connection, table)
     )
 
 
+def write_lines(path: Path, lines: Iterable[Iterable[Any]], compressed: bool = False) -> None:
+    with io.TextIOWrapper(rdf.opened(path, compressed), "utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(inert, line) for line in lines)
+
+
 def write_csv(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
-    with io.TextIOWrapper(rdf.opened(path, options.compressed), "utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(map(inert, row) for row in _table(connection, options.table or "tenures"))
+    write_lines(path, _table(connection, options.table or "tenures"), options.compressed)
 
 
 def _add_sheets(workbook: Any, table: str, lines: Iterator[list[Any]]) -> None:

@@ -1,17 +1,19 @@
 """Knowing our own exports by their content, so that they are not read back and may be written again."""
 
+import hashlib
 import io
 import re
 import zlib
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Literal
 
 from kg import resources
 from kg.formats import answers, sniffing
 from kg.formats.files import File
 
-# "extended" is an export to which somebody has added columns.
+# "extended" is an export to which somebody has added columns or words.
 State = Literal["as written", "extended"]
 
 _OUR_VALUE = re.compile(r"\b(?:[a-z][0-9a-f]{16}|format_version)\b")
@@ -25,6 +27,16 @@ _NEVER_READ = re.compile(
     rb'|Q\d+\t(?:P\d+\t|[ALD][a-z]{2,3}(?:-\w+)?\t")'
 )
 _PICTURE = re.compile(rb"\x89PNG|%PDF|<\?xml[^>]*>\s*<!DOCTYPE svg")
+
+DESCRIPTOR = "datapackage.json"  # of a deposit
+# A text that people may edit, such as a deposit's README, bears a seal near its start: a digest of all the rest.
+SEAL = "histkg-seal:"
+_SEALED = re.compile(SEAL.encode() + rb"([0-9a-f]{32})")
+
+
+def sealed(text: str) -> bytes:
+    """The text with its digest after the first `SEAL` in it."""
+    return text.replace(SEAL, SEAL + answers.digest(text.encode()), 1).encode()
 
 
 @cache
@@ -65,6 +77,18 @@ def _workbook_state(file: File) -> State | None:
     return None if None in states else "extended" if "extended" in states else "as written"
 
 
+def _is_changed_in_deposit(file: File) -> bool:
+    """A deposit's tables may end in any columns, so only their checksums show that somebody has added one."""
+    path = Path(file.path)
+    try:
+        listed = path.with_name(DESCRIPTOR).read_bytes()
+    except OSError:
+        return False
+    return (
+        f'"path": "{path.name}"'.encode() in listed and hashlib.sha256(file.read()).hexdigest().encode() not in listed
+    )
+
+
 def state(file: File, head: bytes) -> State | None:
     """Whether a file, which begins with `head`, is one of our exports.
 
@@ -73,6 +97,9 @@ def state(file: File, head: bytes) -> State | None:
     """
     if answers.is_answer(file):
         return "as written"
+    if seal := _SEALED.search(head):
+        is_whole = answers.digest(file.read().replace(seal[1], b"", 1)) == seal[1].decode()
+        return "as written" if is_whole else "extended"
     if head.startswith(b"\x1f\x8b"):
         try:
             head = zlib.decompressobj(wbits=31).decompress(head, sniffing.HEAD_BYTES)
@@ -88,4 +115,5 @@ def state(file: File, head: bytes) -> State | None:
     header, *rows = sniffing.plain(head).decode(errors="replace").splitlines() or [""]
     # A spreadsheet may have saved it again, with quotation marks or another separator.
     headers = [cell.strip('"') for cell in re.split("[,;\t]", header)]
-    return table_state(headers, "\n".join(rows)) if len(headers) > 1 else None
+    found = table_state(headers, "\n".join(rows)) if len(headers) > 1 else None
+    return "extended" if found and _is_changed_in_deposit(file) else found
