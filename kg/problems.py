@@ -46,6 +46,11 @@ def at(start: int, end: int, severity: Severity, kind: str, message: str) -> Pro
     return Problem(severity, kind, message, f"characters {start}-{end}", None, None, start, end)
 
 
+def at_point(offset: int, severity: Severity, kind: str, message: str, location: str) -> Problem:
+    """A problem with a line or a row of a file, at the point in the text where that is or would be."""
+    return Problem(severity, kind, message, location, start_char=offset, end_char=offset)
+
+
 def counted(number: int, noun: str) -> str:
     """
     >>> counted(1, "span"), counted(1200, "entity")

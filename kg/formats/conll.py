@@ -10,7 +10,7 @@ from kg.formats import tokens
 from kg.formats.sources import Part
 from kg.formats.tag_columns import chunks, label
 from kg.names.folding import HAN
-from kg.problems import Problem
+from kg.problems import at_point
 
 DOCUMENT_START = "-DOCSTART-"
 _STARTS = re.compile(rf"^{DOCUMENT_START}.*\n?", re.M)
@@ -76,7 +76,7 @@ def read(text: str, part: Part, tags: Tags) -> Document:
             token = "" if len(cells) == 1 and _TAG.fullmatch(token) else token
             outcome = f"it was read as “{token[:30]}” with the tag {' '.join(own)}" if token else "it was left out"
             message = f"“{line.strip()[:40]}” is not a token and its tag, so {outcome}. Mend the line."
-            document.problems.append(Problem("error", "broken line", message, f"line {number}"))
+            document.problems.append(at_point(length, "error", "broken line", message, f"line {number}"))
             if not token:
                 continue
         if pieces:

@@ -4,7 +4,7 @@ import re
 
 from kg.annotations.document import MACHINE, Document, Span
 from kg.annotations.tags import Tags
-from kg.problems import Problem
+from kg.problems import at_point
 
 _TAG = re.compile(r"<(/?)(?:ENAMEX|TIMEX|NUMEX)\b([^<>\n]{0,500})>", re.I)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:["“”]([^"“”]*)["“”]|'([^']*)'|(\S+))""")
@@ -49,15 +49,15 @@ def read(marked: str, tags: Tags) -> Document:
             document.spans.append(span)
         else:
             message = "a closing tag has no opening one, and was dropped. Add the opening tag."
-            document.problems.append(Problem("error", "unbalanced tag", message, f"line {line}"))
+            document.problems.append(at_point(length, "error", "unbalanced tag", message, f"line {line}"))
     for span, number in opened:
         message = f"an opening tag ({span.tag}) is never closed, so its entity is left out. Add </ENAMEX>."
-        document.problems.append(Problem("error", "unbalanced tag", message, f"line {number}"))
+        document.problems.append(at_point(span.start, "error", "unbalanced tag", message, f"line {number}"))
     document.text = "".join(pieces)
     for leftover in re.finditer("</?ENAMEX", document.text, re.I):
         message = "a tag is malformed, and was read as text. Mend it."
         line = document.text.count("\n", 0, leftover.start()) + 1
-        document.problems.append(Problem("error", "unbalanced tag", message, f"line {line}"))
+        document.problems.append(at_point(leftover.start(), "error", "unbalanced tag", message, f"line {line}"))
     document.interpret_tags(tags)
     for span in document.spans:
         span.machine = span.features.pop(MACHINE, None) == "true"

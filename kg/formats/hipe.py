@@ -10,7 +10,7 @@ from kg.annotations.tags import Tags
 from kg.formats import tokens
 from kg.formats.sources import Part
 from kg.formats.tag_columns import OUTSIDE, chunks, label
-from kg.problems import Problem, Unreadable, at
+from kg.problems import Unreadable, at, at_point
 
 SIGN = rb"(?im)(?:[^\n]*\n){0,20}?(?=[^\n]*\bTOKEN\b)[\w\t\"';, -]*NE-COARSE-LIT"
 _HEADER = re.compile(r"^(?=.*\bTOKEN\b)(?:[ \w-]+\t)* *NE-COARSE-LIT *(?:\t.*)?$", re.M | re.I)
@@ -40,10 +40,10 @@ def parts(text: str, file_name: str) -> Iterator[Part]:
 
 
 def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str, ...]]:
-    """The document's columns, by header."""
+    """The document's columns, by header. It has no text yet, so a problem's place is its token's number."""
     header = _HEADER.search(text)
     assert header
-    names, rows, metadata = header[0].upper().split(), [], {}
+    names, rows, metadata = header[0].upper().split(), list[list[str]](), {}
     lines = text[part.start : part.end].split("\n")
     for number, line in enumerate(lines, part.line):
         if line.startswith("#") and not line.startswith("#\t") and ("\t" not in line.rstrip() or _COMMENT.match(line)):
@@ -57,7 +57,7 @@ def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str
                 message = (
                     f"this row has {len(cells)} of {len(names)} columns, and the rest were read as empty. Add them."
                 )
-                document.problems.append(Problem("error", "broken line", message, f"line {number}"))
+                document.problems.append(at_point(len(rows), "error", "broken line", message, f"line {number}"))
                 cells += ["_"] * (len(names) - len(cells))
             rows.append(cells)
     if not rows:
@@ -77,6 +77,9 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     ]
     starts = list(accumulate(map(len, pieces), initial=0))
     document.text = "".join(pieces)[: starts[-2] + len(tokens[-1])]
+    for number, problem in enumerate(document.problems):
+        row = problem.start_char or 0
+        document.problems[number] = problem._replace(start_char=starts[row], end_char=starts[row] + len(tokens[row]))
     document.sentences = [[]]
     for start, token, misc in zip(starts, tokens, columns.get("MISC", blank), strict=False):
         document.sentences[-1].append((start, start + len(token)))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
 from kg.identity.clusters import DECIDED, Clusters, Constraints
+from kg.identity.conflicts import placed
 from kg.names.compatibility import compatibility, script
 from kg.names.folding import fold
 from kg.problems import Problem
@@ -35,7 +36,7 @@ class Member(NamedTuple):
 
 def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
     candidates = map(Member._make, database.stream(connection.execute(resources.text("identity/blocks.sql"))))
-    numbers = count(_FIRST_FREE_NUMBER)
+    numbers, doubts = count(_FIRST_FREE_NUMBER), list[tuple[str, Problem]]()
     for (rule, _, shared), members in groupby(candidates, key=lambda candidate: candidate[:3]):
         block = list(members)
         for one in block:
@@ -60,7 +61,8 @@ def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, prob
             documents = list(dict.fromkeys(one.document for one in block))
             listed = ", ".join(documents[:4]) + " and others" * (len(documents) > 4)
             message = f"“{block[0].name}” in {listed}: records with {evidence} have {conflict}, so they are kept apart."
-            problems.append(Problem("warning", "identity conflict", message, document=documents[0]))
+            doubts.append((records[0], Problem("warning", "identity conflict", message, document=documents[0])))
+    problems += placed(connection, doubts)
 
 
 def _part_namesakes(block: list[Member], clusters: Clusters, numbers: Iterator[int]) -> None:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg.identity.clusters import Clusters, Constraints
+from kg.identity.conflicts import placed
 from kg.names.specificity import is_full_person_name
 from kg.problems import Problem
 
@@ -90,6 +91,7 @@ def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Pr
     rules: dict[str, str] = {}
     for needed, own in ((_HAS_SPOUSES, _IN_BOOKS), (_HAS_TABLES, _IN_TABLES)):
         rules |= own if connection.execute(needed).fetchall() else {}
+    doubts: list[tuple[str, Problem]] = []
     for query, reason in rules.items():
         candidates = map(_Called._make, connection.execute(_CANDIDATES.format(query)).fetchall())
         for _, block in groupby(candidates, key=lambda one: one.shared):
@@ -98,11 +100,12 @@ def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Pr
                 clusters.add(one.record_id, Constraints(*one.constraints))
                 ranked[one.rank].append(one)
             # A wife's row may give her husband's name as a further one.
-            _join(ranked[0], ranked[1] or ranked[2], reason, clusters, problems)
+            _join(ranked[0], ranked[1] or ranked[2], reason, clusters, doubts)
+    problems += placed(connection, doubts)
 
 
 def _join(
-    seekers: list[_Called], bearers: list[_Called], reason: str, clusters: Clusters, problems: list[Problem]
+    seekers: list[_Called], bearers: list[_Called], reason: str, clusters: Clusters, doubts: list[tuple[str, Problem]]
 ) -> None:
     fitting = {clusters.root(one.record_id) for one in bearers}
     # Namesakes whom one table tells apart cannot both be meant.
@@ -116,4 +119,4 @@ def _join(
             message = (
                 f"{len(fitting)} people are called “{one.name}”, so this joins none of them. Decide with kg review."
             )
-            problems.append(Problem("warning", "name fits several", message, document=one.document))
+            doubts.append((one.record_id, Problem("warning", "name fits several", message, document=one.document)))

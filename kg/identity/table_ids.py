@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
 from kg.identity.clusters import DECIDED, Clusters, Constraints
+from kg.identity.conflicts import placed
 from kg.names.agreement import agree
 from kg.problems import Problem, counted
 
@@ -43,6 +44,7 @@ class _Joiner:
         self.numbered = numbered
         self.agreeing = defaultdict[tuple[str, str], set[str]](set)  # the names, for two numbered tables
         self.blocks, self.clusters, self.problems = blocks, clusters, problems
+        self.doubts: list[tuple[str, Problem]] = []  # each with the record that it is about
         # For each kind and two tables: how many ids they share, and for how many the names agree or do not.
         self.shared = Counter[tuple[str, str, str]]()
         self.verdicts = defaultdict[tuple[str, str, str], Counter[bool | None]](Counter)
@@ -74,7 +76,8 @@ class _Joiner:
             self._report(one, "identity conflict", f"the rows with the id {one.id} in {tables} have {conflict}")
 
     def _report(self, one: _Bearer, kind: str, fault: str) -> None:
-        self.problems.append(Problem("warning", kind, f"{fault}, so they are kept apart.", document=one.table))
+        message = f"{fault}, so they are kept apart."
+        self.doubts.append((one.record_id, Problem("warning", kind, message, document=one.table)))
 
     def _share_ids(self, one: _Bearer, other: _Bearer) -> bool:
         """Two tables that both merely count 1, 2, 3 have other names for most of their ids."""
@@ -135,3 +138,4 @@ def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Pr
     joiner = _Joiner(blocks, numbered, clusters, problems)
     joiner.join_named()
     joiner.join_unnamed()
+    problems += placed(connection, joiner.doubts)

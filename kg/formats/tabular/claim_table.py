@@ -17,7 +17,7 @@ from kg.formats.tabular.headers import PROVINCES, SEVERAL, TRANSLATED, Layout
 from kg.formats.tabular.row_fields import Said
 from kg.formats.tabular.tables import Table
 from kg.names.folding import HAN, fold, fold_person
-from kg.problems import Problem, Severity
+from kg.problems import Problem, Severity, at_point
 from kg.settings import Settings
 from kg.wording import Lexicon, labels
 
@@ -114,7 +114,7 @@ class _Builder:
         return self._span(start, "org")
 
     def _report(self, number: int, severity: Severity, kind: str, message: str) -> None:
-        self.document.problems.append(Problem(severity, kind, message, f"row {number}"))
+        self.document.problems.append(at_point(self.length, severity, kind, message, f"row {number}"))
 
     def _claim(self, said: Said, number: int) -> Claim:
         if self.sort == "relations":
