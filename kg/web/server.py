@@ -101,7 +101,6 @@ def application(follower: Follower, access: Access, seconds: float, max_rows: in
         Route("/search", site.route(overview.search)),
         Route("/documents", site.route(overview.documents)),
         Route("/problems", site.route(overview.problems)),
-        Route("/evidence", site.route(overview.evidence)),
         Route("/map", partial(maps.page, site)),
         Route("/entity/{id}", entity),
         Route("/document/{id:path}", site.route(documents.document)),
