@@ -30,7 +30,9 @@ class Syllabary:
                 self._any[syllable] += fold(surname)
 
     def pattern(self, text: str, *, usual: bool) -> str | None:
-        """The surname may come first or last, beside initials too. `usual` keeps to each character's main Mandarin reading.
+        """The surname may come first or last, beside initials too.
+
+        `usual` keeps to each character's main Mandarin reading.
 
         >>> Syllabary("王汪景春").pattern("Wang Ching-ch'un", usual=True)
         '(?:[王汪])(?:[景])(?:[春])|(?:[春])(?:[王汪])(?:[景])'

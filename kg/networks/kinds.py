@@ -228,6 +228,7 @@ def _keep_near(network: Network, selection: Selection) -> None:
         near = networkx.single_source_shortest_path_length(undirected, selection.ego, selection.filters.radius)
     far = [node for node in network if node not in near]
     network.remove_nodes_from(far)
+    network.graph["ego"] = selection.ego
     selection.left_out["nodes outside the ego network"] = len(far)
 
 

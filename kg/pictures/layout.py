@@ -6,6 +6,11 @@ import networkx
 import rustworkx
 
 Point = tuple[float, float]
+MOST_NODES, MOST_TIES = 2000, 50_000
+
+
+def fits_a_picture(network: "networkx.Graph[str]") -> bool:
+    return len(network) <= MOST_NODES and network.number_of_edges() <= MOST_TIES
 
 
 def layout(network: "networkx.Graph[str]", seed: int = 0) -> dict[str, Point]:

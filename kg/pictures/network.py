@@ -13,11 +13,10 @@ from matplotlib.transforms import Bbox
 
 from kg.pictures import COLOURS
 from kg.pictures.canvas import INK, MUTED, Picture, picture, short
-from kg.pictures.layout import Point, layout
+from kg.pictures.layout import MOST_NODES, MOST_TIES, Point, fits_a_picture, layout
 from kg.pictures.legend import Groups, legend_of
 from kg.problems import KgError, counted
 
-MOST_NODES, MOST_TIES = 2000, 50_000
 _MOST_ARROWS = 300
 _LINES: dict[str, Any] = {"certain": "solid", "possible": "dashed", "undated": "dotted"}
 
@@ -53,15 +52,14 @@ def _by_kind(network: "networkx.Graph[str]") -> Groups:
 
 
 def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
-    if len(network) > MOST_NODES or network.number_of_edges() > MOST_TIES:
+    if not fits_a_picture(network):
         raise KgError(
             f"{len(network):,} nodes and {network.number_of_edges():,} ties are too many for a picture, which takes "
             f"{MOST_NODES:,} and {MOST_TIES:,}. Give a period or an ego, or save as .gexf for Gephi."
         )
-    at, degree = layout(network, seed), dict(network.degree)
-    named = {
-        node: short(str(network.nodes[node].get("label", node))) for node in nlargest(labels, at, degree.__getitem__)
-    }
+    at, degree, ego = layout(network, seed), dict(network.degree), network.graph.get("ego")
+    first = nlargest(labels, at, lambda node: (node == ego, degree[node]))
+    named = {node: short(str(network.nodes[node].get("label", node))) for node in first}
     groups = legend_of(network) if "color" in network.graph else _by_kind(network)
     scale = min(1, sqrt(40 / max(len(at), 1))) / max([*degree.values(), 1])
     sizes: dict[str, float] = {node: 12 + 260 * scale * degree[node] for node in at}
@@ -93,6 +91,10 @@ def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
                 areas = [sizes[node] for node in nodes]
                 axes.scatter(across, up, areas, colour, marker=marker, edgecolors="white", linewidths=0.5)
             keys.append(Line2D([], [], color=colour, marker=marker, linestyle="", label=short(name)))
+        if ego in named:
+            ring: Any = {"marker": "o", "markerfacecolor": "none", "color": INK, "markeredgewidth": 2, "linestyle": ""}
+            axes.plot(*at[ego], markersize=sqrt(sizes[ego]) + 3, **ring)
+            keys.append(Line2D([], [], label=named[ego], **ring))
         grades = {data.get("grade") for *_, data in ties}
         keys += [
             Line2D([], [], color=MUTED, linestyle=line, label=grade)

@@ -24,6 +24,12 @@ ORDER BY 1
 """
 
 
+def years_text(first: int | None, last: int | None) -> str:
+    if first is None:
+        return f"until {last}" if last else "undated"
+    return f"{first}" + (f"–{last}" if last not in (None, first) else "")
+
+
 class Post(NamedTuple):
     """A tenure or a study, once for all the sources that agree on it."""
 
@@ -46,9 +52,7 @@ class Post(NamedTuple):
 
     @property
     def years(self) -> str:
-        if self.first_year is None:
-            return f"until {self.last_year}" if self.last_year else "undated"
-        return f"{self.first_year}" + (f"–{self.last_year}" if self.last_year not in (None, self.first_year) else "")
+        return years_text(self.first_year, self.last_year)
 
 
 @dataclass(frozen=True, repr=False)

@@ -22,15 +22,16 @@ if TYPE_CHECKING:
 _LONGEST_NAME = 100
 _NAMES = """
 SELECT entity_id, entity_id, kind, label, form, name
-FROM (SELECT n, form, name FROM findable WHERE $texts ISNULL OR list_contains($texts, name_key) OR list_contains($texts, name)
-      UNION ALL SELECT n, 'id', entity_id FROM listed WHERE list_contains($texts, entity_id))
-JOIN listed USING (n) WHERE list_contains($kinds, kind)
+FROM (SELECT n, form, name FROM findable WHERE $every OR name_key IN $texts OR name IN $texts
+      UNION ALL SELECT n, 'id', entity_id FROM listed WHERE entity_id IN $texts)
+JOIN listed USING (n) WHERE kind IN $kinds
 """
 _WESTERN = "SELECT entity_id, name FROM findable JOIN listed USING (n) WHERE kind = 'person' AND {}"
 _FOUND = """
 WITH RECURSIVE fits AS MATERIALIZED (
     SELECT n, name, 0 AS fit
-    FROM (SELECT unnest($meant::VARCHAR[]) AS entity_id, unnest($meant_as::VARCHAR[]) AS name) JOIN listed USING (entity_id)
+    FROM (SELECT unnest($meant::VARCHAR[]) AS entity_id, unnest($meant_as::VARCHAR[]) AS name)
+    JOIN listed USING (entity_id)
     UNION ALL
     SELECT n, name, CASE WHEN name_key IN ($key, $person_key) THEN 0
                          WHEN regexp_full_match(name_key, $usual) THEN 1
@@ -77,8 +78,8 @@ class Search:
         return Syllabary(self._characters or ())
 
     def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
-        found = self._connection.execute(_NAMES, {"kinds": [*kinds], "texts": texts and [*{*texts}]})
-        return [Name(*row) for row in found.fetchall()]
+        values = {"kinds": [*kinds], "every": texts is None, "texts": [*{*(texts or [""])}]}
+        return [Name(*row) for row in self._connection.execute(_NAMES, values).fetchall()]
 
     def details(self, found: Sequence[Name]) -> list[tuple[str, str, str]]:
         return GraphDirectory(self._connection).details(found)

@@ -12,16 +12,22 @@ FROM spells a JOIN spells b USING (place) WHERE a.person < b.person;
 
 CREATE TEMP TABLE pairs AS SELECT one, other, min(grade) AS best, count(*) AS meetings FROM meetings GROUP BY ALL;
 
+-- The best grade in each body, in the order of `organizations`.
+CREATE TEMP MACRO best_of_each(sorted) AS [grade_name(one.grade) FOR one, n IN sorted IF n = 1 OR one.label <> sorted[n - 1].label];
+CREATE TEMP MACRO grades_of(meetings) AS array_to_string(best_of_each(list_sort(meetings)), ' | ');
+
 -- Most pairs meet once, and need none of the costly gathering.
 CREATE TEMP VIEW ties AS
 WITH held AS (
     SELECT *, if(grade = 0, span(sure_from, sure_until), span(open_from, open_until)) AS years
     FROM meetings LEFT JOIN (FROM pairs WHERE meetings > 1) USING (one, other) WHERE grade <= getvariable('weakest')
 )
-SELECT source, target, weight, grade_name(grade) AS grade, organizations, years, ids FROM (
-    SELECT one, other, source, target, 1 AS weight, grade, label AS organizations, years, ids FROM held WHERE best ISNULL
+SELECT source, target, weight, grade_name(grade) AS grade, organizations, grades, years, ids FROM (
+    SELECT one, other, source, target, 1 AS weight, grade, label AS organizations, grade_name(grade) AS grades, years, ids
+    FROM held WHERE best ISNULL
     UNION ALL
     SELECT one, other, any_value(source), any_value(target), count(DISTINCT place), min(grade),
-           in_order(list(label), ' | '), in_order(list(years) FILTER (grade = best), ' '), each_once(string_agg(ids, ' '))
+           in_order(list(label), ' | '), grades_of(list({'label': label, 'grade': grade})),
+           in_order(list(years) FILTER (grade = best), ' '), each_once(string_agg(ids, ' '))
     FROM held WHERE best NOTNULL GROUP BY one, other
 ) ORDER BY one, other;
