@@ -13,6 +13,11 @@ from pypinyin import lazy_pinyin
 import kg
 
 
+def initials(name):
+    surname, *given = lazy_pinyin(name)
+    return " ".join([*(f"{one[0]}." for one in given), surname]).title()
+
+
 def addresses(graph):
     some = graph.sql("FROM tenures WHERE organization_id NOTNULL ORDER BY md5(tenure_id) LIMIT 40")
     largest, place = (
@@ -23,12 +28,15 @@ def addresses(graph):
         "search, characters": [f"/search?{urlencode({'q': name})}" for name in some.person],
         "search, pinyin": [f"/search?{urlencode({'q': ' '.join(lazy_pinyin(name))})}" for name in some.person],
         "search, a surname and all filters": [f"/search?{urlencode({'q': name[0]} | filters)}" for name in some.person],
+        "search, initials": [f"/search?{urlencode({'q': initials(name)})}" for name in some.person],
         "person": [f"/entity/{id_}" for id_ in some.person_id],
         "organisation": [f"/entity/{id_}" for id_ in some.organization_id],
         "the largest organisation": [f"/entity/{largest}?staff_page={page}" for page in range(1, 21)],
         "the largest place": [f"/entity/{place}"] * 20,
         "passage": [f"/passage/{id_}" for id_ in some.tenure_id],
         "front page": ["/"] * 20,
+        "documents": [f"/documents?documents_page={page}" for page in range(1, 21)],
+        "map, after the first": ["/map"] * 40,
     }
 
 
@@ -46,6 +54,7 @@ def main(path):
         try:
             site = next(found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+", line)))
             print(f"the first search, after the start: {seconds(site + '/search?q=wang'):.1f} s")
+            print(f"the first map: {seconds(site + '/map'):.1f} s")
             for name, paths in pages.items():
                 times = [1000 * seconds(site + path) for path in paths]
                 p95 = statistics.quantiles(times, n=20, method="inclusive")[-1]

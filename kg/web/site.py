@@ -1,33 +1,47 @@
 """What every page shares: the open graph, its tables, and rendering."""
 
+import mimetypes
 import re
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import jinja2
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from kg import resources
+from kg.dates.years import Years, period_of
 from kg.formats.tabular.spreadsheets import as_csv
+from kg.names.folding import clean
 from kg.problems import KgError, counted
+from kg.questions.fields import Fields
 from kg.questions.search import Search
 from kg.sparql.triple_store import version_of
 from kg.store import database
 from kg.store.kinds import TENURE
+from kg.web.citing import Citations
 from kg.web.messages import without_folder
 from kg.web.worker import Refusal
 
 PAGE_ROWS = 50
+_READ_AHEAD = 400  # rows. Fetching them costs less than running a statement again to count them
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
     "frame-ancestors 'none'; base-uri 'none'; form-action 'self'"
 )
+_OFFERED_FIELDS = ("sector", "birth_province", "native_province", "birth_decade", "province", "title", "source")
+
+
+def _readable(value: object) -> object:
+    """Without the line breaks and page marks of a scanned book."""
+    return clean(value) if isinstance(value, str) else value
+
+
 _STATEMENTS = dict(re.findall(r"^-- (\w+)\n(.*?);$", resources.text("web/tables.sql"), re.M | re.S))
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("kg.web"),
@@ -36,7 +50,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-_TEMPLATES.filters |= {"thousands": "{:,}".format, "counted": counted}
+_TEMPLATES.filters |= {"thousands": "{:,}".format, "counted": counted, "readable": _readable}
 
 
 class Table(NamedTuple):
@@ -65,13 +79,18 @@ class Table(NamedTuple):
         return [[(row[header], row.get(f"{header}>")) for header in self.headers] for row in rows]
 
 
+def attachment(content: bytes, name: str) -> Response:
+    saved_as = f'filename="{name}"' if quote(name) == name else f"filename*=UTF-8''{quote(name, safe='')}"
+    media_type = "text/csv" if name.endswith(".csv") else mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return Response(content, headers={"Content-Disposition": f"attachment; {saved_as}"}, media_type=media_type)
+
+
 class Download(Exception):
     """The request was for one table of a page as CSV, so the rest of the page need not be made."""
 
     def __init__(self, table: Table) -> None:
         content = as_csv(table.headers, ([value for value, _ in row] for row in table.cells))
-        saved_as = {"Content-Disposition": f'attachment; filename="{table.name}.csv"'}
-        self.response = Response(content, headers=saved_as, media_type="text/csv")
+        self.response = attachment(content, f"{table.name}.csv")
 
 
 class Opened:
@@ -83,6 +102,30 @@ class Opened:
         self.version, self.info = version_of(path), database.info(self.connection)
         for script in ("questions/grades.sql", "web/macros.sql"):
             self.connection.execute(resources.text(script))
+        self._is_indexed = False
+        # A statement with no parameters is about the whole graph, and has one answer for the build.
+        self.run_once = lru_cache(maxsize=256)(self.run)
+
+    def run(self, sql: str, values: Mapping[str, object] | None = None) -> tuple[list[str], list[tuple[Any, ...]]]:
+        result = self.connection.execute(sql, values)
+        return [column[0] for column in result.description], result.fetchall()
+
+    def index_entities(self) -> None:
+        """Make what the entities' pages read, unless it is made."""
+        if not self._is_indexed:
+            for script in ("questions/staff.sql", "web/indexes.sql"):
+                self.connection.execute(resources.text(script))
+            self._is_indexed = True
+
+    @cached_property
+    def citations(self) -> Citations:
+        return Citations(self.connection)
+
+    @cached_property
+    def field_names(self) -> list[str]:
+        """The user's own variables, and the built-in fields that most often filter or colour."""
+        own = [one.name for one in Fields(self.connection).variables.values()]
+        return [*dict.fromkeys([*sorted(own, key=str.lower), *_OFFERED_FIELDS])]
 
     @cached_property
     def search(self) -> Search:
@@ -109,7 +152,8 @@ class Site:
     def warm(self) -> None:
         with suppress(KgError):
             with self.opened() as opened:
-                search = opened.search
+                opened.index_entities()
+                search, _citations = opened.search, opened.citations
             _ = search.syllabary
 
     def route(self, make: "Callable[[Page], Response]") -> Callable[[Request], Response]:
@@ -136,15 +180,22 @@ class View:
             raise KgError(f"{name} must be a whole number, and “{text}” is not.")
         return int(text) if text else None
 
+    def period(self) -> Years | None:
+        years = self.number("from"), self.number("until")
+        return None if years == (None, None) else period_of(years)
+
     def address(self, **changed: object) -> str:
         """This page's own, with some parameters changed."""
         return "?" + urlencode({name: value for name, value in (self.asked | changed).items() if value is not None})
 
-    def listing(self, name: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Table:
+    def listing(
+        self, name: str, columns: Sequence[str], rows: Sequence[Any], cells: Callable[[Any], Sequence[Any]] = tuple
+    ) -> Table:
+        """`cells` makes a row's cells, so those of other pages are never made."""
         if self.asked.get("csv") == name:
-            raise Download(Table(name, columns, rows, len(rows), 1))
+            raise Download(Table(name, columns, [*map(cells, rows)], len(rows), 1))
         page = self.number(f"{name}_page") or 1
-        return Table(name, columns, rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS], len(rows), page)
+        return Table(name, columns, [*map(cells, rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS])], len(rows), page)
 
     def render(self, template: str, status: int = 200, /, **values: object) -> Response:
         shared = {"asked": self.asked, "address": self.address, "path": self.request.url.path, "page_rows": PAGE_ROWS}
@@ -164,8 +215,8 @@ class Page(View):
         self.values: dict[str, object] = {"post": TENURE.name, **request.path_params}
 
     def _run(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        result = self.connection.execute(sql, {name: self.values[name] for name in re.findall(r"\$(\w+)", sql)})
-        return [column[0] for column in result.description], result.fetchall()
+        values = {name: self.values[name] for name in re.findall(r"\$(\w+)", sql)}
+        return self.opened.run(sql, values) if values else self.opened.run_once(sql)
 
     def rows(self, name: str) -> list[dict[str, Any]]:
         columns, rows = self._run(_STATEMENTS[name])
@@ -179,13 +230,23 @@ class Page(View):
     def table(self, name: str, sql: str | None = None) -> Table:
         sql = sql or _STATEMENTS[name]
         if self.asked.get("csv") == name:
-            return self.listing(name, *self._run(sql))
+            return self.listing(name, *self.opened.citations.spell_out(*self._run(sql), with_names=True))
         page = self.number(f"{name}_page") or 1
-        columns, rows = self._run(f"{sql} LIMIT {PAGE_ROWS} OFFSET {(page - 1) * PAGE_ROWS}")
-        whole = page == 1 and len(rows) < PAGE_ROWS
-        return Table(
-            name, columns, rows, len(rows) if whole else self._run(f"SELECT count(*) FROM ({sql})")[1][0][0], page
-        )
+        skipped = (page - 1) * PAGE_ROWS
+        columns, rows = self._run(f"{sql} LIMIT {_READ_AHEAD} OFFSET {skipped}")
+        is_last = len(rows) < _READ_AHEAD and (rows or not skipped)
+        total = skipped + len(rows) if is_last else self._run(f"SELECT count(*) FROM ({sql})")[1][0][0]
+        return Table(name, *self.opened.citations.spell_out(columns, rows[:PAGE_ROWS], with_names=False), total, page)
+
+    def indexed_table(self, name: str, rowids: Sequence[int]) -> Table:
+        """For a statement that gives a row for each of `$rowids`. It is given only those of this page."""
+        page, is_download = self.number(f"{name}_page") or 1, self.asked.get("csv") == name
+        wanted = rowids if is_download else rowids[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
+        self.values["rowids"] = wanted or [-1]
+        if is_download:
+            return self.table(name)
+        columns, rows = self.opened.citations.spell_out(*self._run(_STATEMENTS[name]), with_names=False)
+        return Table(name, columns, rows, len(rowids), page)
 
 
 def failure(graph: Path, request: Request, error: Exception) -> Response:

@@ -25,4 +25,4 @@ def send(url, body=None, headers=None, **fields):
     except HTTPError as error:
         response = error
     with response:
-        return response.status, response.read().decode(), response.headers
+        return response.status, response.read().decode(errors="replace"), response.headers

@@ -39,6 +39,41 @@ def test_search_finds_every_form_of_a_name(example, text):
     assert example.search(text).label[0] == "黎秉樞"
 
 
+@pytest.mark.parametrize(
+    ("text", "label", "is_looked_up"),
+    [
+        ("顏駿卿", "顏文清", True),
+        ("W. W. Yen", "顏文清", True),
+        ("Dr. W.W. Yen", "顏文清", True),
+        ("Wellesley Koo", "顧少衡", True),
+        ("S. H. Wellesley Koo", "顧少衡", True),
+        ("W. Y. Lu", "陸文淵", True),
+        ("Thomas W Y Lu", "陸文淵", False),
+        ("Thomas Lu", "陸文淵", False),
+    ],
+)
+def test_search_finds_names_as_people_know_them(mixed, text, label, is_looked_up):
+    found = mixed.search(text)
+    assert set(found.label) == {label}
+    assert (found.matched[0] == "the surname only") == (text == "Thomas Lu")
+    if is_looked_up:
+        assert mixed.person(text).label == label
+
+
+@pytest.mark.parametrize(("place", "label"), [("湖州", "顧少衡"), ("Huzhou", "顧少衡"), ("Shanghai", "顏文清")])
+def test_search_filters_by_any_name_of_a_place(mixed, place, label):
+    assert list(mixed.search(kind="person", place=place).label) == [label]
+
+
+def test_a_succession_has_the_years_of_the_fuller_source(site, linked):
+    [bank] = column(linked, "SELECT entity_id FROM entities WHERE label = '華源銀行'")
+    rows = table(f"{site}/entity/{bank}", "successions")
+    held = {(row["holder"], row["years"]) for row in rows} | {
+        (row["next known holder"], row["their years"]) for row in rows
+    }
+    assert ("沈鶴汀", "1930–1934") in held and ("沈鶴汀", "1931") not in held
+
+
 def test_search_filters(example):
     def found(text="", **filters):
         return set(example.search(text, **filters).label)
@@ -88,9 +123,9 @@ def test_colleagues_and_staff_are_those_of_the_ready_made_queries(site, linked):
     )
     asked = linked.query("staff", organization="華源銀行", year=1925)
     shown = table(f"{site}/entity/{bank}", "staff", year=1925)
-    assert sorted((row["in that year"], row["person"]) for row in shown) == sorted(
-        zip(asked.grade, asked.person, strict=True)
-    )
+    assert {(row["in that year"], row["person"]) for row in shown} == set(zip(asked.grade, asked.person, strict=True))
+    # The oldest book leaves his time as 協理 open, but two later ones end it in 1922.
+    assert "協理" not in {row["title"] for row in shown}
 
 
 def test_sources_that_disagree_are_marked(example):
@@ -156,7 +191,7 @@ def test_spans_that_nest_or_cross_leave_the_text_whole(seed):
     chance = random.Random(seed)
     text = "".join(chance.choices("王𠀀<&ب a\n", k=40))
     extents = sorted((sorted(chance.sample(range(41), 2)) for _ in range(8)), key=lambda pair: (pair[0], -pair[1]))
-    plain = dict.fromkeys(("tag", "concept", "entity_id", "date", "machine", "cited"))
+    plain = dict.fromkeys(("tag", "concept", "entity_id", "label", "date", "machine", "cited", "is_id"))
     spans = [
         plain | {"mention_id": f"m{n}", "start_char": a, "end_char": b}
         for n, (a, b) in enumerate(extents)

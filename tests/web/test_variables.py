@@ -14,7 +14,7 @@ def test_variables_are_shown_searched_and_drawn(folder, built):
         assert {("Sex", "<i>$F", ""), ("Honorary", "yes", "Bx Club · Member")} <= shown
         assert [row["name"] for row in table(f"{site}/search", "found", where="sex=<i>$F")] == ["Ann Ash"]
         ties = table(f"{site}/network", "ties", kind="colleagues", where="sector!=business; Size=small")
-        assert [{row["from"], row["to"]} for row in ties] == [{"Ann Ash", "Cy Cole"}]
+        assert [{row["source_label"], row["target_label"]} for row in ties] == [{"Ann Ash", "Cy Cole"}]
         page = send(f"{site}/network", kind="colleagues", color="Sex")[1]
         assert "<bdi>&lt;i&gt;$F</bdi>" in page and "<i>" not in page
         assert "There is no field" in send(f"{site}/search", where="Sx=M")[1]

@@ -22,7 +22,6 @@ _OF_ANY_ENTITY = (
     "relations",
     "facts",
     "named_by",
-    "mentions",
     "merges",
     "authority",
 )
@@ -35,15 +34,20 @@ CONSTRUCT { ?s ?p ?o } WHERE {
 
 def _person(page: Page, id_: str) -> dict[str, Any]:
     person, topics = people.person(page.connection, id_), disputes.compare(page.connection, id_)
-    sayings = [(topic.name, one.document, one.wording, one.disputed) for topic in topics for one in topic.sayings]
-    page.listing("sources", ["topic", "source", "wording", "disputed"], sayings)
+    citations = page.opened.citations
+    sayings = [
+        (topic.name, citations[one.document].source, one.document, one.wording, ", ".join(one.matters))
+        for topic in topics
+        for one in topic.sayings
+    ]
+    page.listing("sources", ["topic", "source", "document", "wording", "disputed"], sayings)
     page.values["bodies"] = sorted({post.organization_id or "" for post in person.posts}) or [""]
     page.values["shown"] = [topic.name.replace(" ", "_") for topic in topics] or [""]
-    page.rows("find_colleagues")
     return {
         "person": person,
         "topics": topics,
-        "documents": sorted({document for _, document, *_ in sayings}),
+        "unnamed": person.label in citations,
+        "documents": sorted({(source, document) for _, source, document, *_ in sayings}),
         **{name: page.table(name) for name in ("career", "colleagues")},
     }
 
@@ -56,7 +60,6 @@ def _family(page: Page, property_: str) -> None:
 def _body(page: Page, id_: str) -> dict[str, Any]:
     _family(page, "part_of")
     page.values["year"] = year_of(page.asked["year"]) if "year" in page.asked else None
-    page.rows("find_staff")
     tables = {name: page.table(name) for name in ("units", "staff", "successions", "graduates")}
     return tables | {"staff_by_year": bars(page, "staff_by_year")}
 
@@ -71,10 +74,12 @@ def _place(page: Page, id_: str) -> dict[str, Any]:
 def _html(page: Page) -> Response:
     entity = page.one("entity", "No entity has this id. Try searching for its name.")
     page.values |= {"label": entity["label"], "kind": entity["kind"], "shown": [""]}
+    page.opened.index_entities()
     # Newspapers and congresses have staff too.
     template, more = {"person": ("person", _person), "place": ("place", _place)}.get(entity["kind"], ("body", _body))
     particular = more(page, entity["entity_id"])
     tables = {name: page.table(name) for name in _OF_ANY_ENTITY}
+    tables["mentions"] = page.indexed_table("mentions", next((row["rowids"] for row in page.rows("mention_rows")), []))
     mcbd_url = page.opened.info.get("mcbd_url", "").replace("{id}", str(entity["mcbd"]))
     return page.render(
         template, entity=entity, namesakes=page.rows("namesakes"), mcbd_url=mcbd_url, **tables, **particular

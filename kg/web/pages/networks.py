@@ -1,126 +1,152 @@
-"""The interactive network. Its slider asks for each period anew, so the grades are those of `Graph.network`."""
+"""The interactive network, its downloads, and the passages behind a tie. All three are one `Graph.network`."""
 
-from heapq import nlargest
+import tempfile
+import threading
+from collections import defaultdict
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote, urlencode
 
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kg.pictures import COLOURS
+from kg.pictures import ENDINGS as PICTURES
 from kg.pictures.legend import legend_of
-from kg.problems import KgError, left_out_lines, one_of
-from kg.web.site import Page, Site, View
+from kg.problems import KgError, counted, left_out_lines, one_of
+from kg.questions import evidence
+from kg.questions.filters import GRADES
+from kg.web.network_choices import KINDS, Choices, Found, choices, filters_of, find
+from kg.web.site import Page, Site, attachment
+from kg.web.worker import Refusal
 
 if TYPE_CHECKING:
+    from kg.networks.excerpts import Tie
     from kg.networks.results import Network
-    from kg.questions.filters import Asked
 
-KINDS = (
-    "affiliation",
-    "colleagues",
-    "classmates",
-    "organizations",
-    "flows",
-    "kinship",
-    "relations",
-    "hierarchy",
-    "comentions",
-)
-MOST_NODES, MOST_TIES = 250, 2500
-_MOST_COMPUTED, _MOST_IDS = 500_000, 200
+_DOWNLOADS = {"gexf": "GEXF", "graphml": "GraphML", "csv": "CSV of ties", "nodes.csv": "CSV of nodes"}
+_PICTURES = {ending[1:]: ending[1:].upper() for ending in PICTURES}
 _COLUMNS = ["from", "from>", "to", "to>", "grade", "weight", "through", "evidence", "evidence>"]
+_GRADED = {"colleagues": "overlap", "classmates": "overlap", "affiliation": "period"}
+_PAINTING = threading.Lock()  # matplotlib's settings are shared by all threads
 
 
-def _network(site: Site, view: View) -> "Network":
-    from kg.networks import kinds
-
-    name, years = one_of("kind", view.asked.get("kind", KINDS[0]), KINDS), (view.number("from"), view.number("until"))
-    wished = {
-        "period": years if any(years) else None,
-        "grade": view.asked.get("grade"),
-        "roll_up": "roll_up" in view.asked,
-        "max_members": view.number("max_members"),
-        "ego": view.asked.get("ego"),
-        "radius": (2 if name == "affiliation" else 1) if "ego" in view.asked else None,
-        "max_ties": _MOST_COMPUTED,
-    }
-    asked: Asked = {key: value for key, value in wished.items() if key in kinds.KINDS[name].takes}  # type: ignore[assignment]
-    asked |= {"where": view.conditions(), "color": view.asked.get("color")}
-    return kinds.network(site.graph, name, asked)
+def _download(network: "Network", chosen: Choices, ending: str) -> Response:
+    ending = one_of("download", ending, _DOWNLOADS | _PICTURES)
+    with tempfile.TemporaryDirectory(prefix="kg-") as folder, _PAINTING:
+        if ending == "nodes.csv":
+            file = network.save(Path(folder, "tables")) / ending
+        else:
+            file = network.save(Path(folder, f"network.{ending}"))
+        content = file.read_text("utf-8").encode("utf-8-sig") if ending == "nodes.csv" else file.read_bytes()
+    return attachment(content, f"{chosen.file_name}.{ending}")
 
 
-def _evidence(tie: dict[str, Any]) -> tuple[str, str]:
-    from kg.networks.results import claim_ids
+def _through(tie: dict[str, Any]) -> str | None:
+    if "grades" in tie:
+        bodies = zip(tie["organizations"].split(" | "), tie["grades"].split(" | "), strict=False)
+        return "; ".join(f"{body} ({grade})" for body, grade in sorted(bodies, key=lambda one: GRADES.index(one[1])))
+    if "documents" in tie:
+        return counted(len(tie["documents"].split(" | ")), "document")
+    return next((tie[name] for name in ("relation", "titles", "people") if name in tie), None)
 
-    if ids := claim_ids(tie):
-        return "passages", "/evidence?" + urlencode({"ids": " ".join(ids[:_MOST_IDS])})
-    return "document", "/document/" + quote(tie["documents"].split(" | ")[0], safe="")
+
+def _row(page: Page, network: "Network", tie: "Tie") -> list[Any]:
+    ends = [cell for node in tie[:2] for cell in (network.label(node), f"/entity/{node}")]
+    passages = page.address(ties_page=None, tie=f"{tie.source} {tie.target}")
+    return [*ends, tie.data.get("grade"), tie.data.get("weight"), _through(tie.data), "passages", passages]
 
 
-def _drawing(network: "Network") -> dict[str, Any]:
-    from kg.pictures.layout import layout
-
-    shown = network.part(nlargest(MOST_NODES, network, network.degree))
-    ties = nlargest(MOST_TIES, shown.edges(data=True), key=lambda tie: tie[2].get("weight", 1))
+def _drawing(page: Page, found: Found) -> dict[str, Any]:
+    """What the script draws, and the key to it."""
+    network, (shown, positions) = found.network, found.drawn
+    kinds = defaultdict[tuple[str, str], list[str]](list)
+    for node in shown:
+        is_person = shown.nodes[node]["kind"] == "person"
+        kinds[("person", COLOURS[0]) if is_person else ("organisation or other", COLOURS[1])].append(node)
+    legend = legend_of(network) if "color" in network.graph else kinds
+    colours = {node: colour for (_, colour), nodes in legend.items() for node in nodes}
     nodes = [
         {
             "data": {
                 "id": node,
                 "label": shown.label(node),
                 "kind": shown.nodes[node]["kind"],
-                "degree": shown.degree(node),
-                **({"color": shown.nodes[node]["color"]} if "color" in network.graph else {}),
+                "degree": network.degree(node),
+                "color": colours[node],
+                "ego": node == network.graph.get("ego"),
             },
-            "position": {"x": round(x * 130), "y": round(-y * 130)},
+            "position": {"x": round(x * 1300) / 10, "y": round(-y * 1300) / 10},
         }
-        for node, (x, y) in layout(shown).items()
+        for node, (x, y) in positions.items()
     ]
     edges = [
-        {
-            "data": {
-                "id": f"tie-{number}",
-                "source": a,
-                "target": b,
-                "grade": tie.get("grade", ""),
-                "weight": tie.get("weight", 1),
-                "href": _evidence(tie)[1],
-            }
-        }
-        for number, (a, b, tie) in enumerate(ties)
+        {"data": {"source": one, "target": other, "grade": tie.get("grade", ""), "weight": tie.get("weight", 1)}}
+        for one, other, tie in shown.edges(data=True)
     ]
-    return {"nodes": nodes, "edges": edges, "directed": network.is_directed()}
+    tie_address = page.address(ties_page=None, tie="")
+    return {
+        "drawing": {"nodes": nodes, "edges": edges, "directed": network.is_directed(), "tieAddress": tie_address},
+        "legend": [*legend],
+        "grades": [grade for grade in GRADES if any(edge["data"]["grade"] == grade for edge in edges)],
+    }
+
+
+def _tie(page: Page, network: "Network", chosen: Choices) -> Response:
+    from kg.networks.results import claim_ids
+
+    one, _, other = page.asked["tie"].partition(" ")
+    if (data := network.get_edge_data(one, other)) is None:
+        raise Refusal(404, "This network has no such tie. The graph may have been built again.")
+    ties: Any = [*data.values()] if network.is_multigraph() else [data]
+    ids = [id_ for tie in ties for id_ in claim_ids(tie)]
+    claims = evidence.cited(page.connection, ids, _GRADED.get(chosen.kind), chosen.period, chosen.roll_up)
+    page.values |= {"ends": [one, other], "documents": ties[0].get("documents", "").split(" | ")}
+    return page.render(
+        "tie",
+        chosen=chosen,
+        meaning=network.graph["meaning"],
+        ends=[(node, network.label(node)) for node in (one, other)],
+        grade=ties[0].get("grade"),
+        groups=evidence.by_object(claims),
+        citations=page.opened.citations,
+        mentions=None if ids else page.table("mentioned_together"),
+    )
+
+
+def _shown(page: Page, found: Found) -> dict[str, Any]:
+    from kg.pictures.layout import fits_a_picture
+
+    network = found.network
+    return {
+        "network": network,
+        "left_out": left_out_lines(network.left_out),
+        "ties": page.listing("ties", _COLUMNS, found.ties, partial(_row, page, network)),
+        "downloads": _DOWNLOADS | (_PICTURES if fits_a_picture(network) else {}),
+        **_drawing(page, found),
+    }
 
 
 def page(site: Site, request: Request) -> Response:
-    view = View(request)
+    """A network may take seconds, so other pages get the graph in the meantime."""
+    notes: list[str] = []
     with site.opened() as opened:
-        extent = Page(request, opened).rows("extent")[0]
+        page, graph = Page(request, opened), site.graph
+        takes = filters_of(page.asked.get("kind", KINDS[0]))
+        form = {"kinds": KINDS, "takes": takes, "extent": page.rows("extent")[0], "fields": opened.field_names}
+        try:
+            chosen = choices(page, notes)
+        except KgError as error:
+            return page.render("network", **form, network=None, error=str(error))
+    if chosen.ego:
+        page.asked |= {"ego": chosen.ego.label, "ego_id": chosen.ego.id}
     try:
-        network = _network(site, view)
+        found = find(graph, opened.version, chosen)
     except KgError as error:
-        return view.render("network", kinds=KINDS, extent=extent, network=None, notes=[str(error)])
-    every = network.edges(data=True)
-    whole = view.asked.get("csv") == "ties"
-    listed = every if whole else nlargest(MOST_TIES, every, key=lambda tie: tie[2].get("weight", 1))
-    rows = [
-        (
-            *(network.label(a), f"/entity/{a}", network.label(b), f"/entity/{b}", tie.get("grade"), tie.get("weight")),
-            next(
-                (tie[name] for name in ("relation", "organizations", "titles", "people", "documents") if name in tie),
-                None,
-            ),
-            *_evidence(tie),
-        )
-        for a, b, tie in listed
-    ]
-    ties = view.listing("ties", _COLUMNS, rows)
-    drawing, notes = _drawing(network), [str(network).split("\n")[1] + ".", *left_out_lines(network.left_out)]
-    legend = legend_of(network) if "color" in network.graph else {}
-    if len(drawing["nodes"]) < len(network) or len(drawing["edges"]) < network.size():
-        notes.append(
-            f"Only the {len(drawing['nodes'])} most tied nodes are drawn, "
-            f"and {MOST_TIES:,} ties at most are listed. The CSV has all."
-        )
-    return view.render(
-        "network", kinds=KINDS, extent=extent, network=network, notes=notes, ties=ties, drawing=drawing, legend=legend
-    )
+        return page.render("network", **form, network=None, error=str(error))
+    if ending := page.asked.get("download", "csv" if "csv" in page.asked and "tie" not in page.asked else None):
+        return _download(found.network, chosen, ending)
+    if "tie" in page.asked:
+        with site.opened() as opened:
+            return _tie(Page(request, opened), found.network, chosen)
+    return page.render("network", **form, chosen=chosen, notes=notes, **_shown(page, found))

@@ -3,7 +3,14 @@ const element = document.getElementById("map");
 const points = JSON.parse(element.dataset.points);
 const map = L.map(element, { preferCanvas: true, minZoom: 1, maxZoom: 9, scrollWheelZoom: false });
 map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth, GeoNames");
-map.fitBounds(points.map((point) => [point.latitude, point.longitude]), { maxZoom: 5, padding: [60, 60] });
+// The first view leaves out the twentieth of the count that lies furthest each way, or a few people abroad would make China a dot.
+function middle(axis) {
+  const values = points.flatMap((point) => Array(point.rows ?? 1).fill(point[axis])).sort((one, other) => one - other);
+  const outliers = Math.floor(values.length / 20);
+  return [values[outliers], values.at(-1 - outliers)];
+}
+const [[south, north], [west, east]] = ["latitude", "longitude"].map(middle);
+map.fitBounds([[south, west], [north, east]], { maxZoom: 5, padding: [60, 60] });
 
 const world = await (await fetch("/static/libraries/world-atlas/land-50m.json")).json();
 const land = topojson.feature(world, world.objects.land);

@@ -1,63 +1,71 @@
-// Draws the network. The sliders fetch the page for another period, and nodes that stay keep their places.
+// Keeps the form, the address, the picture and the downloads in step. Each change fetches the page for the new choices.
+import { draw } from "/static/drawing.js";
+
 const form = document.getElementById("choices");
-const container = document.getElementById("network");
-const size = (node) => 14 + 7 * Math.sqrt(node.data("degree"));
-const cy = cytoscape({
-  container,
-  maxZoom: 1.5,
-  style: [
-    { selector: "node", style: { label: "data(label)", width: size, height: size, "background-color": "#0072b2", "font-size": 19, color: "#22272e", "text-outline-color": "#fff", "text-outline-width": 2, "min-zoomed-font-size": 5 } },
-    { selector: "node[kind != 'person']", style: { shape: "round-rectangle", "background-color": "#9c2f22" } },
-    { selector: "node[color]", style: { "background-color": "data(color)" } },
-    { selector: "edge", style: { width: (tie) => Math.min(8, 2 * Math.sqrt(tie.data("weight"))), "line-color": "#a3aab3", "target-arrow-color": "#a3aab3" } },
-    { selector: "edge[grade = 'possible']", style: { "line-style": "dashed" } },
-    { selector: "edge[grade = 'undated']", style: { "line-style": "dotted" } },
-    { selector: ".directed", style: { "curve-style": "bezier", "target-arrow-shape": "triangle" } },
-    { selector: ".faded", style: { opacity: 0.15 } },
-  ],
-});
-const places = new Map();
-
-function draw() {
-  const { nodes = [], edges = [], directed } = JSON.parse(document.getElementById("result").dataset.drawing ?? "{}");
-  for (const node of cy.nodes()) places.set(node.id(), node.position());
-  const allPlaced = nodes.every((node) => places.has(node.data.id));
-  if (allPlaced) for (const node of nodes) node.position = places.get(node.data.id);
-  else places.clear();
-  container.hidden = !nodes.length;
-  cy.elements().remove();
-  cy.add([...nodes, ...edges]).edges().toggleClass("directed", Boolean(directed));
-  if (!allPlaced) cy.resize().fit(undefined, 20);
-}
-
-let pending;
-async function refresh() {
-  pending?.abort();
-  pending = new AbortController();
-  const address = `?${new URLSearchParams([...new FormData(form)].filter(([, value]) => value))}`;
-  const html = await fetch(address, { signal: pending.signal }).then((answer) => answer.text(), () => null);
-  if (html === null) return;
-  document.getElementById("result").replaceWith(new DOMParser().parseFromString(html, "text/html").getElementById("result"));
-  history.replaceState(null, "", address);
-  draw();
-}
-
-let timer;
+const failure = document.getElementById("failure");
 const sliders = [...form.querySelectorAll("[type=range]")];
-for (const moved of sliders) {
-  moved.addEventListener("input", () => {
-    if (sliders[0].valueAsNumber > sliders[1].valueAsNumber) for (const slider of sliders) slider.value = moved.value;
-    for (const slider of sliders) {
-      const year = slider.value === slider.dataset.open ? "" : slider.value;
-      form.elements[slider.dataset.name].value = year;
-      slider.closest("label").querySelector("b").textContent = year || "any year";
-    }
-    clearTimeout(timer);
-    timer = setTimeout(refresh, 120);
+const controls = (of) => [...of.querySelectorAll("input, select")];
+const valueOf = (control) => (control.type === "checkbox" ? (control.checked ? "on" : "") : control.value);
+// The form and the address of the network that is on show.
+let shown = { form: form.cloneNode(true), address: location.search || "?" };
+let pending;
+
+function drawResult() {
+  draw(JSON.parse(document.getElementById("result").dataset.drawing ?? "{}"));
+}
+
+// `typed` has the values when the request was sent. What the user has typed since then stays.
+function fillForm(typed = controls(form).map(valueOf)) {
+  controls(shown.form).forEach(({ value, checked, disabled }, n) => {
+    const control = controls(form)[n];
+    Object.assign(control, valueOf(control) === typed[n] ? { value, checked, disabled } : { disabled });
   });
 }
-cy.on("tap", "node", ({ target }) => location.assign(`/entity/${target.id()}`));
-cy.on("tap", "edge", ({ target }) => location.assign(target.data("href")));
-cy.on("mouseover", "node", ({ target }) => cy.elements().not(target.closedNeighborhood()).addClass("faded"));
-cy.on("mouseout", "node", () => cy.elements().removeClass("faded"));
-draw();
+
+async function show(address, remember) {
+  pending?.abort();
+  const { signal } = (pending = new AbortController());
+  const typed = controls(form).map(valueOf);
+  document.querySelector("main").ariaBusy = "true";
+  const page = await fetch(address, { signal }).then((answer) => answer.text()).then((html) => new DOMParser().parseFromString(html, "text/html"), () => null);
+  if (signal.aborted) return;
+  pending = null;
+  document.querySelector("main").ariaBusy = "false";
+  failure.hidden = Boolean(page?.getElementById("result"));
+  if (failure.hidden) {
+    for (const id of ["summary", "result"]) document.getElementById(id).replaceWith(page.getElementById(id));
+    history[address === shown.address ? "replaceState" : remember](null, "", address);
+    shown = { form: page.getElementById("choices"), address };
+    fillForm(typed);
+    drawResult();
+  } else {
+    const cause = page?.querySelector("[role=alert]")?.textContent ?? "The server did not answer. Check that kg serve is running.";
+    failure.textContent = `${cause} The form is set back to the network that is shown.`;
+    history.replaceState(null, "", shown.address);
+    fillForm();
+  }
+}
+
+// Controls that are off are sent too, so that they have their values again for another kind.
+function refresh() {
+  const chosen = controls(form).map((control) => [control.name, valueOf(control)]).filter(([name, value]) => name && value);
+  show(`?${new URLSearchParams(chosen)}`, "pushState");
+}
+
+for (const moved of sliders) {
+  moved.addEventListener("input", () => {
+    const crossed = sliders[0].valueAsNumber > sliders[1].valueAsNumber;
+    for (const slider of crossed ? sliders : [moved]) {
+      slider.value = moved.value;
+      form.elements[slider.dataset.name].value = slider.value === slider.dataset.open ? "" : slider.value;
+    }
+  });
+}
+form.addEventListener("change", refresh);
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  refresh();
+});
+addEventListener("popstate", () => (location.search || "?") !== shown.address && show(location.search || "?", "replaceState"));
+addEventListener("pageshow", () => pending || fillForm());
+drawResult();
