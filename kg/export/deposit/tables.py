@@ -9,7 +9,6 @@ from kg import resources
 from kg.export import attributes
 from kg.export.redaction import without_folders
 from kg.formats.tabular.spreadsheets import inert
-from kg.store import schema
 from kg.store.database import quoted
 
 if TYPE_CHECKING:
@@ -101,6 +100,8 @@ def _with_variables(connection: "DuckDBPyConnection", name: str, meanings: Mappi
 
 def define(connection: "DuckDBPyConnection", meanings: Mapping[str, str]) -> Iterator[Table]:
     """Each table as a view. The last is the codebook of the others."""
+    from kg.store import schema  # here, since every other export would pay for its import
+
     connection.execute(resources.text("export/deposit/tables.sql").format(corrections=without_folders("corrections")))
     meanings = {header.lower(): meaning for header, meaning in meanings.items()}
     *names, last = _codebook()["tables"]
