@@ -175,9 +175,9 @@ def _fix(entity: Subject, fixes: dict[str, str], stored: Stored) -> Change:
 
 
 def rename(entity: Subject, name: str, stored: Stored) -> Change:
-    if not clean(name):
-        raise KgError("Give the new name.")
-    return _fix(entity, {"set_name": clean(name)}, stored)
+    if not (name := clean(name)) or min(name) < " ":
+        raise KgError("Give the new name, in characters that can be seen.")
+    return _fix(entity, {"set_name": name}, stored)
 
 
 def link(entity: Subject, wikidata: str, mcbd: str, stored: Stored) -> Change:

@@ -135,7 +135,9 @@ class _Pool:
         """Returns what that came to, since a mark may be there already, or take the place of a lesser one."""
         before = self.kept
         for row in change.withdrawn:
-            for one in self._about_the_same(row):
+            # A row that lacked a key may since have been given it by a build.
+            lacks_key = any(side.name and not side.key for side in row.sides)
+            for one in self._by_subject[row.about_as_shown if lacks_key else row.about]:
                 if one.marks == row.marks:
                     self._withdraw(one)
         for row in change.added:

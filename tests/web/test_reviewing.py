@@ -253,17 +253,22 @@ def test_what_is_withdrawn_does_not_come_back_from_a_sheet(project):
     assert [one["set_name"] for one in project.stored()] == ["Ada V."]
 
 
-def test_each_way_to_split(project):
+def test_each_way_to_split_and_its_undoing(project):
     def of(document):
         return lambda entity: next(use.side for use in entity.uses if use.side.document == document)
 
-    project.decide(deciding.part, "程子和", of("d6"))
-    project.decide(deciding.part, "華源銀行", of("d1"))
-    project.decide(deciding.part_rows, "Ada Voss", of("posts"), "3")
-    project.decide(deciding.split, "Harbour Board", "1920")
+    changes = [
+        project.decide(deciding.part, "程子和", of("d6")),
+        project.decide(deciding.part, "華源銀行", of("d1")),
+        project.decide(deciding.part_rows, "Ada Voss", of("posts"), "3"),
+        project.decide(deciding.split, "Harbour Board", "1920"),
+    ]
     graph = project.build()
     assert problem_kinds(graph) == []
     assert project.people("程子和") == ["d6", "d7 d8"]
     assert project.people("華源銀行") == ["d1", "d2 d3 d4 d5 d6 d7 d8 d9"]
     distinct = "SELECT count(DISTINCT person_id), count(DISTINCT organization_id) FROM tenures WHERE document = 'posts'"
     assert rows(graph, distinct) == [(2, 2)]
+    for change in changes:
+        pooling.amend(SideFiles.of(graph.path, Settings()), None, lambda _, change=change: change.reversed())
+    assert project.stored() == []
