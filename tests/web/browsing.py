@@ -1,18 +1,10 @@
-"""Headless Chromium, for tests that may meet a refusal on purpose."""
-
-import shutil
+"""A browser tab for tests that may meet a refusal on purpose."""
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-CHROMIUM = shutil.which("chromium")
-needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs chromium")
+from tests.web import test_browser
 
-
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+chromium, needs_chromium = test_browser.browser, test_browser.pytestmark
 
 
 @pytest.fixture

@@ -85,7 +85,8 @@ def _card(page: Page, side: Side, id_: str | None, alone: bool) -> Card:
         return Card(side)
     connection = page.connection
     entity, only = deciding.subject(connection, id_), side.document if alone else None
-    documents = [only] if only else list(dict.fromkeys([side.document, *(use.side.document for use in entity.uses)]))
+    prose_first = sorted(entity.uses, key=lambda use: use.in_table)
+    documents = [only] if only else list(dict.fromkeys(use.side.document for use in prose_first))
     wanted = [(id_, document) for document in documents[:_MOST_PASSAGES]]
     passages = reviewing.passages_of(connection, wanted, _AROUND)
     posts = people.person(connection, id_).posts if entity.kind == "person" else []
