@@ -11,7 +11,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import body_merging, dividing, locating, merging, parting, successors, table_ids, sole_names
+from kg.identity import body_merging, dividing, locating, merging, parting, sole_names, successors, table_ids
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
