@@ -1,14 +1,15 @@
 -- Every set of records that share some evidence of being one thing, the surest evidence first.
 WITH
--- A row of a table with a DocId speaks of someone in that document. With no name, it means the one person named.
+-- A row of a table with a DocId speaks of someone in that document. With no name, it means the document's subject,
+-- or else the one person whom other rows name.
 citing AS (
     SELECT value AS cited, record_id, if(name = value OR ends_with(merge_key, ':#' || name), NULL, name_key) AS name_key
     FROM facts JOIN distinct_records ON record_id = subject_id WHERE property = 'described_in'
 ),
 in_document AS (
-    SELECT * FROM citing
+    SELECT *, false AS is_subject FROM citing
     UNION
-    SELECT document, record_id, name_key FROM records JOIN documents USING (document)
+    SELECT document, record_id, name_key, record_id = subject_id FROM records JOIN documents USING (document)
     WHERE kind = 'person' AND document IN (SELECT cited FROM citing)
       AND (record_id = subject_id OR (document, name_key) IN (SELECT cited, name_key FROM citing WHERE name_key IS NOT NULL))
 ),
@@ -21,7 +22,10 @@ evidence AS (
     SELECT if(kind = 'person', 2, 4), if(kind = 'person', 'id', 'id and name'), 'MCBD ' || mcbd, record_id
     FROM distinct_records WHERE mcbd IS NOT NULL
     UNION ALL
-    SELECT 3, 'document', cited || ' ' || coalesce(name_key, if(count(DISTINCT name_key) OVER named < 2, coalesce(min(name_key) OVER named, ''), '')), record_id
+    SELECT 3, 'document', cited || ' ' || coalesce(
+        name_key, min(name_key) FILTER (is_subject) OVER named,
+        if(count(DISTINCT name_key) OVER named = 1, min(name_key) OVER named, '')
+    ), record_id
     FROM in_document WINDOW named AS (PARTITION BY cited)
     UNION ALL
     -- Books mix up 字 and 號, so either will do.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.facts.mentions import digest
 from kg.facts.traits import Sighting, is_local
 from kg.gazetteer import Gazetteer, Place
+from kg.identity import place_spellings
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.names.folding import HAN, fold
 from kg.problems import Problem
@@ -38,6 +39,7 @@ class Places:
     def __init__(self, connection: "DuckDBPyConnection", gazetteer: Gazetteer, registered: Container[str]) -> None:
         self._connection, self._registered = connection, registered
         self._uses = [use for use in read_uses(connection, gazetteer) if not is_local(use.merge_key)]
+        self._false_names = place_spellings.drop_false(connection, self._uses, gazetteer)
 
     def divide(self, columns: Sequence[tuple[str, str]]) -> None:
         """A name that means several places gets a record for each.
@@ -91,6 +93,7 @@ class Places:
 
     def merge(self, clusters: Clusters, problems: list[Problem]) -> dict[str, str]:
         """Returns the name that a merged place should go by, which is the plainest that a source gives it."""
+        problems += self._false_names
         links = {id_: Constraints(*ids) for id_, *ids in self._connection.execute(_LINKS).fetchall()}
         groups: dict[str, dict[str, Use]] = defaultdict(dict)
         for use in sorted(self._uses, key=_plainest_first):

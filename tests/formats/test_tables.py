@@ -170,6 +170,16 @@ def test_a_docid_ties_a_row_to_its_biography(table, folder):
     ]
 
 
+def test_a_row_with_no_name_is_of_the_subject_whomever_other_rows_name(table, folder):
+    (folder / "a.xmi").write_bytes(xmi(BIOGRAPHY))
+    (folder / "kin.csv").write_text("DocId,name,position,Institution\na,沈伯安,Judge,High Court\n", encoding="utf-8")
+    graph = table("DocId,position,Institution\na,Manager,Huayuan Bank\n")
+    assert rows(graph, "SELECT person, title FROM tenures WHERE row NOTNULL ORDER BY 2") == [
+        ("沈伯安", "Judge"),
+        ("沈鶴汀", "Manager"),
+    ]
+
+
 TEXTS = 'DocId,Date,Source,Text\nd,1917,書,"<p>1</p>沈鶴汀\n在上海"\nd,1917,書,Shen in Shanghai\n'
 
 

@@ -119,3 +119,17 @@ def test_own_places(graph_of, folder):
     assert problem_kinds(graph) == []
     with pytest.raises(kg.KgError, match=r"gone\.csv"):
         graph_of(born("柳浪村"), settings='gazetteer = ["gone.csv"]')
+
+
+def test_a_second_column_that_holds_another_place(folder, built):
+    tables = {
+        "people": "name,birth,birth_place_zh,birth_place_en / 王大吉,1880,美國,Hawaii / 李小安,1881,宿州,Suzhou",
+        "posts": "name,title,organization,city / 張文遠,Consul,Chinese Consulate,Hawaii",
+    }
+    for name, content in tables.items():
+        (folder / f"{name}.csv").write_text(content.replace(" / ", "\n"), encoding="utf-8")
+    graph = built()
+    assert {"美國", "Hawaii"} <= set(column(graph, "SELECT label FROM places"))
+    called = "SELECT label FROM names JOIN places USING (entity_id) WHERE name = '{}' AND document = 'people'"
+    assert (column(graph, called.format("Hawaii")), column(graph, called.format("Suzhou"))) == ([], ["宿州"])
+    assert problem_kinds(graph) == ["names of two places"]
