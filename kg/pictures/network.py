@@ -103,7 +103,7 @@ def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
         ]
         axes.margins(0.09)
         axes.set_axis_off()
-        axes.set_title(f"{network.name}: {network.graph.get('meaning', '')}".strip(": "), loc="left", size=12)
+        axes.set_title(f"{network.name}\n{network.graph.get('meaning', '')}".strip(), loc="left", size=12)
         axes.set_title(f"{counted(len(at), 'node')}, {counted(len(ties), 'tie')}", loc="right", size=9, color=MUTED)
         if keys:
             figure.legend(

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 _MOST_CITED = 3
 _DOCUMENTS = """
 SELECT document, concat_ws(', ', coalesce(source, title, document || if(genre = 'table', ' (table)', '')), date),
-       coalesce(label, title, source || coalesce(', ' || date, ''), document)
+       coalesce(label, title, source || coalesce(', ' || date, ''), document), coalesce(first_day::VARCHAR, '')
 FROM documents LEFT JOIN entities ON entity_id = subject_id
 """
 
@@ -17,6 +17,7 @@ FROM documents LEFT JOIN entities ON entity_id = subject_id
 class Citation(NamedTuple):
     source: str  # the book or the newspaper, with its date
     entry: str  # whose biography it is, or else its title
+    day: str = ""  # the first that its date allows, to sort by
 
 
 class Citations(dict[str, Citation]):

@@ -116,6 +116,7 @@ def document(page: Page) -> Response:
         body=body,
         problem=problem,
         families={one: name for one, name in FAMILIES.items() if one in map(_family, spans)},
+        has_ids=any(span["is_id"] for span in spans),
         by_machine=any(span["machine"] for span in spans),
         arrows=arrows,
         start=start,

@@ -47,7 +47,7 @@ def _person(page: Page, id_: str) -> dict[str, Any]:
         "person": person,
         "topics": topics,
         "unnamed": person.label in citations,
-        "documents": sorted({(source, document) for _, source, document, *_ in sayings}),
+        "documents": sorted({(citations[document].day, source, document) for _, source, document, *_ in sayings}),
         **{name: page.table(name) for name in ("career", "colleagues")},
     }
 

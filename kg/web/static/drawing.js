@@ -42,7 +42,7 @@ function restyle() {
 function fit() {
   const [xs, ys] = ["x", "y"].map((axis) => cy.nodes().map((node) => node.position(axis)));
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  const zoom = Math.min(1.5, (cy.width() - 100) / (right - left), (cy.height() - 70) / (bottom - top));
+  const zoom = Math.min(1.5, (cy.width() - 130) / (right - left), (cy.height() - 70) / (bottom - top));
   cy.viewport({ zoom, pan: { x: (cy.width() - zoom * (left + right)) / 2, y: (cy.height() + 14 - zoom * (top + bottom)) / 2 } });
 }
 
