@@ -20,7 +20,8 @@ import kg
 
 # Each command, and its Python call. A name in capitals stands for a path or a value.
 JOBS = {
-    "build INPUT -o GRAPH": "kg.build(INPUT, GRAPH)",
+    "build INPUT -o OUT.duckdb": "kg.build(INPUT, OUT + '-python.duckdb')",
+    "build INPUT -o GRAPH": "kg.build(INPUT, GRAPH)",  # a rebuild, with nothing changed
     "export GRAPH OUT.nt": "graph.export(OUT + '.nt')",
     "export GRAPH OUT.ttl": "graph.export(OUT + '.ttl')",
     "export GRAPH OUT.graphml": "graph.export(OUT + '.graphml')",

@@ -50,8 +50,8 @@ def main() -> None:
     for xmi in parser.parse_args().folders:
         with tempfile.TemporaryDirectory() as folder:
             for name, path in inputs(xmi, Path(folder)).items():
-                command = [*KG, "build", str(path), "-o", str(Path(folder, "graph.duckdb"))]
-                times.setdefault(name, []).append(min(run(command)[0] for _ in range(2)))
+                graphs = [str(Path(tempfile.mkdtemp(dir=folder), "graph.duckdb")) for _ in range(2)]  # with no cache
+                times.setdefault(name, []).append(min(run([*KG, "build", str(path), "-o", one])[0] for one in graphs))
     for name, (small, large) in times.items():
         print(f"| {name} | {small:.1f} s | {large:.1f} s | {large / small:.1f} |")
 

@@ -20,7 +20,9 @@ from kg.problems import Unreadable
 from kg.settings import Settings
 
 # No document's rows depend on these settings. Any other, and so any new one, has all sources read again.
-_USED_AFTER_READING = ("base_iri", "mcbd_url", "decisions", "ids", "gazetteer", "wikidata", "variables", "sources")
+_USED_AFTER_READING = (
+    "base_iri", "mcbd_url", "decisions", "ids", "gazetteer", "wikidata", "variables", "sources", "dataset",
+)  # fmt: skip
 _LIBRARIES = ("opencc", "orjson", "pyarrow", "pypinyin", "python-calamine", "rapidfuzz")
 
 

@@ -31,7 +31,3 @@ def _pack(table: Any) -> bytes:
     with pyarrow.ipc.new_stream(sink, table.schema, options=options) as stream:
         stream.write_table(table)
     return bytes(sink.getvalue())
-
-
-def unpack(part: bytes) -> Any:
-    return pyarrow.ipc.open_stream(part).read_all()

@@ -16,6 +16,7 @@ from kg.pictures.legend import legend_of
 from kg.problems import KgError, counted, left_out_lines, one_of
 from kg.questions import evidence
 from kg.questions.filters import GRADES
+from kg.web.messages import without_folder
 from kg.web.network_choices import KINDS, Choices, Found, choices, filters_of, find
 from kg.web.site import Page, Site, attachment
 from kg.web.worker import Refusal
@@ -137,13 +138,13 @@ def page(site: Site, request: Request) -> Response:
         try:
             chosen = choices(page, notes)
         except KgError as error:
-            return page.render("network", **form, network=None, error=str(error))
+            return page.render("network", **form, network=None, error=without_folder(str(error), graph))
     if chosen.ego:
         page.asked |= {"ego": chosen.ego.label, "ego_id": chosen.ego.id}
     try:
         found = find(graph, opened.version, chosen)
     except KgError as error:
-        return page.render("network", **form, network=None, error=str(error))
+        return page.render("network", **form, network=None, error=without_folder(str(error), graph))
     if ending := page.asked.get("download", "csv" if "csv" in page.asked and "tie" not in page.asked else None):
         return _download(found.network, chosen, ending)
     if "tie" in page.asked:
