@@ -1,4 +1,4 @@
-"""A table's second column for a place may hold another place, as in 美國 beside Hawaii. That is no name of the first."""
+"""A table's second column for a place may hold another place, as in 美國 beside Hawaii. That is not its name."""
 
 from collections import defaultdict
 from collections.abc import Iterable
