@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kg import saving
-from kg.export import sheets
+from kg.export import workbooks
 from kg.formats import answers
 from kg.formats.tabular.spreadsheets import as_csv, inert
 from kg.problems import KgError
@@ -32,7 +32,7 @@ def save(out: Path, columns: Sequence[str], rows: Iterable[Sequence[object]], gr
         if ending == ".csv":
             path.write_bytes(as_csv([str(inert(name)) for name in columns], lines))
         else:
-            sheets.write_workbook(path, [("answer", chain([list(columns)], lines))])
+            workbooks.write(path, [("answer", chain([list(columns)], lines))])
         digest = answers.digest(path.read_bytes())
     target = out.resolve()
     listed = answers.listed(target.parent) | {target.name: digest}

@@ -1,29 +1,31 @@
 """Nodes and edges, streamed as GraphML, GEXF, or the tables that Cytoscape and Neo4j import."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax import saxutils
 
 from kg import resources
 from kg.export import attributes, rdf, sheets
 from kg.export.options import Options
-from kg.formats.tabular.spreadsheets import inert
+from kg.formats.tabular.spreadsheets import inert_row
 from kg.store import kinds
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _TYPES = {"INTEGER": "int", "BIGINT": "long", "BOOLEAN": "boolean", "DOUBLE": "double"}
+_SPELT_OUT = {bool, list}  # which the csv module would write as Python does
 _NO_END = 10_000
 # What XML gives as attributes of a node or an edge itself.
 _OWN = {"node": ("id",), "edge": ("id", "source", "target")}
+# Most names and values repeat a recent one.
+_escaped, _quoted = lru_cache(4096)(saxutils.escape), lru_cache(4096)(saxutils.quoteattr)
 
 
 class Part(NamedTuple):
@@ -69,7 +71,7 @@ def _text(value: object) -> str:
 
 
 def _own(element: str, row: dict[str, Any]) -> str:
-    return " ".join(f"{name}={quoteattr(str(row[name]))}" for name in _OWN[element] if name in row)
+    return " ".join(f"{name}={_quoted(str(row[name]))}" for name in _OWN[element] if name in row)
 
 
 @cache
@@ -103,13 +105,13 @@ def graphml(network: PropertyGraph) -> Iterator[str]:
     for element, one in parts.items():
         for name, type_ in one.types.items():
             if name not in _OWN[element]:
-                declared = f'attr.name={quoteattr(name)} attr.type="{type_}"'
+                declared = f'attr.name={_quoted(name)} attr.type="{type_}"'
                 yield f'<key id="{_key(element, name)}" for="{element}" {declared}/>'
     yield f'<graph edgedefault="{"directed" if network.directed else "undirected"}">'
     for element, one in parts.items():
         for row in one.rows():
             data = (
-                f'<data key="{_key(element, name)}">{escape(_text(value))}</data>'
+                f'<data key="{_key(element, name)}">{_escaped(_text(value))}</data>'
                 for name, value in row.items()
                 if name not in _OWN[element]
             )
@@ -120,7 +122,7 @@ def graphml(network: PropertyGraph) -> Iterator[str]:
 
 
 def _given(attributes: dict[str, Any]) -> str:
-    return "".join(f" {name}={quoteattr(str(value))}" for name, value in attributes.items() if value not in (None, ""))
+    return "".join(f" {name}={_quoted(str(value))}" for name, value in attributes.items() if value not in (None, ""))
 
 
 def _spells(row: dict[str, Any]) -> list[dict[str, Any]]:
@@ -160,7 +162,7 @@ def gexf(network: PropertyGraph) -> Iterator[str]:
     plain = {element: (*_OWN[element], *beside_own[element]) for element in parts}
     for element, one in parts.items():
         declared = (
-            f'<attribute id={quoteattr(name)} title={quoteattr(name)} type="{type_.replace("int", "integer")}"/>'
+            f'<attribute id={_quoted(name)} title={_quoted(name)} type="{type_.replace("int", "integer")}"/>'
             for name, type_ in one.types.items()
             if name not in plain[element]
         )
@@ -173,7 +175,7 @@ def gexf(network: PropertyGraph) -> Iterator[str]:
             extra = _given(said)
             several = f"<spells>{''.join(f'<spell{_given(one)}/>' for one in spells)}</spells>" * (len(spells) > 1)
             values = (
-                f"<attvalue for={quoteattr(name)} value={quoteattr(_text(value))}/>"
+                f"<attvalue for={_quoted(name)} value={_quoted(_text(value))}/>"
                 for name, value in row.items()
                 if name not in plain[element]
             )
@@ -198,17 +200,20 @@ def write_gexf(connection: "DuckDBPyConnection", path: Path, options: Options) -
     write_xml(gexf(whole(connection)), path, options.compressed)
 
 
+def _lines(one: Part) -> Iterator[list[Any]]:
+    for row in one.rows():
+        cells = [*map(row.get, one.types)]
+        if _SPELT_OUT.isdisjoint(map(type, cells)):
+            yield cells
+        else:
+            yield [_text(cell) if type(cell) in _SPELT_OUT else cell for cell in cells]
+
+
 def write_table(one: Part, path: Path, headers: dict[str, str], safe: bool = True, encoding: str = "utf-8") -> None:
     """People open Cytoscape's tables in Excel too, whereas Neo4j must get the values as they are."""
-    with io.TextIOWrapper(open(path, "wb"), encoding, newline="") as file:
-        writer = csv.writer(file)
-        names = [headers.get(name, name) for name in one.types]
-        writer.writerow(map(inert, names) if safe else names)
-        for row in one.rows():
-            cells = (
-                _text(row[name]) if isinstance(row.get(name), bool | list) else row.get(name) for name in one.types
-            )
-            writer.writerow(map(inert, cells) if safe else cells)
+    lines = chain([[headers.get(name, name) for name in one.types]], _lines(one))
+    with open(path, "w", encoding=encoding, newline="") as file:
+        csv.writer(file).writerows(map(inert_row, lines) if safe else lines)
 
 
 def write_edge_list(network: PropertyGraph, path: Path) -> None:

@@ -2,15 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kg.export import rdf
 from kg.export.options import Options
 from kg.export.redaction import without_folders
-from kg.formats.tabular.spreadsheets import inert
+from kg.formats.tabular.spreadsheets import inert_row
 from kg.problems import KgError
 from kg.store import database
 from kg.store.kinds import claim_views
@@ -30,14 +29,13 @@ TABLES = [
     "mentions",
     "problems",
 ]
-MAX_ROWS, MAX_CELL = 1_048_575, 32_767  # Excel's
 
 
 def rows(connection: "DuckDBPyConnection", table: str) -> Iterator[tuple[Any, ...]]:
     return database.stream(connection.execute(without_folders(table)))
 
 
-def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
+def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[Sequence[Any]]:
     """A table that the user names."""
     names = [
         name
@@ -50,56 +48,29 @@ def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
     return flat(connection, table)
 
 
-def flat(connection: "DuckDBPyConnection", table: str) -> Iterator[list[Any]]:
+def flat(connection: "DuckDBPyConnection", table: str) -> Iterator[Sequence[Any]]:
     """The header, and then the rows with their lists as text."""
-    yield [name for name, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()]
-    yield from (
-        [" | ".join(value) if isinstance(value, list) else value for value in row] for row in rows(connection, table)
+    types = {name: type_ for name, type_, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()}
+    columns = (
+        f"array_to_string({database.quoted(name)}, ' | ')" if type_.endswith("[]") else database.quoted(name)
+        for name, type_ in types.items()
     )
+    yield list(types)
+    yield from database.stream(connection.execute(f"SELECT {', '.join(columns)} FROM ({without_folders(table)})"))
 
 
-def write_lines(path: Path, lines: Iterable[Iterable[Any]], compressed: bool = False) -> None:
+def write_lines(path: Path, lines: Iterable[Sequence[Any]], compressed: bool = False) -> None:
     with io.TextIOWrapper(rdf.opened(path, compressed), "utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(map(inert, line) for line in lines)
+        csv.writer(file).writerows(map(inert_row, lines))
 
 
 def write_csv(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
     write_lines(path, _table(connection, options.table or "tenures"), options.compressed)
 
 
-def _add_sheets(workbook: Any, table: str, lines: Iterator[list[Any]]) -> None:
-    """A table that is too long goes on in further sheets, and a text that is too long says that it was cut."""
-    header, bold = next(lines), workbook.add_format({"bold": True})
-    for number, line in enumerate(chain([None], lines)):
-        page, row = divmod(max(number - 1, 0), MAX_ROWS)
-        if number == 0 or (page and not row):
-            sheet = workbook.add_worksheet(table + f" {page + 1}" * bool(page))
-            for column, name in enumerate(header):
-                sheet.write_string(0, column, name, bold)
-            sheet.freeze_panes(1, 0)
-        for column, value in enumerate(line or ()):
-            if isinstance(value, int | float):
-                sheet.write(row + 1, column, value)
-            elif value is not None:
-                text = str(value)
-                shown = text if len(text) <= MAX_CELL else text[: MAX_CELL - 30] + "… [cut at Excel's limit]"
-                sheet.write_string(row + 1, column, shown)
-
-
 def write_xlsx(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
-    write_workbook(
+    from kg.export import workbooks  # here, since every other export would pay for its import
+
+    workbooks.write(
         path, ((table, _table(connection, table)) for table in ([options.table] if options.table else TABLES))
     )
-
-
-def write_workbook(path: Path, tables: Iterable[tuple[str, Iterator[list[Any]]]]) -> None:
-    """Each table is a name, and its header followed by its rows."""
-    import xlsxwriter
-
-    # On a full disk xlsxwriter fails again in closing. So it packs into memory, and is closed only if all went well.
-    packed = io.BytesIO()
-    workbook = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True})
-    for table, lines in tables:
-        _add_sheets(workbook, table, lines)
-    workbook.close()
-    path.write_bytes(packed.getbuffer())

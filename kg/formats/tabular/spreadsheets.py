@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 _SIGNS = tuple("=+-@\t\r\n＝＋－＠")
-_MADE_INERT = re.compile(f"^'(?=[ \u3000]*[{re.escape(''.join(_SIGNS))}])")
+_FORMULA = f"[ \u3000]*[{re.escape(''.join(_SIGNS))}]"
+_MADE_INERT = re.compile(f"^'(?={_FORMULA})")
+_FORMULA_AFTER_NUL = re.compile(f"\0{_FORMULA}")
 
 
 def inert(value: object) -> object:
@@ -19,6 +21,16 @@ def inert(value: object) -> object:
     return f"'{value}" if risky else value
 
 
+def inert_row(row: Sequence[object]) -> Sequence[object]:
+    """Hardly any row has such a cell, and one look at all its text is much quicker than a look at each cell.
+
+    >>> inert_row([-1, "a-b", " =1"])
+    [-1, 'a-b', "' =1"]
+    """
+    texts = "\0".join([cell for cell in row if isinstance(cell, str)])
+    return [*map(inert, row)] if _FORMULA_AFTER_NUL.search(f"\0{texts}") else row
+
+
 def restored(cell: str) -> str:
     return _MADE_INERT.sub("", cell)
 
@@ -28,5 +40,5 @@ def as_csv(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(headers)
-    writer.writerows(map(inert, row) for row in rows)
+    writer.writerows(map(inert_row, rows))
     return text.getvalue().encode("utf-8-sig")
