@@ -1,6 +1,7 @@
 """Writing a network for Gephi, Cytoscape or a page."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -24,11 +25,11 @@ def ending_of(out: Path) -> str:
     return ending
 
 
-def _part(own: list[str], rows: Callable[[], Iterable[dict[str, Any]]]) -> property_graph.Part:
+def _types(own: list[str], rows: Iterable[dict[str, Any]]) -> dict[str, str]:
     found = dict.fromkeys(own, "")
-    for row in rows():
+    for row in rows:
         found.update(row)
-    return property_graph.Part({name: _TYPES.get(type(value), "string") for name, value in found.items()}, rows)
+    return {name: _TYPES.get(type(value), "string") for name, value in found.items()}
 
 
 def check(out: Path, graph: Path) -> None:
@@ -40,16 +41,25 @@ def check(out: Path, graph: Path) -> None:
 def save(network: "Graph[str]", out: Path, graph: Path | None) -> Path:
     ending, labels = ending_of(out), {node: data.get("label", node) for node, data in network.nodes(data=True)}
 
-    def edges() -> Iterable[dict[str, Any]]:
-        for number, (source, target, *key, data) in enumerate(every):
-            names = {"source_label": labels[source], "target_label": labels[target]}
-            ends = {"id": key[0] if key else number, "source": source, "target": target}
-            yield ends | (names if ending == ".csv" else {}) | data
+    def nodes() -> Iterable[dict[str, Any]]:
+        return ({"id": node} | data for node, data in network.nodes(data=True))
 
+    def edges() -> Iterable[dict[str, Any]]:
+        for number, edge in enumerate(every):
+            source, target = edge[:2]
+            row = {"id": edge[2] if has_keys else number, "source": source, "target": target}
+            if ending == ".csv":
+                row["source_label"], row["target_label"] = labels[source], labels[target]
+            row.update(edge[-1])
+            yield row
+
+    has_keys = network.is_multigraph()
     every: Any = network.edges(data=True, keys=True) if isinstance(network, MultiGraph) else network.edges(data=True)
+    # Any one row shows the columns that are added here, and the ties' own attributes show the rest.
+    edge_types = _types(["source", "target"], chain(islice(edges(), 1), (edge[-1] for edge in every)))
     parts = property_graph.PropertyGraph(
-        _part(["id", "label"], lambda: ({"id": node} | data for node, data in network.nodes(data=True))),
-        _part(["source", "target"], edges),
+        property_graph.Part(_types(["id", "label"], nodes()), nodes),
+        property_graph.Part(edge_types, edges),
         network.is_directed(),
     )
     if not ending:

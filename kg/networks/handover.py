@@ -31,14 +31,17 @@ def _values(table: pyarrow.Table, name: str) -> list[Any]:
     return values
 
 
-def _attributes(table: pyarrow.Table, renamed: Mapping[str, str]) -> list[dict[str, Any]]:
-    """A missing value is left out, since GraphML and GEXF cannot write None."""
-    rows: list[dict[str, Any]] = [{} for _ in range(table.num_rows)]
+def _set(rows: list[dict[str, Any]], table: pyarrow.Table, renamed: Mapping[str, str]) -> list[dict[str, Any]]:
+    """Give each dictionary its row. A missing value is left out, since GraphML and GEXF cannot write None."""
     for name in table.column_names:
         column = table[name]
         having = compress(rows, column.is_valid().to_numpy().tolist()) if column.null_count else rows
         deque(map(setitem, having, repeat(renamed.get(name, name)), _values(table, name)), maxlen=0)
     return rows
+
+
+def _attributes(table: pyarrow.Table, renamed: Mapping[str, str]) -> list[dict[str, Any]]:
+    return _set([{} for _ in range(table.num_rows)], table, renamed)
 
 
 def _table(connection: "DuckDBPyConnection", view: str) -> Any:
@@ -50,10 +53,13 @@ def fill(network: Network, connection: "DuckDBPyConnection", renamed: Mapping[st
     with garbage_collection_paused():
         network.add_nodes_from(zip(_values(points, "id"), _attributes(points.drop_columns("id"), {}), strict=True))
         ends = _values(ties, "source"), _values(ties, "target")
-        attributes = _attributes(ties.drop_columns(["source", "target"]), renamed)
+        ties = ties.drop_columns(["source", "target"])
         if isinstance(network, MultiGraph):
-            for source, target, one in zip(*ends, attributes, strict=True):
+            for source, target, one in zip(*ends, _attributes(ties, renamed), strict=True):
                 network.add_edge(source, target, one.pop("id"), **one)
         else:
-            network.add_edges_from(zip(*ends, attributes, strict=True))
+            # networkx would copy each tie's attributes, so the ties are added bare and filled in afterwards.
+            network.add_edges_from(zip(*ends, strict=True))
+            neighbours: dict[str, Any] = dict(network.adjacency())
+            _set([neighbours[source][target] for source, target in zip(*ends, strict=True)], ties, renamed)
     return network
