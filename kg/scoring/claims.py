@@ -1,7 +1,6 @@
 """Claims, compared as rows."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kg.annotations.document import Document
@@ -24,16 +23,20 @@ class Claim(NamedTuple):
         return (self.document, *map(fold, self.said[:fields]))
 
 
-def stated(documents: Sequence[Document], table: str, settings: Settings) -> Iterator[Claim]:
+def stated(table: str, settings: Settings, document: Document) -> list[Claim]:
     """A row of a table stands for the document that it cites."""
     kind, needs_title = TABLES[table]
-    for document in documents:
-        extract(document, settings, rows := Rows())
-        cited = {one.number: one.cited for one in document.rows}
-        for claim in rows.claims:
-            if claim.kind == kind.name and (claim.title or not needs_title):
-                said = tuple(str(getattr(claim, column) or "") for column in kind.scored)
-                yield Claim(cited.get(claim.row or 0) or document.name, said, claim.passage)
+    extract(document, settings, rows := Rows())
+    cited = {one.number: one.cited for one in document.rows}
+    return [
+        Claim(
+            document=cited.get(claim.row or 0) or document.name,
+            said=tuple(str(getattr(claim, column) or "") for column in kind.scored),
+            passage=claim.passage,
+        )
+        for claim in rows.claims
+        if claim.kind == kind.name and (claim.title or not needs_title)
+    ]
 
 
 def count(

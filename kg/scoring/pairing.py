@@ -2,16 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, takewhile
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from kg.annotations.document import Document, Span
 from kg.problems import KgError
 from kg.scoring.counting import Item
 
 _PIECE = re.compile(r"\S\s*")
-Picker = Callable[[Document], list[tuple[Span, str]]]
+
+
+class Marked(NamedTuple):
+    """What is scored of a document."""
+
+    name: str
+    file: str
+    position: int
+    text: str
+    # Each start, end, label and the sense of that label. Offsets count the characters that are not white space.
+    marks: list[tuple[int, int, str, str]]
 
 
 class Pair(NamedTuple):
@@ -24,32 +33,34 @@ class Pair(NamedTuple):
 class Side(NamedTuple):
     """Documents that together hold one text."""
 
-    documents: list[Document]
+    documents: list[Marked]
 
-    def items(self, pick: Picker) -> list[Item]:
-        """Offsets count the characters that are not white space."""
+    def items(self, spellings: Mapping[str, str]) -> list[Item]:
+        """Labels of one sense are all written as `spellings` has it."""
         found, before = [], 0
         for document in self.documents:
-            counted = list(accumulate((not character.isspace() for character in document.text), initial=before))
-            found += [Item(counted[span.start], counted[span.end], label) for span, label in pick(document)]
-            before = counted[-1]
+            found += [
+                Item(before + start, before + end, spellings.get(sense) or label or "untagged")
+                for start, end, label, sense in document.marks
+            ]
+            before += len(_bare(document))
         return found
 
     def pieces(self) -> list[str]:
         return [piece for document in self.documents for piece in _PIECE.findall(document.text)]
 
 
-def _bare(*documents: Document) -> str:
+def _bare(*documents: Marked) -> str:
     return "".join(piece for document in documents for piece in document.text.split())
 
 
-def _in_order(documents: Sequence[Document]) -> list[Document]:
+def _in_order(documents: Sequence[Marked]) -> list[Marked]:
     return sorted(documents, key=lambda document: (document.file, document.position))
 
 
-def paired(gold: Sequence[Document], predicted: Sequence[Document], notes: list[str]) -> Iterator[tuple[Side, Side]]:
+def paired(gold: Sequence[Marked], predicted: Sequence[Marked], notes: list[str]) -> Iterator[tuple[Side, Side]]:
     """By text, and among equal texts by name. What is left may be one text that was divided differently."""
-    by_text: dict[str, dict[str, Document]] = defaultdict(dict)
+    by_text: dict[str, dict[str, Marked]] = defaultdict(dict)
     for document in predicted:
         by_text[_bare(document)][document.name] = document
     names, unanswered = {document.name for document in gold}, []

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg import display
 from kg.annotations.document import Document
-from kg.formats import inputs, reading
+from kg.formats import extracts, inputs, reading
 from kg.formats.sources import Copy, Source
 from kg.problems import KgError, Problem, one_of
 from kg.scoring import claims, counting, hipe_columns, spans
 from kg.scoring.counting import ALL, Item, Outcome, Row, Tally
-from kg.scoring.pairing import Pair, paired
+from kg.scoring.pairing import Marked, Pair, paired
 from kg.settings import Settings
+from kg.workers import garbage_collection_paused
 
 if TYPE_CHECKING:
     import pandas
@@ -136,18 +137,31 @@ def _antecedents(groups: dict[tuple[int, int], str], pair: Pair) -> list[Item]:
     ]
 
 
-def _compare(
-    gold: Sequence[Document], predicted: Sequence[Document], rules: Rules, settings: Settings, notes: list[str]
-) -> Scores:
+class _Scored(NamedTuple):
+    """All that is kept of a document: its claims or its spans, as the rules ask."""
+
+    stated: list[claims.Claim]
+    marked: Marked
+
+
+def _scored(rules: Rules, settings: Settings, document: Document) -> _Scored:
     if rules.level in claims.TABLES:
-        stated = (list(claims.stated(side, rules.level, settings)) for side in (gold, predicted))
+        return _Scored(claims.stated(rules.level, settings, document), spans.marked(lambda _: [], document))
+    pickers = {"spans": spans.by_tag, "kinds": spans.by_kind, "coreference": spans.by_chain}
+    return _Scored([], spans.marked(spans.by_column(rules.column) if rules.column else pickers[rules.level], document))
+
+
+@garbage_collection_paused()
+def _compare(gold: Sequence[_Scored], predicted: Sequence[_Scored], rules: Rules, notes: list[str]) -> Scores:
+    if rules.level in claims.TABLES:
+        stated = ([claim for one in side for claim in one.stated] for side in (gold, predicted))
         rows, differences = claims.count(next(stated), next(stated), rules.level)
         return Scores(rows=rows, difference_rows=[Difference(*one) for one in differences], notes=notes)
-    others = {"kinds": spans.by_kind, "coreference": spans.by_chain}
-    pick = spans.by_column(rules.column) if rules.column else others.get(rules.level) or spans.by_tag(gold)
+    # Spellings of one tag are one label, written as the gold writes it.
+    spellings = {sense: label for one in gold for _, _, label, sense in one.marked.marks}
     pairs = [
-        Pair(right.documents[0].name, right.pieces(), right.items(pick), given.items(pick))
-        for right, given in paired(gold, predicted, notes)
+        Pair(right.documents[0].name, right.pieces(), right.items(spellings), given.items(spellings))
+        for right, given in paired([one.marked for one in gold], [one.marked for one in predicted], notes)
     ]
     return _count_coreference(pairs, notes) if rules.level == "coreference" else _count_spans(pairs, rules, notes)
 
@@ -160,8 +174,9 @@ def score(gold: Path, predicted: Path, rules: Rules, settings: Settings) -> Scor
             pairs := hipe_columns.pairs(gold, predicted, rules.column, settings.encoding)
         ):
             return _count_spans(pairs, rules, notes)
-    right, given = (reading.whole([path], settings, notes) for path in (gold, predicted))
-    return _compare(right, given, rules, settings, notes)
+    take = partial(_scored, rules, settings)
+    right, given = (extracts.whole([path], settings, notes, take) for path in (gold, predicted))
+    return _compare(right, given, rules, notes)
 
 
 def agreement(paths: Sequence[Path], rules: Rules, settings: Settings) -> Scores:
@@ -173,13 +188,14 @@ def agreement(paths: Sequence[Path], rules: Rules, settings: Settings) -> Scores
             for user, file in (copy.by_annotator or ({copy.annotator: copy.file} if copy.annotator else {})).items():
                 copies[user][copy.name] = Source([Copy(copy.name, file, copy.collection, user)], source.metadata)
     problems: list[Problem] = found.problems
-    read = {user: reading.every(list(own.values()), settings, problems) for user, own in sorted(copies.items())}
+    take = partial(_scored, rules, settings)
+    read = {user: extracts.every(list(own.values()), settings, problems, take) for user, own in sorted(copies.items())}
     reading.refuse_unread(problems, notes)
     rows, differences = [], []
     for one, other in combinations(read, 2):
         if both := copies[one].keys() & copies[other].keys():
-            first, second = ([document for document in read[user] if document.name in both] for user in (one, other))
-            scores = _compare(first, second, rules, settings, notes)
+            first, second = ([each for each in read[user] if each.marked.name in both] for user in (one, other))
+            scores = _compare(first, second, rules, notes)
             rows += [(one, other, len(both), label, tp, fn, fp, f1) for label, tp, fp, fn, _, _, f1 in scores.rows]
             differences += [(one, other, *difference) for difference in scores.difference_rows]
     if not rows:

@@ -1,13 +1,16 @@
 """Which spans of a document are scored, and under which label."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
+from operator import not_
 
 from kg.annotations.document import Document, Span
 from kg.facts.coreference import connected
 from kg.formats import hipe, tokens
-from kg.scoring.pairing import Picker
+from kg.scoring.pairing import Marked
 
+Picker = Callable[[Document], list[tuple[Span, str]]]
 COLUMNS = (
     "NE-COARSE-LIT",
     "NE-COARSE-METO",
@@ -21,17 +24,23 @@ COLUMNS = (
 CLASSES = {"3": "PER,ORG,LOC", "7": "PER,ORG,LOC,DAT,TIM,MON,PCT"}
 
 
-def by_tag(gold: Iterable[Document]) -> Picker:
-    """Spellings of one tag are one label, written as the gold writes it."""
+def by_tag(document: Document) -> list[tuple[Span, str]]:
+    return [(span, span.tag or "") for span in document.spans]
 
-    def key(span: Span) -> str:
-        meaning = span.meaning
-        return (
-            meaning.concept if meaning.concept and meaning.known and not meaning.foreign else (span.tag or "").lower()
-        )
 
-    written = {key(span): span.tag for document in gold for span in document.spans}
-    return lambda document: [(span, written.get(key(span)) or span.tag or "untagged") for span in document.spans]
+def _sense(span: Span) -> str:
+    """What the spellings of one tag have in common."""
+    meaning = span.meaning
+    return meaning.concept if meaning.concept and meaning.known and not meaning.foreign else (span.tag or "").lower()
+
+
+def marked(pick: Picker, document: Document) -> Marked:
+    counted = list(accumulate(map(not_, map(str.isspace, document.text)), initial=0))
+    marks = [
+        (counted[span.start], counted[span.end], label, _sense(span) if pick is by_tag else label)
+        for span, label in pick(document)
+    ]
+    return Marked(document.name, document.file, document.position, document.text, marks)
 
 
 def by_kind(document: Document) -> list[tuple[Span, str]]:

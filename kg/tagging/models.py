@@ -9,13 +9,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from kg.formats import files, reading
+from kg.annotations.document import Document
+from kg.formats import extracts, files
 from kg.problems import KgError, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import database, overwriting
 from kg.tagging import crf, gazetteer, sentences
 from kg.tagging.known_names import graphs_among
-from kg.tagging.sentences import Chunk
+from kg.tagging.sentences import Chunk, Example
 
 METHODS = ("gazetteer", "crf", "transformer")
 FORMAT_VERSION = 1
@@ -75,6 +76,11 @@ def _listed(
                 raise KgError(str(error.problem(str(path)))) from None
 
 
+def _examples(document: Document) -> list[Example] | None:
+    """None for a document with no annotations."""
+    return list(sentences.examples(document)) if document.spans else None
+
+
 def train(
     paths: Sequence[Path],
     output: Path,
@@ -98,10 +104,10 @@ def train(
         for name, label in _listed(graphs, lists, settings.encoding)
         if (words := sentences.name_words(name))
     }
-    documents = reading.whole(corpora, settings, result.notes) if corpora else []
-    if bare := sum(not document.spans for document in documents):
+    documents = extracts.whole(corpora, settings, result.notes, _examples) if corpora else []
+    if bare := documents.count(None):
         result.notes.append(f"Left out, as having no annotations: {counted(bare, 'document')}")
-    examples = [example for document in documents if document.spans for example in sentences.examples(document)]
+    examples = [example for document in documents for example in document or ()]
     result.labels.update(label for _, levels in examples for level in levels for *_, label in level)
     result.documents, result.tokens, result.names = (
         len(documents) - bare,
