@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
-from kg.formats import inputs, losses, registry, vocabulary
+from kg.formats import inputs, losses, registry, tokens, vocabulary
 from kg.formats.batches import Collection, Progress
 from kg.formats.brat import writer as brat_writer
 from kg.formats.inception import campaign, document_names, layers, structures, xmi
@@ -33,7 +33,7 @@ class Written(NamedTuple):
     position: int
     contents: dict[str, bytes]  # by ending
     words: Vocabulary  # for the settings of a project, or of brat
-    structures: list[structures.Structure]  # for the type system that goes beside XMI files
+    types: structures.Types  # for the type system that goes beside XMI files
 
 
 Batch = tuple[list[Written], list[Problem], Counter[str]]  # the last counts what was lost
@@ -95,8 +95,9 @@ def _convert_batch(
             continue
         if change and _is_held_whole(document, to):
             # Reading a draft back would take time and find no loss.
-            contents, listed = {".xmi": xmi.write(document)}, structures.of(document)
-            written.append(Written(document.name, f"!{document.name}", document.position, contents, set(), listed))
+            listed = structures.of(document, tokens.sentences(document))
+            contents, types = {".xmi": xmi.serialised(listed)}, structures.types(listed)
+            written.append(Written(document.name, f"!{document.name}", document.position, contents, set(), types))
             continue
         try:
             contents, again = format_.round_trip(document, tags)
@@ -115,7 +116,7 @@ def _convert_batch(
             position=document.position,
             contents=contents,
             words=words,
-            structures=structures.of(document) if to == "xmi" else [],
+            types=structures.types(structures.of(document)) if to == "xmi" else {},
         )
         written.append(one)
     return written, problems, lost
@@ -138,7 +139,7 @@ def _files(batches: Iterable[Batch], result: Converted) -> Iterator[tuple[str, d
     format_, types, words = registry.FORMATS[result.format], structures.types([]), Vocabulary()
     shared: dict[str, list[Written]] = {}
     for one in _tallied(batches, result, words):
-        types = structures.types([one.structures], types)
+        structures.add_types(types, one.types)
         if format_.join:
             shared.setdefault(one.origin, []).append(one)
         else:

@@ -58,14 +58,18 @@ def sentences(document: Document, *, keep_gaps: bool = True) -> list[list[Extent
     covered = passed = previous = 0
     for token in TOKEN.finditer(text):
         start, end = token.span()
-        while passed < len(edges) and edges[passed] < start:
-            covered, passed = max(covered, reach.get(edges[passed], 0)), passed + 1
         gap = text[previous:start]
-        is_break = "\n" in gap or text[previous - 1] in _STOPS
-        if not found or (is_break and covered <= previous and (not keep_gaps or gap in ("", "\n"))):
+        if not found:
             found.append([])
-        inside = edges[bisect_right(edges, start) : bisect_left(edges, end)] if end - start > 1 else ()
-        found[-1] += pairwise((start, *inside, end))
+        elif "\n" in gap or text[previous - 1] in _STOPS:
+            while passed < len(edges) and edges[passed] < start:
+                covered, passed = max(covered, reach.get(edges[passed], 0)), passed + 1
+            if covered <= previous and (not keep_gaps or gap in ("", "\n")):
+                found.append([])
+        if end - start == 1:
+            found[-1].append((start, end))
+        else:
+            found[-1] += pairwise((start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end))
         previous = end
     return found
 

@@ -91,7 +91,7 @@ def write(document: Document) -> bytes:
     types = {
         layer: {"%NAME": layer, "%SUPER_TYPE": supertype}
         | {name: {"%NAME": name, "%RANGE": range_} for name, range_ in ranges.items()}
-        for layer, (supertype, ranges) in structures.types([listed]).items()
+        for layer, (supertype, ranges) in structures.types(listed).items()
     }
     return orjson.dumps(
         {

@@ -37,13 +37,16 @@ def link_of(span: Span) -> str | None:
 
 
 def _features(span: Span) -> Features:
-    ids = span.identifiers
-    addresses = list(filter(None, (link_of(span), *ids.others)))
-    ours = {"value": span.tag, "mcbd_id": ids.mcbd, MACHINE: span.machine and "true"}
-    ours |= {"identifier" + f"_{n}" * (n > 1): address for n, address in enumerate(addresses, 1)}
-    return {feature_name(name): value for name, value in span.features.items()} | {
-        name: str(value) for name, value in ours.items() if value
-    }
+    ids, found = span.identifiers, {feature_name(name): value for name, value in span.features.items()}
+    if span.tag:
+        found["value"] = span.tag
+    if ids.mcbd:
+        found["mcbd_id"] = str(ids.mcbd)
+    if span.machine:
+        found[MACHINE] = "true"
+    for n, address in enumerate(filter(None, (link_of(span), *ids.others)), 1):
+        found["identifier" + f"_{n}" * (n > 1)] = address
+    return found
 
 
 def as_layers(document: Document, entity_layer: str = NAMED_ENTITY, chain_layer: str = CHAIN) -> Cas:
@@ -85,8 +88,7 @@ def listed(cas: Cas, sentences: Iterable[list[tokens.Extent]], further_details: 
 
     for sentence in tokens.without_blanks(cas.text, sentences):
         add(SENTENCE, sentence[0][0], sentence[-1][1], {})
-        for start, end in sentence:
-            add(TOKEN, start, end, {})
+        found += [(TOKEN, {"@sofa": 1, "begin": offset(start), "end": offset(end)}) for start, end in sentence]
     ids: dict[Span, int] = {
         span: add(layer, span.start, span.end, span.features) for layer, spans in cas.spans.items() for span in spans
     }
@@ -105,18 +107,32 @@ def listed(cas: Cas, sentences: Iterable[list[tokens.Extent]], further_details: 
     return found
 
 
-def types(documents: Iterable[list[Structure]], known: Types | None = None) -> Types:
-    """One type system for the structures of some documents, added to what is `known` from earlier ones."""
-    found: Types = known or {
+def _declare(types: Types, layer: str, supertype: str, features: Iterable[tuple[str, str]]) -> None:
+    """A feature that points to several types may point to any annotation."""
+    ranges = types.setdefault(layer, (supertype, {}))[1]
+    for name, target in features:
+        ranges[name] = target if ranges.get(name, target) == target else ANNOTATION
+
+
+def types(structures: list[Structure]) -> Types:
+    """The type system for the structures of one document."""
+    found: Types = {
         NAMED_ENTITY: (ANNOTATION, {"value": STRING, "identifier": STRING}),
         SENTENCE: (ANNOTATION, {}),
         TOKEN: (ANNOTATION, {}),
     }
-    for structures in documents:
-        for layer, features in structures[1:]:
-            ranges = found.setdefault(layer, (ANNOTATION if "begin" in features else BASE, {}))[1]
-            for name, value in features.items():
-                if name not in ("@sofa", "begin", "end"):
-                    target, name = structures[value - 1][0] if name[0] == "@" else STRING, name.lstrip("@")
-                    ranges[name] = target if ranges.get(name, target) == target else ANNOTATION
+    for layer, features in structures[1:]:
+        if layer != TOKEN:
+            targets = [
+                (name[1:], structures[value - 1][0]) if name[0] == "@" else (name, STRING)
+                for name, value in features.items()
+                if name not in ("@sofa", "begin", "end")
+            ]
+            _declare(found, layer, ANNOTATION if "begin" in features else BASE, targets)
     return found
+
+
+def add_types(known: Types, more: Types) -> None:
+    """Widen a type system to serve a further document."""
+    for layer, (supertype, ranges) in more.items():
+        _declare(known, layer, supertype, ranges.items())
