@@ -11,7 +11,8 @@ from starlette.responses import Response
 
 from kg.export.rdf import XmlStream
 from kg.problems import KgError
-from kg.web.following import Follower
+from kg.sparql.triple_store import Build
+from kg.web.following import Follower, InScope
 from kg.web.messages import without_folder
 from kg.web.pool import Pool
 from kg.web.worker import UNREADABLE, Job, Refusal
@@ -122,14 +123,16 @@ class SparqlService:
         self._follower, self._graph, self._seconds, self._max_rows = follower, follower.graph, seconds, max_rows
         self.pool = Pool()
 
-    async def ask(self, query: str, results_type: str | None, rdf_type: str | None) -> tuple[int, str, bytes]:
+    async def ask(
+        self, query: str, results_type: str | None, rdf_type: str | None, in_scope: InScope = Build.in_scope
+    ) -> tuple[int, str, bytes]:
         job = Job(None, "", query, self._follower.prefixes, results_type, rdf_type, self._max_rows, self._seconds)
         # What is refused on an empty store is refused before any triples are loaded for it.
         if self._follower.must_load_all(query) and (reply := await self.pool.run(job))[0] in (400, 406):
             return reply
         for _ in range(2):
             try:
-                prefixes, kept, triples = await self._follower.source_for(query)
+                prefixes, kept, triples = await self._follower.source_for(query, in_scope)
             except KgError as error:
                 raise Refusal(503, without_folder(str(error), self._graph)) from None
             except asyncio.CancelledError:

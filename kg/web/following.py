@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from kg.sparql.reach import reach_of
 from kg.sparql.triple_store import Build, version_of
 
 _SECONDS_BETWEEN_LOOKS = 0.2
+# Takes a query and the parts that it needs. Returns the few N-Triples that answer it, or None if it needs a store.
+InScope = Callable[[Build, str, Parts], str | None]
 
 
 class Source(NamedTuple):
@@ -124,7 +127,7 @@ class Follower:
     def must_load_all(self, query: str) -> bool:
         return not self._build.kept(self._build.parts) and reach_of(query, self.prefixes) is None
 
-    async def source_for(self, query: str) -> Source:
+    async def source_for(self, query: str, in_scope: InScope) -> Source:
         """
         Raises:
             KgError: the graph cannot be read, or its triples cannot be written.
@@ -138,7 +141,7 @@ class Follower:
             if kept := build.kept(needed):
                 return Source(build.prefixes, kept)
             try:
-                if (triples := await asyncio.to_thread(build.in_scope, query, needed)) is not None:
+                if (triples := await asyncio.to_thread(in_scope, build, query, needed)) is not None:
                     if build.is_much_asked and (not self._warming or self._warming.done()):
                         self._warming = asyncio.create_task(self._warm(needed))
                     return Source(build.prefixes, None, triples)

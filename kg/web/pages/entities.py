@@ -1,6 +1,7 @@
 """The page of a person, an organisation, a place, an event or a work, and its RDF."""
 
 import re
+from functools import partial
 from typing import Any
 
 from starlette.concurrency import run_in_threadpool
@@ -9,6 +10,7 @@ from starlette.responses import RedirectResponse, Response
 
 from kg.dates.years import year_of
 from kg.questions import disputes, people
+from kg.web import describing
 from kg.web.charts import bars
 from kg.web.endpoint import RDF_TYPES, SparqlService, negotiate, respond
 from kg.web.site import Page, Site
@@ -25,11 +27,6 @@ _OF_ANY_ENTITY = (
     "merges",
     "authority",
 )
-_DESCRIPTION = """
-CONSTRUCT { ?s ?p ?o } WHERE {
-  { BIND (<IRI> AS ?s) <IRI> ?p ?o } UNION { ?s org:member <IRI> ; ?p ?o } UNION { ?s org:organization <IRI> ; ?p ?o }
-  UNION { ?s kg:subject|kg:object <IRI> ; ?p ?o }
-}"""
 
 
 def _person(page: Page, id_: str) -> dict[str, Any]:
@@ -110,4 +107,5 @@ class Entities:
         answer = await run_in_threadpool(self._find, request, found[1], media_type in ("text/html", None))
         if isinstance(answer, Response):
             return answer
-        return respond(*await self._endpoint.ask(_DESCRIPTION.replace("IRI", answer), None, media_type))
+        in_scope = partial(describing.triples, answer)
+        return respond(*await self._endpoint.ask(describing.query(answer), None, media_type, in_scope))
