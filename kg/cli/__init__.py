@@ -8,6 +8,7 @@ import signal
 import sys
 import warnings
 
+from kg.cli import libraries
 from kg.problems import KgError
 
 
@@ -15,6 +16,7 @@ def main() -> None:
     # Python's garbage collector would find nothing while libraries load or at the exit, so it is kept from looking.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    libraries.do_without_unused("".join(sys.argv[1:2]))
     from kg.cli.commands import app
     from kg.cli.printing import say
 
