@@ -1,6 +1,5 @@
 """The work of one worker: from a batch of sources to a pack of rows. Only the sources that changed are read."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,8 +11,7 @@ from kg.building.packs import Entry, Pack
 from kg.building.parts import Part, Run
 from kg.facts.extraction import Rows, extract
 from kg.formats import files, reading
-from kg.formats.inception import entity_layers, link_roles
-from kg.formats.inception.layers import LayerUses
+from kg.formats.inception.layers import LayerUses, summed
 from kg.formats.sources import Source
 from kg.problems import UNREADABLE
 from kg.settings import Settings
@@ -57,23 +55,18 @@ def _extract(sources: Sequence[Source], settings: Settings, uses: LayerUses) -> 
     """Each source keeps its own evidence on the layers, so that this can be taken out of the sum with the source."""
     tags, rows, entries = Tags(settings.tags), Rows(mentions=Packing(), claims=Packing()), []
     opened = [reading.open_source(source, settings, tags) for source in sources]
-    span_tallies = [entity_layers.tally(one.layered, tags) for one in opened]
-    interpreted = reading.interpret(opened, settings, tags, uses)
-    for one, spans, documents in zip(opened, span_tallies, interpreted, strict=True):
-        before, layers = {table: parts.size_of(getattr(rows, table)) for table in _TABLES}, Counter[tuple[str, str]]()
+    for one, documents in zip(opened, reading.interpret(opened, settings, tags, uses), strict=True):
+        before, layered = {table: parts.size_of(getattr(rows, table)) for table in _TABLES}, one.layered
         rows.problems = one.problems
         for document in documents:
             extract(document, settings, rows)
-            layers.update(document.layers)
-        sorts = link_roles.by_sort([cas for _, cas in one.layered], settings.layers, settings.lexicon)
         own = LayerUses(
-            entities={
-                (folder, layer): uses.entities[folder, layer] for folder, cas in one.layered for layer in cas.spans
-            },
-            roles={sort: uses.roles[sort] for sort in sorts},
-            span_tally=spans,
-            link_tally=Counter({sort: len(links) for sort, links in sorts.items()}),
+            entities={(folder, layer): uses.entities[folder, layer] for folder, cas in layered for layer in cas.spans},
+            roles={sort: uses.roles[sort] for _, cas in layered for sort in cas.link_tally},
+            span_tally=summed(cas.span_tally for _, cas in layered),
+            link_tally=summed(cas.link_tally for _, cas in layered),
         )
+        layers = summed(document.layers for document in documents)
         sizes = {table: parts.size_of(getattr(rows, table)) - before[table] for table in _TABLES}
         entries.append(Entry(name_of(one.source), None, None, sizes, rows.problems, layers, own))
     return _placed(entries, {table: parts.of_rows(getattr(rows, table)) for table in _TABLES})

@@ -1,7 +1,5 @@
 """The labelled links of a document. Each step takes those that it can read, and what none takes is reported."""
 
-from collections import Counter
-
 from kg.annotations.document import Link
 from kg.annotations.tags import ENTITY_KINDS
 from kg.facts.mentions import Analysis, Arrow, Mention
@@ -79,8 +77,9 @@ def _reason(link: Link, analysis: Analysis) -> str:
 
 def account(analysis: Analysis) -> None:
     """Report each link that gave nothing, and count what each label was taken for."""
+    layers = analysis.document.layers
     for link, use in analysis.uses.items():
         if use == UNUSED:
             report_unused(link, analysis, _reason(link, analysis))
-    for (label, use), count in Counter((link.label, use) for link, use in analysis.uses.items()).items():
-        analysis.document.layers[f"links labelled “{label}”", _USES[use]] = count
+        key = f"links labelled “{link.label}”", _USES[use]
+        layers[key] = layers.get(key, 0) + 1

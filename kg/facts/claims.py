@@ -1,6 +1,5 @@
 """Tenures and studies: each one source's claim, with its dates and its passage."""
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -40,12 +39,13 @@ class ClaimMaker:
         self._reported: set[tuple[Mention, str]] = set()
 
     def rows(self, spells: list[Spell]) -> list[tuple[Spell, ClaimRow]]:
-        found, counts = [], Counter[int]()
+        found = []
+        counts: dict[int, int] = {}
         for spell in spells:
             cue = self._cues.get(spell.position, _NO_CUE)
             for timing in self._timings(spell, cue):
-                counts[spell.position.start] += 1
-                found.append((spell, self._row(spell, cue, timing, counts[spell.position.start])))
+                counts[spell.position.start] = count = counts.get(spell.position.start, 0) + 1
+                found.append((spell, self._row(spell, cue, timing, count)))
         return found
 
     def _report(self, position: Mention, kind: str, message: str) -> None:
@@ -60,6 +60,9 @@ class ClaimMaker:
         wordings, dates = self._wordings, spell.dates
         if len(dates) > 1:
             dates = list({(wordings.get(one, one.name), one.dating): one for one in dates}.values())
+        if len(dates) == 1:
+            (date,) = dates
+            return [self._dated(spell, cue, date.dating, self._shape(spell, cue, date), wordings.get(date, date.name))]
         texts = [wordings.get(one, one.name) for one in dates]
         shapes = [self._shape(spell, cue, one) for one in dates]
         if shapes == ["until", "since"]:
@@ -74,15 +77,11 @@ class ClaimMaker:
                 self._report(spell.position, "end before start", message)
                 return [Timing(UNDATED, " … ".join(texts))]
             return [self._dated(spell, cue, whole, "range", " … ".join(texts))]
-        if len(dates) > 1:
-            outcome = (
-                "and several bodies or places, so it is undated" if spell.dates_unassigned else "so each is a spell"
-            )
-            self._report(
-                spell.position, "unnumbered links", f"has several dates with no numbers, {outcome}. Number the links."
-            )
-            if spell.dates_unassigned:
-                return [Timing(UNDATED, " … ".join(texts))]
+        outcome = "and several bodies or places, so it is undated" if spell.dates_unassigned else "so each is a spell"
+        message = f"has several dates with no numbers, {outcome}. Number the links."
+        self._report(spell.position, "unnumbered links", message)
+        if spell.dates_unassigned:
+            return [Timing(UNDATED, " … ".join(texts))]
         return [
             self._dated(spell, cue, one.dating, shape, text)
             for one, shape, text in zip(dates, shapes, texts, strict=True)
@@ -154,7 +153,8 @@ class ClaimMaker:
         low, high = passage(
             position, (body, place, *spell.dates, None if holder_basis == "subject" else holder), analysis
         )
-        assert holder.record and position.id
+        mention_id = position.id
+        assert holder.record and mention_id
         employer, where, title = body and body.record, place and place.record, position.name if spell.titled else None
         verb = cue.verb if position.kind == "position" else None
         acting, concurrent = cues.manner(verb or "", title or "", analysis.words)
@@ -186,7 +186,7 @@ class ClaimMaker:
             start_char=low,
             end_char=high,
             attributes=None,
-            mention_ids=[position.id],
+            mention_ids=[mention_id],
         )
 
 
@@ -195,7 +195,10 @@ def passage(centre: Mention, evidence: Iterable[Mention | None], analysis: Analy
     text, low, high = analysis.text, centre.start, centre.end
     for mention in evidence:
         if mention and -_REACH < mention.start - centre.start < _REACH:
-            low, high = min(low, mention.start), max(high, mention.end)
+            if mention.start < low:
+                low = mention.start
+            if mention.end > high:
+                high = mention.end
     floor = max(low - _CONTEXT, 0)
     low = text.rfind("。", floor, low) + 1 or floor
     return low, text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))

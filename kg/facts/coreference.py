@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from kg.annotations.document import Span
+from kg.annotations.document import UNLINKED, Span
 from kg.annotations.tags import ENTITY_KINDS, Kind
 from kg.facts.mentions import Analysis, Mention
 from kg.names import specificity
@@ -104,7 +104,7 @@ def _further_names(analysis: Analysis) -> Iterable[list[Mention]]:
 
 def _apart_by_id(group: list[Mention], analysis: Analysis) -> list[list[Mention]]:
     """Two ids in one group are a conflict. Each mention without one stays with the linked mention before it."""
-    for attribute in ("wikidata", "mcbd"):
+    for attribute in ("wikidata", "mcbd") if any(one.span.identifiers is not UNLINKED for one in group) else ():
         ids = [getattr(mention.span.identifiers, attribute) for mention in group]
         distinct = list(dict.fromkeys(filter(None, ids)))
         if len(distinct) > 1:

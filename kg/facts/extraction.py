@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
 
 from kg.annotations.document import Document
 from kg.dates import Dating
@@ -154,7 +153,7 @@ def _edtf(dating: Dating) -> str:
 
 
 def _mention_row(mention: Mention, mention_id: str, analysis: Analysis) -> MentionRow:
-    span, until = mention.span, analysis.document.placed_until
+    span, until, identifiers = mention.span, analysis.document.placed_until, mention.span.identifiers
     placed = until is None or span.end <= until
     return MentionRow(
         document=analysis.document.name,
@@ -163,9 +162,9 @@ def _mention_row(mention: Mention, mention_id: str, analysis: Analysis) -> Menti
         tag=span.tag,
         text=analysis.text[span.start : span.end],
         entity_id=mention.record and mention.record.id,
-        wikidata=span.identifiers.wikidata,
-        mcbd=span.identifiers.mcbd,
-        nil=span.identifiers.nil,
+        wikidata=identifiers.wikidata,
+        mcbd=identifiers.mcbd,
+        nil=identifiers.nil,
         machine=span.machine,
         concept=span.meaning.concept,
         date=mention.dating and _edtf(mention.dating),
@@ -200,7 +199,9 @@ def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
     local = {one.id: one for one in analysis.records.values() if traits.is_local(one.key)}
     if not local:
         return {}
-    starts, styles, further = (defaultdict[Any, list[Any]](list) for _ in range(3))
+    starts: dict[str, list[int]] = defaultdict(list)
+    styles: dict[str | None, list[str]] = defaultdict(list)
+    further: dict[str, list[str]] = defaultdict(list)
     for mention in analysis.mentions:
         if mention.record and mention.record.id in local and mention.id:
             starts[mention.record.id].append(mention.start)

@@ -44,7 +44,7 @@ def _event(before: str, after: str, words: Lexicon) -> str | None:
 
 def events(analysis: Analysis) -> Iterator[LifeEvent]:
     words = analysis.words
-    if analysis.subject is None or not words.search("{life_signs}", analysis.text):
+    if analysis.subject is None or not analysis.says("{life_signs}"):
         return
     outermost, running = analysis.outermost, None
     for number, mention in enumerate(outermost):

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple, final
@@ -13,6 +14,7 @@ from kg.dates.periods import Dating, Period
 from kg.names.folding import clean
 from kg.problems import Problem, Severity, at
 from kg.settings import Settings
+from kg.wording import fold_text
 
 # Of two spans with one extent, the one that comes first here contains the other.
 _NESTING = ("person", "demonym", "position", "degree", "event", "work", "organization", "unit", "place", "time")
@@ -51,7 +53,9 @@ class Mention:
     end: int
     kind: Kind
     name: str
-    id_format: str | None = None  # its id, less the offsets. Millions of whole ids would take much memory
+    # Its id is put together from these and its offsets, since millions of whole ids would take much memory.
+    text_digest: str | None = None
+    id_ending: str = ""  # for a further mention of the same extent
     parent: "Mention | None" = None
     children: "Sequence[Mention]" = ()
     group: "list[Mention] | None" = None  # the mentions that corefer, the one with the best name first
@@ -65,7 +69,7 @@ class Mention:
 
     @property
     def id(self) -> str | None:
-        return self.id_format and self.id_format % (self.start, self.end)
+        return self.text_digest and f"m{self.text_digest}-{self.start}-{self.end}{self.id_ending}"
 
     def enclosing(self, kind: str) -> "Mention | None":
         parent = self.parent
@@ -114,8 +118,8 @@ class Analysis:
         self.by_span: dict[Span, Mention] = {}
         names: dict[str, str] = {}  # a table repeats its names, and its mentions then share one string
         for span in document.spans:
-            self.by_span[span] = mention = Mention.of(span, self.text, span.meaning.kind)
-            mention.name = names.setdefault(mention.name, mention.name)
+            name = clean(self.text[span.start : span.end])
+            self.by_span[span] = Mention(span, span.start, span.end, span.meaning.kind, names.setdefault(name, name))
         self.mentions = list(self.by_span.values())
         self.outermost: list[Mention] = []
         self.records: dict[str, Record] = {}
@@ -131,14 +135,13 @@ class Analysis:
         self.linked_fields: set[Mention] = set()  # the fields of study that an unlabelled link gives to a degree
         self.nest()
         start = end = repeats = -1
-        id_format = f"m{self.digest}-%d-%d"
         for mention in self.mentions:
+            mention.text_digest = self.digest
             if mention.start == start and mention.end == end:
                 repeats += 1
-                mention.id_format = f"{id_format}-{repeats}"
+                mention.id_ending = f"-{repeats}"
             else:
                 start, end, repeats = mention.start, mention.end, 1
-                mention.id_format = id_format
 
     def nest(self) -> None:
         """Sort the mentions, and put each under the innermost one that contains it."""
@@ -175,7 +178,15 @@ class Analysis:
         return siblings[position - 1] if position else None
 
     def between(self, start: int, end: int) -> str:
-        return clean(self.text[max(start, 0) : max(end, 0)])
+        return clean(self.text[start if start > 0 else 0 : end]) if end > 0 else ""
+
+    @cached_property
+    def _folded(self) -> str:
+        return fold_text(clean(self.text))
+
+    def says(self, template: str) -> bool:
+        """Whether some words stand anywhere in the text. If not, no mention need be searched for them."""
+        return self.words.pattern(template).search(self._folded) is not None
 
     def untagged(self, start: int, end: int, keep: Mention | None = None) -> str:
         """A stretch of text with the names in it blanked, so that the 曾 of 曾養甫 is not read as a word."""

@@ -84,6 +84,8 @@ def _state(arrow: Arrow, recorder: Recorder, statements: Statements, analysis: A
 
 def from_links(analysis: Analysis, spells: list[Spell], recorder: Recorder, statements: Statements) -> list[Tie]:
     """Reads the arrows that gave no tenure, study or merge."""
+    if not analysis.arrows:
+        return []
     ties, holder_of = [], holders(spells)
     for arrow in analysis.arrows:
         if analysis.uses[arrow.link] == "coreference" and arrow.source.record is not arrow.target.record:

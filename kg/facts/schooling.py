@@ -16,6 +16,7 @@ _JOURNEY = (
     r"^\s?{before_journey}*(?:{by_funding}[\w□]{0,14}?|□*){before_journey}*"
     "(?:(?P<returned>{returned})|{left_country}|(?P<to>{went_to}))"
 )
+_TRAVELLED = "{returned}|{left_country}|{went_to}"
 _CLAUSE = re.compile("[^。，,；;]+")
 _ON_THE_WAY = ("funding", "place", "degree")  # all that may be named between a date and its journey
 
@@ -101,7 +102,7 @@ def _journeys(number: int, analysis: Analysis) -> Iterator[tuple[str, str]]:
     date, words = analysis.outermost[number], analysis.words
     following = analysis.outermost[number + 1 : number + 6]
     end = min([date.end + _REACH, *(one.start for one in following if one.kind not in _ON_THE_WAY)])
-    if not words.search("{returned}|{left_country}|{went_to}", analysis.between(date.end, end)):
+    if not words.search(_TRAVELLED, analysis.between(date.end, end)):
         return
     basis = "wording"
     for clause in _CLAUSE.finditer(analysis.text, date.end, end):
@@ -129,7 +130,7 @@ def state_all(analysis: Analysis, statements: Statements) -> None:
             else:
                 message = f"it is not clear whose funding “{mention.name}” is. Link it to a person, labelled funding."
                 analysis.report(mention, "warning", "no holder", message)
-    for number, date in enumerate(analysis.outermost if analysis.subject else ()):
+    for number, date in enumerate(analysis.outermost if analysis.subject and analysis.says(_TRAVELLED) else ()):
         for journey, basis in _journeys(number, analysis) if date.kind == "time" and date not in linked else ():
             if person := lives.about(date, analysis):
                 statements.state(person.record, journey, date.name, date, basis, date.dating)

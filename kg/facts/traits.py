@@ -4,7 +4,7 @@ Only digests are kept, so that the id register, which stores them, holds none of
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
@@ -22,9 +22,12 @@ def is_local(merge_key: str) -> bool:
     return ":" in merge_key
 
 
-def _sample(words: Iterable[str], size: int) -> str:
+def _sample(words: Collection[str], size: int) -> str:
     """Four hex digits for each of the words with the smallest checksums. Similar sets give similar samples."""
-    return "".join([f"{checksum & 0xFFFF:04x}" for checksum in sorted(set(map(crc32, map(str.encode, words))))[:size]])
+    if not words:
+        return ""
+    smallest = sorted(set(map(crc32, map(str.encode, words))))[:size]
+    return ("%04x" * len(smallest)) % tuple([checksum & 0xFFFF for checksum in smallest])
 
 
 def members(sample: str) -> set[str]:

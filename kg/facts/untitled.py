@@ -8,7 +8,6 @@ from kg.facts.arrows import UNUSED
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.relations import holders
 from kg.facts.spells import DATE_MARKS, EMPLOYERS, Spell
-from kg.wording import fold_text
 
 _KINDS = {"post": "tenure", "employment": "tenure", "membership": "tenure", "study": "study"}
 _BEFORE = "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))(?: {articles})?$"
@@ -131,7 +130,7 @@ def _from_wording(
         if body.kind != "organization":
             continue
         before, lead = _lead(number, analysis)
-        cue = words.pattern(_BEFORE).search(fold_text(lead)) if lead else None
+        cue = words.search(_BEFORE, lead) if lead else None
         kind, mark = "study", "during"
         if cue and cue["school"]:
             mark = words.meanings("studied_at")[cue["school"]]
@@ -147,9 +146,11 @@ def _from_wording(
                 if not _teaches(body, number, analysis):
                     yield from _each(listed)
             continue
+        elif body in employers:
+            continue
         elif _served_there(body, lead, analysis):
             kind, mark = "tenure", "point"
-        elif body not in employers and (after := _word_after(number, analysis)):
+        elif after := _word_after(number, analysis):
             mark = "until" if after["until"] else mark
         else:
             continue
@@ -194,7 +195,7 @@ def find(analysis: Analysis, titled: list[Spell], relatives: set[Mention]) -> li
     """A body that a title or a degree of the same person already has is not counted again. Records must be made."""
     found = [*_from_links(analysis, titled)] if analysis.arrows else []
     linked = {spell.position for spell in found}
-    if analysis.subject and analysis.words.search(_ANY_CUE, analysis.between(0, len(analysis.text))):
+    if analysis.subject and analysis.says(_ANY_CUE):
         worded = list(_from_wording(analysis, titled, relatives, linked))
         dates = {(one.kind, one.holder.record, one.position): one.dates for one in worded}
         found = [one._replace(dates=dates.get((one.kind, one.holder.record, one.position), [])) for one in found]

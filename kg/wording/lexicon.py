@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 from kg import resources
@@ -48,6 +48,10 @@ class Lexicon:
         self._additions = list(additions)
         # Each answer is worked out on first asking.
         self.pattern, self.meanings = cache(self._pattern), cache(self._meanings)
+        # The few words between two names are much the same from one document to the next.
+        self.search = lru_cache(maxsize=8192)(self._search)
+        self.fullmatch = lru_cache(maxsize=8192)(self._fullmatch)
+        self.has = lru_cache(maxsize=8192)(self._has)
 
     def written(self, name: str) -> Iterator[tuple[str, str]]:
         """Each word of a list, unfolded, with its meaning. An exception begins with "!"."""
@@ -80,13 +84,13 @@ class Lexicon:
 
         return re.compile(_PLACEHOLDER.sub(filled, template))
 
-    def search(self, template: str, text: str) -> re.Match[str] | None:
+    def _search(self, template: str, text: str) -> re.Match[str] | None:
         return self.pattern(template).search(fold_text(text))
 
-    def fullmatch(self, template: str, text: str) -> re.Match[str] | None:
+    def _fullmatch(self, template: str, text: str) -> re.Match[str] | None:
         return self.pattern(template).fullmatch(fold_text(text))
 
-    def has(self, name: str, word: str) -> bool:
+    def _has(self, name: str, word: str) -> bool:
         return fold_text(word) in self.meanings(name)
 
 

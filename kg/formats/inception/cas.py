@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import Any
 
 from kg.annotations.document import Link, Metadata, Span
 from kg.problems import Problem, Unreadable, at, counted
@@ -38,6 +39,9 @@ class Cas:
     metadata: Metadata = field(default_factory=Metadata)
     problems: list[Problem] = field(default_factory=list)
     unread: dict[str, int] = field(default_factory=dict)  # layers of no use here, with their sizes
+    # Its evidence on what its layers and links are for, once `layers.interpret` has counted it.
+    span_tally: dict[tuple[str, ...], int] = field(default_factory=dict)
+    link_tally: dict[Any, int] = field(default_factory=dict)
 
 
 def is_bookkeeping(layer: str) -> bool:

@@ -1,12 +1,12 @@
 """Which span layers hold entities, and which of their features is the tag."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable
+from functools import lru_cache
 
 from kg.annotations import identifiers
 from kg.annotations.document import MACHINE, UNLINKED, Document, Span
-from kg.annotations.tags import Tags
+from kg.annotations.tags import Meaning, Tags
 from kg.formats.inception import cas
 from kg.formats.inception.cas import Cas
 from kg.problems import at
@@ -26,21 +26,21 @@ def is_named(layer: str, names: Iterable[str]) -> bool:
     return any(name.lower() in own for name in names)
 
 
-def tally(documents: Sequence[tuple[str, Cas]], tags: Tags) -> Tally:
-    """The evidence of some documents, each with its folder. Tallies add up, so batches and order cannot matter."""
-    found = Tally()
-    values: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for folder, document in documents:
-        for layer, spans in document.spans.items():
-            found[folder, layer] += len(spans)
-            values[layer].update(chain.from_iterable([span.features.items() for span in spans]))
-    for layer, seen in values.items():
-        for (feature, value), number in seen.items():
-            found[layer, feature, "any"] += number
-            if value not in ("true", "false", "", "NIL") and "://" not in value and not value.lstrip("Q").isdigit():
-                found[layer, feature, "word"] += number
-                found[layer, feature, "known tag"] += number * bool(tags[value].concept)
-                found[layer, feature, "dotted tag"] += number * ("." in value and tags[value].known)
+@lru_cache(maxsize=4096)
+def _sorts(value: str, meaning: Meaning) -> tuple[str, ...]:
+    if value in ("true", "false", "", "NIL") or "://" in value or value.lstrip("Q").isdigit():
+        return ("any",)
+    return "any", "word", *["known tag"] * bool(meaning.concept), *["dotted tag"] * ("." in value and meaning.known)
+
+
+def tally(folder: str, document: Cas, tags: Tags) -> dict[tuple[str, ...], int]:
+    """The evidence of one document. Tallies add up, so batches and order cannot matter."""
+    found: dict[tuple[str, ...], int] = {}
+    for layer, spans in document.spans.items():
+        found[folder, layer] = len(spans)
+        for (feature, value), number in Counter([item for span in spans for item in span.features.items()]).items():
+            for sort in _sorts(value, tags[value]):
+                found[layer, feature, sort] = found.get((layer, feature, sort), 0) + number
     return found
 
 

@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import TypeVar
 
 from kg.annotations.document import Document, Link, Role
 from kg.annotations.tags import Tags
@@ -14,6 +15,7 @@ from kg.problems import Problem, counted
 from kg.settings import LayerSettings, Settings
 from kg.wording import Lexicon
 
+Key = TypeVar("Key")
 UNUSED = "not used"
 _SETTINGS = {
     "entities": "entities",
@@ -64,12 +66,21 @@ class LayerUses:
         return ["[layers]", *lines] if lines else []
 
 
+def summed(tallies: Iterable[Mapping[Key, int]]) -> Counter[Key]:
+    """Unlike the sum of counters, it keeps what was counted no times, such as an empty layer."""
+    total: dict[Key, int] = {}
+    for tally in tallies:
+        for key, number in tally.items():
+            total[key] = total.get(key, 0) + number
+    return Counter(total)
+
+
 def decide(batches: Sequence[LayerUses], settings: LayerSettings) -> LayerUses:
     """For a whole collection, from the evidence of its batches."""
-    whole = LayerUses()
-    for batch in batches:
-        whole.span_tally.update(batch.span_tally)
-        whole.link_tally.update(batch.link_tally)
+    whole = LayerUses(
+        span_tally=summed(batch.span_tally for batch in batches),
+        link_tally=summed(batch.link_tally for batch in batches),
+    )
     whole.entities = entity_layers.decide(whole.span_tally, settings)
     # How a link looks depends on the entities at its ends, so roles wait until every batch had those right.
     if all(batch.entities.items() <= whole.entities.items() for batch in batches):
@@ -79,18 +90,23 @@ def decide(batches: Sequence[LayerUses], settings: LayerSettings) -> LayerUses:
 
 def interpret(sources: Sequence[tuple[str, Cas]], settings: Settings, tags: Tags, uses: LayerUses) -> list[Document]:
     """Each source comes with its folder or project. `uses` is filled in."""
-    uses.span_tally = entity_layers.tally(sources, tags)
+    for folder, source in sources:
+        source.span_tally = entity_layers.tally(folder, source, tags)
+    uses.span_tally = summed(source.span_tally for _, source in sources)
     uses.entities = entity_layers.decide(uses.span_tally, settings.layers) | uses.entities
     documents = [Document(source.text, metadata=source.metadata, problems=source.problems) for _, source in sources]
     for (folder, source), document in zip(sources, documents, strict=True):
         chosen = {layer: feature for layer in source.spans if (feature := uses.entities[folder, layer]) is not None}
         entity_layers.take_entities(source, chosen, document, settings.layers, tags)
-    sorts = link_roles.by_sort([source for _, source in sources], settings.layers, settings.lexicon)
-    uses.link_tally = Counter({sort: len(links) for sort, links in sorts.items()})
+    sorted_links = [link_roles.by_sort(source, settings.layers, settings.lexicon) for _, source in sources]
+    for (_, source), sorts in zip(sources, sorted_links, strict=True):
+        source.link_tally = {sort: len(links) for sort, links in sorts.items()}
+    uses.link_tally = summed(source.link_tally for _, source in sources)
     uses.roles = link_roles.decide(uses.link_tally) | uses.roles
-    for sort, links in sorts.items():
+    for sort, links in (item for sorts in sorted_links for item in sorts.items()):
+        role = uses.roles[sort]
         for link in links:
-            link.role = uses.roles[sort]
+            link.role = role
     for (folder, source), document in zip(sources, documents, strict=True):
         _take_links(source, document, settings.layers, settings.lexicon)
         others = {layer for layer in source.spans if uses.entities[folder, layer] is None}

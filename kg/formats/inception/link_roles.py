@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -141,21 +140,20 @@ def _look(link: Link, text: str, words: Lexicon) -> Look:
     return "other"
 
 
-def by_sort(documents: Sequence[Cas], settings: LayerSettings, words: Lexicon) -> dict[Sort, list[Link]]:
-    """Each link, with its label and numbers filled in, under its sort. That depends on its own document alone."""
+def by_sort(document: Cas, settings: LayerSettings, words: Lexicon) -> dict[Sort, list[Link]]:
+    """Each link, with its label and numbers filled in, under its sort."""
     found: dict[tuple[str, str | None, Look], list[Link]] = defaultdict(list)
-    for document in documents:
-        for layer, links in document.links.items():
-            of_layer = named_role(layer, None, settings, words)
-            for link in links:
-                role = of_layer
-                if link.features:
-                    link.label, link.numbers = _read(tuple(link.features.items()), settings.number_feature, words)
-                    role = named_role(layer, link.label, settings, words) if link.label else role
-                    # A label that we do not know is a relation of its own, whatever its ends look like.
-                    if not role and link.label and not link.numbers and not labels.meaning(link.label, words):
-                        role = "other"
-                found[layer, link.label, role or _look(link, document.text, words)].append(link)
+    for layer, links in document.links.items():
+        of_layer = named_role(layer, None, settings, words)
+        for link in links:
+            role = of_layer
+            if link.features:
+                link.label, link.numbers = _read(tuple(link.features.items()), settings.number_feature, words)
+                role = named_role(layer, link.label, settings, words) if link.label else role
+                # A label that we do not know is a relation of its own, whatever its ends look like.
+                if not role and link.label and not link.numbers and not labels.meaning(link.label, words):
+                    role = "other"
+            found[layer, link.label, role or _look(link, document.text, words)].append(link)
     return {Sort(*sort): links for sort, links in found.items()}
 
 
