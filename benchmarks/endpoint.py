@@ -29,7 +29,7 @@ def questions(graph, size, every=False):
     """Each query that takes a person or an organisation, bound to the values of some tenures, or else every query."""
     rows = graph.sql(
         "SELECT person_id AS person, person_id AS name, organization_id AS organization, title, first_year AS year, "
-        "first_year AS from, place_id AS place, "
+        "first_year AS from, place_id AS place, min(person_id) OVER () AS other, "
         "first_year + 3 AS until FROM tenures WHERE organization NOTNULL AND first_year NOTNULL AND title NOTNULL "
         f"ORDER BY md5(tenure_id) LIMIT {size}"
     ).to_dict("records")
