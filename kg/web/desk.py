@@ -32,6 +32,7 @@ class Listed(NamedTuple):
 
     version: str
     agenda: Agenda
+    stored: list[Decision]
     sorts: dict[str, list[Row]]  # those that were open when they were listed
     ledger: Ledger
 
@@ -122,9 +123,12 @@ class Desk:
             version = version_of(self.graph)
             with database.opened(self.graph) as connection:
                 info = database.info(connection)
-                agenda = old.agenda if old and old.version == version else Agenda(connection)
+                old = old if old and old.version == version else None
+                agenda = old.agenda if old else Agenda(connection)
+            stored = self.stored(info)
+            sorts = old.sorts if old and old.stored == stored else agenda.still_open(stored)
             ledger = Ledger.load(SideFiles.noted_in(self.graph, info).links)
-            self._listed = Listed(version, agenda, agenda.still_open(self.stored(info)), ledger)
+            self._listed = Listed(version, agenda, stored, sorts, ledger)
             return self._listed
 
     def _store(self, change: Callable[[list[Decision]], Change]) -> Change:
