@@ -1,5 +1,6 @@
 """Which place records are one place, and which one record is two, by the gazetteer."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.facts.mentions import digest
 from kg.facts.traits import Sighting, is_local
 from kg.gazetteer import Gazetteer, Place
+from kg.gazetteer.index import key_of
 from kg.identity import place_spellings
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.names.folding import HAN, fold
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 _LINKS = "SELECT record_id, wikidata, mcbd, nil, NULL, NULL FROM distinct_records WHERE kind = 'place'"
 _UNDECIDED = "undecided"
+_TONED = re.compile("[À-ɏḀ-ỿ\u0300-\u036f]")
 
 
 class _Move(NamedTuple):
@@ -97,7 +100,7 @@ class Places:
         links = {id_: Constraints(*ids) for id_, *ids in self._connection.execute(_LINKS).fetchall()}
         groups: dict[str, dict[str, Use]] = defaultdict(dict)
         for use in sorted(self._uses, key=_plainest_first):
-            if use.key and use.id in links:
+            if use.key and use.id in links and not any(_differ_in_tone(use, one) for one in groups[use.key].values()):
                 groups[use.key].setdefault(use.id, use)
                 clusters.add(use.id, links[use.id])
         labels, stand_ins = {}, self._stand_ins()
@@ -127,6 +130,13 @@ def _plainest_first(use: Use) -> tuple[bool, int, bool, int, str, str]:
     label = use.reading.place.label if use.reading.place else ""
     romanised = bool(HAN.search(label)) and not HAN.search(use.name)
     return use.name != label, len(use.reading.parts), romanised, -len(use.documents), use.name, use.id
+
+
+def _differ_in_tone(one: Use, other: Use) -> bool:
+    """The gazetteer has no accents, so it cannot say that Hà Nội and Hà Nỗi are one. Either may be Hanoi."""
+    if not (_TONED.search(one.name) and _TONED.search(other.name)):
+        return False
+    return key_of(one.name) == key_of(other.name) and fold(one.name) != fold(other.name)
 
 
 def _other_name(first: Use, others: list[Use], clusters: Clusters) -> str | None:

@@ -81,12 +81,12 @@ def test_a_solar_hijri_year_is_not_taken_for_a_western_one(folder, built):
     ("one", "other"),
     [
         ("کیش\u200cآباد", "كيشآباد"),
-        ("Làng Hội", unicodedata.normalize("NFD", "Làng Hội")),
+        ("Hà Nội", unicodedata.normalize("NFD", "Hà Nội")),
         ("Uỷ ban Hoà Bình", "Ủy ban Hòa Bình"),
     ],
 )
 def test_names_match_across_their_usual_spellings(graph_of, one, other):
-    assert column(graph_of(f"[{one}|LOC]", f"[{other}|LOC]", "[Làng Hỗi|LOC]"), "SELECT count(*) FROM entities") == [2]
+    assert column(graph_of(f"[{one}|LOC]", f"[{other}|LOC]", "[Hà Nỗi|LOC]"), "SELECT count(*) FROM entities") == [2]
 
 
 @pytest.mark.parametrize(

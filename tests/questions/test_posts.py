@@ -97,6 +97,13 @@ def test_partial_reports_of_true_posts_give_those_posts(folder, built, seed):
     }
     network = graph.network("colleagues")
     assert {(network.label(a), network.label(b)) for a in network for b in network[a]} == overlapping
+    for year in (1915, 1925, 1935):
+        staff = graph.query("staff", organization="華源銀行", year=year)
+        assert set(zip(staff.grade, staff.person, staff.first_year, strict=True)) == {
+            ("certain", person, start)
+            for person, _, body, start, end in truth
+            if body == "華源銀行" and start <= year <= end
+        }
     flows = graph.network("flows")
     for person in people:
         found = graph.query("colleagues", person=person)

@@ -123,7 +123,9 @@ def test_colleagues_and_staff_are_those_of_the_ready_made_queries(site, linked):
     )
     asked = linked.query("staff", organization="華源銀行", year=1925)
     shown = table(f"{site}/entity/{bank}", "staff", year=1925)
-    assert {(row["in that year"], row["person"]) for row in shown} == set(zip(asked.grade, asked.person, strict=True))
+    assert {(row["in that year"], row["person"], row["title"]) for row in shown} == set(
+        zip(asked.grade, asked.person, asked.title, strict=True)
+    )
     # The oldest book leaves his time as 協理 open, but two later ones end it in 1922.
     assert "協理" not in {row["title"] for row in shown}
 
