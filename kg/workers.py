@@ -81,7 +81,10 @@ def mapped(function: Callable[[Batch], Result], batches: Sequence[Batch]) -> Ite
     def results() -> Iterator[Result]:
         while running:
             running.extend(pool.submit(function, batch) for batch in islice(waiting, 1))
-            yield running.popleft().result()
+            result = running.popleft().result()
+            if not running:
+                pool.shutdown()  # the reader may go on for long, and need their memory
+            yield result
 
     try:
         yield results()

@@ -22,7 +22,7 @@ _TABLES = [table for table in schema.ROW_TYPES if table != "problems"]
 
 
 class Batch(NamedTuple):
-    sources: Sequence[Source]
+    sources: list[Source]
     earlier: Shelved | None  # the pack that may have some of them
 
 

@@ -32,6 +32,7 @@ class Renewal:
         self._batches: list[Batch] = []
         self._due: list[bool] = []  # whether each batch needs a new pack
         self._read: dict[str, int] = {}
+        self.documents_read = 0
         self.uses = LayerUses()
         # Sources and packs are both in order of name, so each source has one pack in which it would lie.
         firsts = [one.first for one in shelved[1:]]
@@ -39,17 +40,13 @@ class Renewal:
             some, earlier = list(group), shelved[number] if shelved else None
             is_intact = earlier and earlier.signature and earlier.signature == signatures.joined(map(by_stamps, some))
             # A pack may double before it is divided, so that one more document stays one small job.
-            parts = [some] if is_intact else list(divided(some, leeway=2 if earlier else 1))
+            parts = [some] if is_intact else list(map(list, divided(some, leeway=2 if earlier else 1)))
             self._batches += [Batch(part, earlier) for part in parts]
             self._due += [not is_intact] * len(parts)
 
     @property
     def shelved(self) -> list[Shelved]:
         return [batch.earlier for batch in self._batches if batch.earlier]
-
-    @property
-    def documents_read(self) -> int:
-        return sum(self._read.values())
 
     @property
     def uses_workers(self) -> bool:
@@ -81,3 +78,8 @@ class Renewal:
         self._due = [not agrees(one, self.uses) for one in used]
         if any(self._due):
             raise ReadAgain
+        self.documents_read = sum(self._read.values())
+        # Merging comes next, and needs the memory that the list of sources takes.
+        self._read.clear()
+        for batch in self._batches:
+            batch.sources.clear()

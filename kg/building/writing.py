@@ -51,6 +51,7 @@ def build(
         if file.members or not (blank.settings_file and blank.settings_file.samefile(file.path)):
             found.pass_over(file, "a build has one file of settings. To use this one, give it with --config.")
     renewal = Renewal(cache, shelved, found.sources, settings)
+    found.sources, found.copies = [], []  # so that the renewal can free them
 
     info = {"built": datetime.now(UTC).isoformat(timespec="seconds"), **overwriting.remembered(found, blank.graph)}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from pathlib import Path
 from typing import NamedTuple
 
 from kg.annotations.document import Document, Metadata
@@ -12,7 +11,6 @@ from kg.formats.files import File
 from kg.formats.inception import layers
 from kg.formats.inception.cas import Cas
 from kg.formats.inception.project import CURATED, REEXPORT
-from kg.formats.inputs import find
 from kg.formats.sources import Copy, Source
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted
 from kg.settings import Settings
@@ -147,27 +145,11 @@ def _too_deep(document: Document) -> str | None:
     return next((f"character {offset}" for (offset, _), depth in depths if depth > MAX_NESTING), None)
 
 
-def every(sources: Sequence[Source], settings: Settings, problems: list[Problem]) -> list[Document]:
-    documents = list(read(sources, settings, problems))
-    problems += [one._replace(file=document.file) for document in documents for one in document.problems]
-    return documents
-
-
 def refuse_unread(problems: Sequence[Problem], notes: list[str]) -> None:
     if unread := [problem for problem in problems if problem.kind == UNREADABLE]:
         raise KgError(str(unread[0]))
     if faults := [problem for problem in problems if problem.severity != "note"]:
         notes.append(f"{counted(len(faults), 'problem')} in reading, such as {faults[0]}")
-
-
-def whole(paths: Sequence[Path], settings: Settings, notes: list[str]) -> list[Document]:
-    """All the documents at once, for work whose result would mislead if a file were missing."""
-    found = find(paths, settings)
-    documents = every(found.sources, settings, found.problems)
-    refuse_unread(found.problems, notes)
-    if not documents:
-        raise KgError(f"There are no documents in {', '.join(map(str, paths))}. Check the path.")
-    return documents
 
 
 def _own_text(content: Cas | Document) -> str:

@@ -33,6 +33,7 @@ def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Le
         paired = _in_both_languages(bodies)
         units = [one for one in bodies.records if one.parent_id and clusters.root(one.id) not in paired]
         body_translations.merge(bodies, units)
+    vars(bodies).clear()  # its caches refer back to it, so it would keep its memory until the build ends
 
 
 def unsure_pairs(connection: "DuckDBPyConnection", words: Lexicon = BUILT_IN) -> list[Pair]:

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from functools import cached_property
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.traits import Sighting
 from kg.identity.decisions import Side
 from kg.identity.register import Register
 from kg.names.folding import fold, fold_person
+from kg.store.database import stream
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -52,7 +54,7 @@ def list_records(connection: "DuckDBPyConnection", redirects: dict[str, str]) ->
 
 def sightings(connection: "DuckDBPyConnection") -> list[Sighting]:
     rows = connection.execute("SELECT record_id, kind, name, anchor, traits FROM distinct_records ORDER BY document, 1")
-    return list(map(Sighting._make, rows.fetchall()))
+    return [Sighting(record, intern(kind), name, anchor, traits) for record, kind, name, anchor, traits in stream(rows)]
 
 
 class Index:

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
+from sys import intern
 from typing import NamedTuple
 
 from kg.facts.mentions import digest
@@ -52,7 +53,7 @@ def read(path: Path) -> Iterator[Entry]:
                 if row != HEADERS:
                     id_, record, anchor_and_traits, kind, name = row
                     anchor, _, traits = anchor_and_traits.partition(".")
-                    yield Entry(id_, Sighting(record, kind, spreadsheets.restored(name), anchor, traits))
+                    yield Entry(id_, Sighting(record, intern(kind), spreadsheets.restored(name), anchor, traits))
     except (OSError, csv.Error) as error:
         raise KgError(f"{path}: the id register cannot be read ({error}). {_RESTORE}") from None
 
@@ -162,3 +163,4 @@ class Register:
             new = spreadsheets.as_csv(HEADERS, rows)
             before = self._path.read_bytes().rstrip(b"\r\n") if self._path.exists() else b""
             save(self._path, before + new[new.index(b"\r\n") :] if before else new)
+            self._added = []

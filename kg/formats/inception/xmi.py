@@ -115,12 +115,15 @@ def write(document: Document) -> bytes:
 def serialised(listed: list[structures.Structure]) -> bytes:
     prefixes = {"uima.cas": "cas"}
     lines = []
+    templates: dict[tuple[str, ...], str] = {}  # by layer and features
     for number, (layer, features) in enumerate(listed, 1):
-        package, _, name = layer.rpartition(".")
-        attributes = " ".join(
-            f'{feature.lstrip("@")}="{str(value).translate(_IN_ATTRIBUTES)}"' for feature, value in features.items()
-        )
-        lines.append(f'<{prefixes.setdefault(package, f"type{len(prefixes)}")}:{name} xmi:id="{number}" {attributes}/>')
+        if (shape := (layer, *features)) not in templates:
+            package, _, name = layer.rpartition(".")
+            prefix = prefixes.setdefault(package, f"type{len(prefixes)}")
+            attributes = " ".join(f'{feature.lstrip("@")}="%s"' for feature in features)
+            templates[shape] = f'<{prefix}:{name} xmi:id="%s" {attributes}/>'
+        values = [value.translate(_IN_ATTRIBUTES) if type(value) is str else value for value in features.values()]
+        lines.append(templates[shape] % (number, *values))
     namespaces = " ".join(
         f'xmlns:{prefix}="http:///{package.replace(".", "/")}.ecore"' for package, prefix in prefixes.items()
     )

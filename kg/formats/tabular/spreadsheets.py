@@ -37,8 +37,9 @@ def restored(cell: str) -> str:
 
 def as_csv(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """With the byte order mark by which Excel knows UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(headers)
-    writer.writerows(map(inert_row, rows))
-    return text.getvalue().encode("utf-8-sig")
+    with io.TextIOWrapper(data := io.BytesIO(), "utf-8-sig", newline="") as text:
+        writer = csv.writer(text)
+        writer.writerow(headers)
+        writer.writerows(map(inert_row, rows))
+        text.flush()
+        return data.getvalue()
