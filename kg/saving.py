@@ -66,6 +66,8 @@ def scratch_folder(folder: Path, for_: Path | None = None) -> Iterator[Path]:
         (scratch / "files").mkdir()
         yield scratch / "files"
     except Exception as error:
+        if type(error).__name__ == "OutOfMemoryException":
+            raise MemoryError(str(error)) from None
         if not isinstance(error, OSError) and type(error).__name__ not in _WRITE_ERRORS:
             raise
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0]

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg.building import loading
 from kg.facts.traits import Sighting
 from kg.formats.finds import Inputs
 from kg.formats.tabular.corrections import Correction
@@ -105,24 +106,27 @@ def identify(connection: "DuckDBPyConnection", found: Inputs, beside: Beside, se
     if resolved.keyed != pooled.decisions and files.decisions.suffix == ".csv":
         with suppress(KgError):  # a file that is read-only goes on by name
             decisions.write(files.decisions, resolved.keyed)
-    _store_ids(connection, kept, issued, columns)
+    _store_ids(connection, kept, issued)
     _store_reasons(connection, resolved, issued.entities)
     schema.replace_table(connection, "corrections", Correction, found.corrections)
     counts = len(resolved.applied), sum(one.applied for one in resolved.applied)
     return Identified([*problems, *pooled.problems, *resolved.problems], counts, ledger)
 
 
-def _store_ids(
-    connection: "DuckDBPyConnection", kept: Register, issued: register.Issued, columns: list[tuple[str, str]]
-) -> None:
+def _store_ids(connection: "DuckDBPyConnection", kept: Register, issued: register.Issued) -> None:
     identities = [_Identity(record, entity, kept.key_of(record)) for record, entity in issued.entities.items()]
     schema.replace_table(connection, "identities", _Identity, identities, temporary=True)
     # Rows are updated many times faster in their own order, so the planner must not turn these joins round.
     connection.execute("SET disabled_optimizers = 'join_order,build_side_probe_side'")
-    connection.execute("UPDATE records SET key = new_key FROM identities WHERE record_id = old_id")
-    connection.execute("DELETE FROM identities WHERE old_id = new_id")
-    for table, column in columns:
-        connection.execute(f"UPDATE {table} SET {column} = new_id FROM identities WHERE {column} = old_id")
+    for table in schema.ROW_TYPES:
+        changes = [
+            f"SET {column} = new_id FROM identities WHERE {column} = old_id AND old_id <> new_id"
+            for column in schema.entity_columns(table)
+        ]
+        if table == "records":
+            changes.append("SET key = new_key FROM identities WHERE record_id = old_id")
+        if changes:
+            loading.update(connection, table, changes)
     connection.execute("RESET disabled_optimizers")
     schema.replace_table(connection, "redirects", Redirect, issued.redirects)
 

@@ -1,7 +1,7 @@
 """Putting rows into the new graph on a thread of its own, so that Python can go on with other work."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -13,10 +13,12 @@ from kg.store import schema
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-# All in bytes.
+# The first three are in bytes.
 _FEWEST_INSERTED = 8 * 2**20  # each statement has a fixed cost
 _MOST_WAITING = 256 * 2**20
 _COMMITTED_AT_ONCE = 256 * 2**20  # rows stay in memory, uncompressed, until they are committed
+_UPDATED_AT_ONCE = 1_000_000  # rows. Changes stay in memory until they are written, and cannot spill to disk
+_WRITE_OUT = "COMMIT; CHECKPOINT graph; BEGIN"
 
 
 class Loader:
@@ -45,7 +47,7 @@ class Loader:
             schema.insert(self._connection, table, pyarrow.concat_tables(parts))
         self._uncommitted += size
         if self._uncommitted > _COMMITTED_AT_ONCE:
-            self._connection.execute("COMMIT; CHECKPOINT graph; BEGIN")
+            self._connection.execute(_WRITE_OUT)
             self._uncommitted = 0
 
 
@@ -59,3 +61,19 @@ def loader(connection: "DuckDBPyConnection", *, beside_workers: bool) -> Iterato
         loading.start()
         loading.running.result()
     connection.execute("RESET threads")
+
+
+def update(connection: "DuckDBPyConnection", table: str, changes: Sequence[str]) -> None:
+    """Each change is the part of an UPDATE from SET to a WHERE clause. A large table is changed stretch by stretch."""
+    ((size,),) = connection.execute(f"SELECT count(*) FROM {table}").fetchall()
+    if size <= _UPDATED_AT_ONCE:
+        for change in changes:
+            connection.execute(f"UPDATE {table} {change}")
+        return
+    connection.execute(_WRITE_OUT)  # which also settles the numbers of the rows
+    ((last,),) = connection.execute(f"SELECT max(rowid) FROM {table}").fetchall()
+    for first in range(0, last + 1, _UPDATED_AT_ONCE):
+        stretch = f"{table}.rowid BETWEEN {first} AND {first + _UPDATED_AT_ONCE - 1}"
+        for change in changes:
+            connection.execute(f"UPDATE {table} {change} AND {stretch}")
+        connection.execute(_WRITE_OUT)

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 import kg
+from kg.building import loading
 from kg.formats import batches
 from tests.making import BIOGRAPHY, EXAMPLE, SHARED, column, f1, needs_data, rows, xmi
 
@@ -119,3 +120,10 @@ def test_a_damaged_list_of_sheets_is_named(tmp_path):
     (tmp_path / "g.reviews.json").write_text('{"format_version": 1, "sheets": 3}')
     with pytest.raises(kg.KgError, match=r"g\.reviews\.json is damaged"):
         kg.build(tmp_path / "a.xmi", tmp_path / "g.duckdb")
+
+
+def test_ids_that_are_stored_stretch_by_stretch_give_the_same_graph(example, tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "_UPDATED_AT_ONCE", 200)
+    graph = kg.build(EXAMPLE, tmp_path / "graph.duckdb")
+    assert graph.report.rows["mentions"] > 400
+    assert graph.export(tmp_path / "a.nt").read_bytes() == example.export(tmp_path / "b.nt").read_bytes()
