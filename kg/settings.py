@@ -128,10 +128,12 @@ class Settings:
         for heading, words in self.words.items():
             known = sorted({*shipped_lists(), *(one.partition(".")[0] for one in shipped_lists())})
             if heading not in known:
-                near = " or ".join(get_close_matches(heading, known)) or "one of those in docs/wording.md"
+                near = " or ".join(get_close_matches(heading, known)) or "one of those in docs/reference/wording.md"
                 raise ValueError(f"there is no word list words.{heading}; use {near}")
             if heading.startswith(FIXED):
-                raise ValueError(f"words.{heading} can be extended only in its language's file; see docs/wording.md")
+                raise ValueError(
+                    f"words.{heading} can be extended only in its language's file; see docs/reference/wording.md"
+                )
             if odd := next((word for word in words if word.strip().startswith("@") or word.strip() == "!"), None):
                 raise ValueError(f"words.{heading}: “{odd}” is not a word; give the words themselves")
         try:

@@ -13,7 +13,7 @@ from tests.making import EXAMPLE, ROOT, column
 
 
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    return (ROOT / "docs/reference" / f"{name}.md").read_text(encoding="utf-8")
 
 
 def test_every_command_and_option_is_described():
@@ -35,13 +35,13 @@ def test_every_setting_query_table_and_column_is_described(example):
 
 
 def test_links_lead_somewhere():
-    for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for path in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         targets = re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8"))
         assert [target for target in targets if not (path.parent / target).exists()] == []
     assert [
         path.name
-        for path in (ROOT / "docs").glob("*.md")
-        if f"docs/{path.name}" not in (ROOT / "README.md").read_text("utf-8")
+        for path in (ROOT / "docs").rglob("*.md")
+        if path.relative_to(ROOT).as_posix() not in (ROOT / "README.md").read_text("utf-8")
     ] == []
 
 

@@ -13,7 +13,7 @@ from tests.making import EXAMPLE, ROOT, command
 
 PAGES = {
     path.stem: lines
-    for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
+    for path in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
     if (
         lines := [
             line

@@ -85,7 +85,7 @@ def _is_biography(first: Mention, has_linked_holders: bool, analysis: Analysis) 
 
 
 def classify(analysis: Analysis) -> None:
-    """With no genre stated, a document that opens with a person's name may be a biography: see docs/meaning.md."""
+    """With no genre stated, one that opens with a name may be a biography: see docs/reference/meaning.md."""
     analysis.genre = _stated_genre(analysis)
     if analysis.genre not in (None, "biography"):
         return

@@ -63,7 +63,7 @@ class Context(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """What a name was taken to mean, and why. docs/places.md explains each decision."""
+    """What a name was taken to mean, and why. docs/reference/places.md explains each decision."""
 
     place: Place | None
     decided: Decision

@@ -1,4 +1,4 @@
-"""Merging the names of one body, in the order that lets each rule build on the last. See docs/bodies.md."""
+"""Merging the names of one body, in the order that lets each rule build on the last. See docs/reference/bodies.md."""
 
 from collections import Counter
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The measures that historians report, as docs/networks.md defines them."""
+"""The measures that historians report, as docs/reference/networks.md defines them."""
 
 from typing import Any
 

@@ -18,7 +18,7 @@ Several = str | Iterable[str]
 
 
 class Asked(TypedDict, total=False):
-    """The filters, as docs/networks.md describes them."""
+    """The filters, as docs/reference/networks.md describes them."""
 
     period: PeriodLike | None
     grade: str | None

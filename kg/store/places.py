@@ -31,7 +31,7 @@ WHERE linked.entity_id = places.entity_id AND decided <> 'own'
 
 
 class PlaceRow(NamedTuple):
-    """docs/places.md explains `decided` and `precision`."""
+    """docs/reference/places.md explains `decided` and `precision`."""
 
     entity_id: str
     label: str

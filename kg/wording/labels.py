@@ -8,7 +8,7 @@ from kg.wording.kinship import INVERSES
 from kg.wording.lexicon import Lexicon
 
 LIST = "link_labels"
-# Besides these, a label may mean any standard word for kinship. docs/guidelines.md says what each gives.
+# Besides these, a label may mean any standard word for kinship. docs/reference/guidelines.md says what each gives.
 MEANINGS = (
     "guidelines", "post", "employment", "membership", "study", "field", "funding", "went_abroad", "returned",
     "date", "start", "end", "birth", "death", "age", "native_place", "part_of", "has_part", "within", "contains",

@@ -43,7 +43,7 @@ class Claim(NamedTuple):
 
     @property
     def possible(self):
-        """As docs/meaning.md has it: an open start or end counts for ten years."""
+        """As docs/reference/meaning.md has it: an open start or end counts for ten years."""
         if not self.first:
             return set(range(1880, 1960))
         before, after = self.shape in ("until", "during"), self.shape in ("from", "during")
