@@ -7,14 +7,21 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-import pycrfsuite
-
 from kg.dates import numerals
 from kg.formats.tag_columns import chunks
 from kg.names.folding import HAN
+from kg.problems import KgError
 from kg.tagging import gazetteer
 from kg.tagging.gazetteer import Entries, Gazetteer
 from kg.tagging.sentences import Chunk, Example, column, inside, normal
+
+try:
+    import pycrfsuite
+except ImportError:  # it is left out where it would have to be compiled
+    raise KgError(
+        "The crf method needs python-crfsuite, which has no ready-made package for this computer. Use Python 3.12, "
+        "or install a compiler and run: pip install python-crfsuite"
+    ) from None
 
 ITERATIONS = 120
 _PARAMETERS = {"c1": 0.05, "c2": 0.1, "feature.possible_transitions": True}

@@ -14,7 +14,7 @@ from kg.formats import extracts, files
 from kg.problems import KgError, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import database, overwriting
-from kg.tagging import crf, gazetteer, sentences
+from kg.tagging import gazetteer, sentences
 from kg.tagging.known_names import graphs_among
 from kg.tagging.sentences import Chunk, Example
 
@@ -124,6 +124,8 @@ def train(
         if method == "gazetteer":
             manifest["known"] = gazetteer.learn(examples, listed)
         elif method == "crf":
+            from kg.tagging import crf
+
             manifest |= {
                 "known": crf.train(examples, listed, Path(name), epochs or crf.ITERATIONS, report),
                 "listed": listed,
@@ -156,6 +158,8 @@ def load(path: Path, scratch: Path) -> Tagger:
                 return gazetteer.Gazetteer(manifest["known"])
             names = sorted(archive.namelist())
             if manifest["method"] == "crf":
+                from kg.tagging import crf
+
                 return crf.Crf(
                     [archive.read(name) for name in ("level-0.crf", *names[2:])], manifest["known"], manifest["listed"]
                 )
