@@ -33,6 +33,7 @@ _H_ID = re.compile(r"(?i)(.*?) ?\bH-ID\b")
 _POINTED_TITLE = re.compile(r"(?i)(.+) Record ?Title$")
 _CODE = re.compile(r"(?i)(?: ID| StdCode|\(temporal\))$")
 _IN_CHARACTERS = re.compile(f"{HAN.pattern}+")
+# The fields of a table of posts, with what each is in an authority.
 _SAME_AS = {
     "person": "name",
     "other_name": "name",
@@ -60,14 +61,15 @@ def _heurist_field(header: str, is_first_id: bool) -> str | None:
 
 
 def _columns(cells: Sequence[str], chosen: Mapping[str, str]) -> dict[str, list[int]]:
+    """The columns of each field. A field that the user has `chosen` a header for is looked for nowhere else."""
     columns = dict[str, list[int]]()
-    own = {_SAME_AS.get(field, field): tables.header_key(header) for field, header in chosen.items()}
+    own = [(_SAME_AS.get(field, field), tables.header_key(header)) for field, header in chosen.items()]
     first_id = next((n for n, cell in enumerate(cells) if _H_ID.match(cell)), None)
     for n, cell in enumerate(map(str.strip, cells)):
-        field = next((field for field, header in own.items() if header == tables.header_key(cell)), None)
+        field = next((field for field, header in own if header == tables.header_key(cell)), None)
         if field is None and len(cell) < 80:
             field = _field_of(cell) if first_id is None else _heurist_field(cell, n == first_id)
-            field = None if field in own else field
+            field = None if field in dict(own) else field
         if field:
             columns.setdefault(field, []).append(n)
     return columns
@@ -94,6 +96,7 @@ def _joined(item: Item, more: Item) -> Item:
 
 
 def _score(cells: Sequence[str], chosen: Mapping[str, str]) -> int:
+    """How likely a row is to be the header. It must have a name and an id."""
     columns = _columns(cells, chosen)
     return len(columns) if columns.keys() & {"name", "surname"} and columns.keys() & {"wikidata", "mcbd", "id"} else 0
 
@@ -105,7 +108,20 @@ def _number(values: list[str], limit: float) -> float | None:
     return None
 
 
+def _year(values: list[str]) -> int | None:
+    """
+    >>> _year(["unknown", "1881-09-11"]), _year(["約1881年"]), _year(["c1881"])
+    (1881, 1881, 1881)
+    """
+    return next((int(year[0]) for value in values if (year := re.search(r"(?<!\d)[12]\d{3}", value))), None)
+
+
+def _linked_id(wikidata: str | None, mcbd: int | None) -> str | None:
+    return wikidata or (f"mcbd:{mcbd}" if mcbd else None)
+
+
 def _item(said: dict[str, list[str]], pairs: list[tuple[str, str]], kind: str | None, authority: str) -> Item | None:
+    """`said` has a row's values by field, and `pairs` its surnames with their given names."""
     own = said.get("id", [])
     ids = identifiers.read(
         {field: tables.whole(said[field][0]) for field in ("wikidata", "mcbd") if said.get(field)}
@@ -113,20 +129,24 @@ def _item(said: dict[str, list[str]], pairs: list[tuple[str, str]], kind: str | 
     ).identifiers
     names = [form for name in said.get("name", []) for form in _in_each_script(name)]
     names += [join(*pair) if HAN.search(pair[0]) else ", ".join(pair) for pair in pairs]
-    id_ = ids.wikidata or (f"mcbd:{ids.mcbd}" if ids.mcbd else f"{authority}:{tables.whole(own[0])}" if own else None)
+    id_ = _linked_id(ids.wikidata, ids.mcbd) or (f"{authority}:{tables.whole(own[0])}" if own else None)
     if not id_ or not names:
         return None
-    birth, death = (
-        next((int(year[0]) for value in said.get(field, []) if (year := re.search(r"\b[12]\d{3}", value))), None)
-        for field in ("birth", "death")
-    )
     if said.get("kind"):
         kind = _kind(said["kind"][0]) or kind
     return Item(
-        id_, kind, ids.wikidata, ids.mcbd, {}, list(dict.fromkeys(names)), said.get("courtesy_name", []),
-        said.get("place", []), birth, death, _number(said.get("latitude", []), 90),
-        _number(said.get("longitude", []), 180),
-    )  # fmt: skip
+        id=id_,
+        kind=kind,
+        wikidata=ids.wikidata,
+        mcbd=ids.mcbd,
+        names=list(dict.fromkeys(names)),
+        courtesy_names=said.get("courtesy_name", []),
+        places=said.get("place", []),
+        birth_year=_year(said.get("birth", [])),
+        death_year=_year(said.get("death", [])),
+        latitude=_number(said.get("latitude", []), 90),
+        longitude=_number(said.get("longitude", []), 180),
+    )
 
 
 def _table_items(table: tables.Table, chosen: Mapping[str, str], path: Path, notes: list[str]) -> Iterator[Item]:
@@ -161,19 +181,17 @@ def _graph_items(graph: Path) -> Iterator[Item]:
     with database.opened(graph) as connection:
         known = profiles.load(connection)
     for one in known:
-        if one.wikidata or one.mcbd:
-            id_ = one.wikidata or f"mcbd:{one.mcbd}"
+        if id_ := _linked_id(one.wikidata, one.mcbd):
             yield Item(
-                id_,
-                one.kind,
-                one.wikidata,
-                one.mcbd,
-                {},
-                one.names,
-                one.courtesy_names,
-                one.places,
-                one.birth_year,
-                one.death_year,
+                id=id_,
+                kind=one.kind,
+                wikidata=one.wikidata,
+                mcbd=one.mcbd,
+                names=one.names,
+                courtesy_names=one.courtesy_names,
+                places=one.places,
+                birth_year=one.birth_year,
+                death_year=one.death_year,
             )
 
 

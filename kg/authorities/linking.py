@@ -17,13 +17,13 @@ from kg.saving import replacing
 from kg.settings import Settings
 from kg.store import database, places
 
-CANDIDATES_EACH = 5
+_MOST_PROPOSED = 5  # for one entity
 _COUNTS = """
 SELECT count(DISTINCT entity_id) FILTER (candidate <> 'NIL'), count(*) FILTER (candidate = 'NIL'),
        (SELECT count(*) FROM authority_records WHERE authority = $1)
 FROM proposals WHERE authority = $1
 """
-THRESHOLDS = {"person": 0.1, "other": 0.5}
+_LEAST_SCORES = {"person": 0.1, "other": 0.5}
 # A loose spelling is offered only if the authority spells this share of the graph's romanised names in full.
 # In an authority of other people, a loose fit is chance.
 _SHARE_SPELT = 0.25
@@ -35,7 +35,7 @@ class Linked(NamedTuple):
     items: int
     proposed: int  # entities with a candidate
     nil: int
-    described: int
+    described: int  # linked entities of which the authority says something
     notes: list[str]
 
     def __repr__(self) -> str:
@@ -63,11 +63,12 @@ class _Matcher:
                 self._by_id[id_].append(one)
         self._index(self._any_latin)
         self.found: dict[Profile, dict[str, Comparison]] = defaultdict(dict)
-        self._spelt: set[tuple[Profile, str]] = set()
+        self._spelt: set[tuple[Profile, str]] = set()  # the entities and items whose names agree in full
         self.items: dict[str, Item] = {}
         self.count, self.kinds = 0, set[str | None]()
 
     def _index(self, romanised: bool) -> None:
+        """Romanisations are slow to work out, so they are keys only once either side has a name in Latin letters."""
         blocks, self._romanised = defaultdict(list), romanised
         for one in self._known:
             for key in one.keys(romanised):
@@ -97,19 +98,20 @@ class _Matcher:
             if link_tables.adds_to(item, entity.wikidata, entity.mcbd, entity.link_state):
                 found = _SAME_ID if entity in linked else self._comparer.compare(entity, profile)
                 own = self.found[entity]
-                if found.score >= THRESHOLDS.get(str(entity.kind), THRESHOLDS["other"]):
+                if found.score >= _LEAST_SCORES.get(str(entity.kind), _LEAST_SCORES["other"]):
                     if not found.by_sound or is_spelt_alike(entity, profile):
                         self._spelt.add((entity, item.id))
                     elif entity.in_chinese:
                         continue  # sources spell as people pleased, but an authority keeps to a system
                     own[item.id] = max(own.get(item.id, found), found, key=lambda one: one.score)
-                    if len(own) > 4 * CANDIDATES_EACH:
+                    if len(own) > 4 * _MOST_PROPOSED:
                         del own[min(own, key=lambda id_: own[id_].score)]
                     keep = keep or item.id in own
         if keep:
             self.items.setdefault(item.id, item)
 
     def proposals(self) -> dict[str, list[Candidate]]:
+        """By the key of each entity. One with no candidate gets NIL, if the authority has things of its kind."""
         best: dict[str, float] = {}
         for id_, one in (pair for own in self.found.values() for pair in own.items() if pair[1].by_sound):
             best[id_] = max(one.score, best.get(id_, 0))
@@ -124,7 +126,7 @@ class _Matcher:
             ]
             covered = self.kinds & {None, entity.kind} or ("other" in self.kinds and entity.kind != "person")
             if own:
-                proposals[entity.key] = sorted(own, key=lambda one: (-one.score, one.id))[:CANDIDATES_EACH]
+                proposals[entity.key] = sorted(own, key=lambda one: (-one.score, one.id))[:_MOST_PROPOSED]
             elif covered and entity.link_state == "unlinked":
                 proposals[entity.key] = [Candidate(NIL, 0, "no item of this authority fits")]
         return proposals
@@ -158,7 +160,7 @@ def link(
         except (KgError, KeyboardInterrupt):
             ledger.save(path)  # the next run goes on from here
             raise
-        matcher.kinds.add(None)
+        matcher.kinds.add(None)  # Wikidata covers every kind, whichever its answers had
         proposals = matcher.proposals()
     else:
         name = Path(authority).name
@@ -171,8 +173,9 @@ def link(
         wanted = {one.id for own in proposals.values() for one in own} | {
             id_ for one in known for id_ in (one.wikidata, one.mcbd)
         }
-        confirmed = ledger.items.get(name, {})
-        ledger.items[name] = confirmed | {
+        # The items of earlier runs stay, since a decision may have confirmed one.
+        earlier = ledger.items.get(name, {})
+        ledger.items[name] = earlier | {
             id_: item for id_, item in matcher.items.items() if wanted & {id_, item.wikidata or id_, item.mcbd or id_}
         }
     ledger.proposals[name] = proposals

@@ -10,6 +10,7 @@ from pyoxigraph import Literal
 
 from kg import resources
 from kg.authorities import wikidata_json
+from kg.authorities.wikidata_json import HUMAN, INSTANCE_OF
 from kg.identity.ledger import Item, Ledger
 from kg.identity.profiles import Profile
 from kg.names.folding import HAN, fold
@@ -20,6 +21,7 @@ from kg.sparql import remote
 AUTHORITY = "wikidata"
 IDS_A_REQUEST, NAMES_A_REQUEST = 50, 40
 MAX_CANDIDATES = 30  # for one name
+# The languages in which a name is looked for, if it is in characters and if it is not.
 _CHINESE, _OTHERS = ["zh", "zh-hant", "zh-hans", "zh-tw", "zh-hk", "zh-cn"], ["en", "mul", "fr", "de", "vi", "fa"]
 _SEARCH = """PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
 PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
@@ -28,7 +30,7 @@ PREFIX wdt: <http://www.wikidata.org/prop/direct/>
 SELECT DISTINCT ?name ?item WHERE {{
   VALUES ?name {{ {names} }}
   {{ ?item rdfs:label ?name }} UNION {{ ?item skos:altLabel ?name }}
-  FILTER {negation} EXISTS {{ ?item wdt:P31 wd:Q5 }}
+  FILTER {negation} EXISTS {{ ?item wdt:{instance_of} wd:{human} }}
 }}"""
 
 
@@ -69,7 +71,8 @@ class Client:
             for name in names
             for language in (_CHINESE if HAN.search(name) else _OTHERS)
         )
-        query = _SEARCH.format(names=terms, negation="" if sort == "person" else "NOT")
+        negation = "" if sort == "person" else "NOT"
+        query = _SEARCH.format(names=terms, negation=negation, instance_of=INSTANCE_OF, human=HUMAN)
         found: dict[str, set[str]] = {key: set() for key in keys}
         for name, item in remote.ask(self._settings.sparql_url, query, self._agent)[1]:
             if re.fullmatch(r"Q\d+", id_ := str(item).rpartition("/")[2]):
@@ -106,6 +109,7 @@ class Client:
             # One id that does not exist spoils its whole request.
             for half in (ids[: len(ids) // 2], ids[len(ids) // 2 :]):
                 self._fetch(half)
+        # An id that gave no item is noted as a search that found nothing, so that it is not asked for again.
         self._ledger.searches |= {f"id:{id_}": [] for id_ in ids if id_ not in self._items}
 
     def items(self, known: Sequence[Profile], progress: Callable[[int, int], None]) -> Iterator[Item]:

@@ -105,6 +105,12 @@ def test_any_table_adds_coordinates(graph_of, tmp_path):
     assert rows(graph, "SELECT item, latitude, longitude FROM authority_records") == [("Q14", 30.6, 114.3)]
 
 
+def test_two_chosen_columns_may_both_hold_names(graph_of, tmp_path):
+    (authority := tmp_path / "places.csv").write_text("Then,Now,qid\n漢口,Wuhan,Q14\n", encoding="utf-8")
+    linked = graph_of(*ENTRIES).link(authority, columns={"name": "Then", "other_name": "Now"})
+    assert linked.notes == ["columns: name=Then+Now, wikidata=qid"]
+
+
 def test_a_linked_corpus_is_an_authority(graph_of, tmp_path):
     (other := tmp_path / "linked").mkdir()
     write_corpus(other, [man(link="@Q11"), "[張三|pers.ind @Q21]"])
