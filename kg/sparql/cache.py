@@ -82,7 +82,7 @@ def _write_digests(connection: "DuckDBPyConnection", held: Parts, path: Path) ->
 
 
 def _catch_up(connection: "DuckDBPyConnection", old: Kept, held: Parts, new: Path) -> Store | None:
-    """A copy of the old store, with the triples of each changed subject replaced. None if most have changed."""
+    """A copy of the old store, with the triples of each changed subject replaced. None if too many have changed."""
     _write_digests(connection, held, new / _DIGESTS)
     before, after = literal(old.folder / _DIGESTS), literal(new / _DIGESTS)
     connection.execute(f"""

@@ -57,6 +57,7 @@ class EndpointDirectory:
             iri, bind = f"<{self._base}{text}>", f'BIND ("{text}" AS ?text)'
             links = (f"VALUES ?id {{ {iri} }}", f"{iri} dcterms:isReplacedBy ?id", f"?id kg:wikidata wd:{text}")
             ways += [("id", f"{link} {bind}") for link in links]
+        # The LIMIT is meant to cut nothing. It makes a store answer the subquery first, which is the narrow part.
         patterns = [
             f"{{ SELECT ?id ?text WHERE {{ {way} }} LIMIT 999999 }} ?id rdfs:label ?label "
             f'FILTER EXISTS {{ ?id a {_CLASSES[kind]} }} BIND ("{kind}" AS ?kind) BIND ("{form}" AS ?form)'

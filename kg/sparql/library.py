@@ -14,6 +14,7 @@ from kg import resources
 from kg.names.folding import fold, fold_person
 from kg.problems import KgError
 from kg.questions import lookup
+from kg.sparql.tokens import COMMENT, IRI, STRING
 
 _FIELD = re.compile(r"^# *(title|question): *(.*)", re.M)
 # The types of parameter that are looked up in the graph, and the kinds of thing that each may be.
@@ -27,11 +28,8 @@ _LOOKED_UP = {
 }
 _TYPES = "|".join([*_LOOKED_UP, "year", "item", "name", "text", "integer", "iri"])
 _PARAMETER = re.compile(rf"^# *parameter: *(\w+) +\(({_TYPES})\) *(.*)", re.M)
-# Comments, IRIs and strings, which may hold anything that looks like syntax.
-_OPAQUE = re.compile(
-    r"""\#[^\n\r]*|<[^<>"{}|^`\\\x00-\x20]*>|'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|\\.""",
-    re.S,
-)
+_OPAQUE = re.compile(rf"{COMMENT}|{IRI}|{STRING}|\\.", re.S)  # the last is an escaped character in a name
+# A row of a VALUES block as `_entity_block` writes it: a label and an IRI.
 _ENTITY_ROW = re.compile(r"""\(("(?:\\.|[^\\"])*") (<[^<>\\\s]*>)\)""")
 ENTITY_OF = "_entity_iri"  # ends the name of a column that says whose names another column holds
 

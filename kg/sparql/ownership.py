@@ -1,6 +1,5 @@
 """Whether the triples in a store are an earlier publication of this project."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,7 +10,8 @@ from pyoxigraph import NamedNode, Quad
 
 from kg.export.mapping import CLASSES
 from kg.export.terms import PREFIXES, expand
-from kg.problems import KgError
+from kg.identity import register
+from kg.identity.side_files import SideFiles
 from kg.store import database
 
 if TYPE_CHECKING:
@@ -66,16 +66,11 @@ def _published(triples: Iterable[Quad], base: str) -> _Published | None:
     return found
 
 
-def _issued(connection: "DuckDBPyConnection", graph: Path) -> Iterator[list[str]]:
-    """Rows of an id and what is known of it, names included: from the graph, and for ids now gone from the register."""
-    yield from map(list, database.stream(connection.execute(_NAMES_BY_ID)))
-    register = graph.parent / database.info(connection).get("ids", graph.with_suffix(".ids.csv").name)
-    if register.exists():
-        try:
-            with open(register, encoding="utf-8-sig", errors="replace", newline="") as file:
-                yield from filter(None, csv.reader(file))
-        except (OSError, csv.Error) as error:
-            raise KgError(f"{register} cannot be read ({error}). Restore it from a copy or from git.") from None
+def _issued(connection: "DuckDBPyConnection", graph: Path) -> Iterator[tuple[str, str]]:
+    """Each id with each of its names: from the graph, and for ids that are now gone from the register."""
+    yield from database.stream(connection.execute(_NAMES_BY_ID))
+    for entry in register.read(SideFiles.noted_in(graph, database.info(connection)).ids):
+        yield entry.id, entry.sighting.name
 
 
 def _has_most(connection: "DuckDBPyConnection", table: str, column: str, ids: set[str]) -> bool:
@@ -93,10 +88,10 @@ def is_empty_or_ours(triples: Iterable[Quad], graph: Path) -> bool:
     evidence = published.persons or published.entities
     known, same_name = set[str](), set[str]()
     with database.opened(graph) as connection:
-        for id_, *cells in _issued(connection, graph):
+        for id_, name in _issued(connection, graph):
             if id_ in evidence:
                 known.add(id_)
-                if published.names[id_].intersection(cells):
+                if name in published.names[id_]:
                     same_name.add(id_)
         if known != evidence:
             return False

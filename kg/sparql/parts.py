@@ -17,7 +17,7 @@ _BATCH_CHARACTERS = 32 * 2**20
 
 
 class Part(NamedTuple):
-    rows: str
+    rows: str  # a table, or a subquery in brackets
     subject: Term
     predicate: Term
     object: Term

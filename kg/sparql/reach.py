@@ -5,17 +5,18 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kg.export.terms import expand
+from kg.sparql.tokens import COMMENT, IRI, STRING
 
 TYPE = expand("rdf:type")
 _TOKEN = re.compile(
-    r"""(?P<space>\s+|\#[^\n\r]*)
-    |(?P<iri><[^<>"{}|^`\\\x00-\x20]*>)
-    |(?P<literal>(?:'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*")(?:@[\w-]+)?
+    rf"""(?P<space>\s+|{COMMENT})
+    |(?P<iri>{IRI})
+    |(?P<literal>(?:{STRING})(?:@[\w-]+)?
         |\d*\.?\d+(?:[eE][+-]?\d+)?)
     |(?P<variable>[?$]\w+)
-    |(?P<name>(?:[^\W\d][\w-]{0,60})?:(?:\.*[\w:%-])*)
+    |(?P<name>(?:[^\W\d][\w-]{{0,60}})?:(?:\.*[\w:%-])*)
     |(?P<word>[A-Za-z]\w*)
-    |(?P<sign>\^\^|[][{}().,;|/^*+?!=<>&-])
+    |(?P<sign>\^\^|[][{{}}().,;|/^*+?!=<>&-])
     |(?P<unknown>.+)""",
     re.S | re.X,
 )
@@ -37,13 +38,17 @@ class _Token(NamedTuple):
 
 
 class _Group:
-    """A path of length zero matches every node of the graph, unless another pattern binds one of its ends."""
+    """What one pair of braces has shown so far.
+
+    A path of length zero, as in `?s kg:within* ?o`, matches every node unless another pattern binds one of its ends.
+    """
 
     def __init__(self) -> None:
-        self.bound: set[str] = set()
-        self.empty_paths: list[set[str]] = []
+        self.bound: set[str] = set()  # the variables that other patterns bind
+        self.empty_paths: list[set[str]] = []  # for each such path, the variables at its ends
 
     def loose(self, bound_outside: set[str]) -> list[set[str]]:
+        """The paths with neither end bound."""
         return [ends for ends in self.empty_paths if not ends & (self.bound | bound_outside)]
 
 

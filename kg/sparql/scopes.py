@@ -62,7 +62,7 @@ SCOPES = {
     "successors": Scope(claims="object_id IN $organization"),
     "units": _OF_UNITS,
 }
-_MOST_ROWS = 100_000
+_MOST_ROWS = 100_000  # of one table. A larger scope is answered from a store
 # These tables say more of the claims in the scope, and may name further things.
 _ABOUT_CLAIMS = {"folds": "claim_id", "disputes": "id"}
 # Of these, the rows are kept whose id is named by a parameter or by a row above. Any other table is loaded whole.

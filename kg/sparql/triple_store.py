@@ -23,7 +23,7 @@ from kg.store import database
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-IN_MEMORY_MENTIONS = 5000
+IN_MEMORY_MENTIONS = 5000  # a graph with no more mentions than this counts as small
 # To answer one query from its scope takes about as long as to load its parts for a graph with this many mentions.
 _MENTIONS_PER_SCOPE = 2000
 
@@ -104,13 +104,15 @@ class Build:
 
 
 class TripleStore:
+    """Answers from the cheapest source that has the triples: memory, a store on disk, a scope, or a new load."""
+
     def __init__(self, graph: Path) -> None:
         self._start(graph)
 
     def _start(self, graph: Path) -> None:
         self._build = Build(graph, cache.folder_of(graph))
         self.version = self._build.version
-        self._memory, self._in_memory = Store(), set[str]()
+        self._memory, self._keys_in_memory = Store(), set[str]()
         self._disk: tuple[cache.Kept, Store] | None = None
         self._asked: cache.Kept | None = None  # the store of the latest query
         # A folder that cannot be written to only costs time.
@@ -124,7 +126,7 @@ class TripleStore:
 
     def _store_for(self, query: str, progress: Progress | None) -> Store:
         build, self._asked = self._build, None
-        if (needed := build.needs(query)).keys() <= self._in_memory:
+        if (needed := build.needs(query)).keys() <= self._keys_in_memory:
             return self._memory
         if kept := build.kept(needed):
             return self._opened(kept)
@@ -139,10 +141,10 @@ class TripleStore:
             except KgError as error:
                 warnings.warn(f"{error} The triples are held in memory instead.", stacklevel=1)
                 self._uses_disk = False
-        missing = {key: part for key, part in needed.items() if key not in self._in_memory}
+        missing = {key: part for key, part in needed.items() if key not in self._keys_in_memory}
         with build.loading(progress) as connection:
             cache.load(connection, self._memory, missing, progress)
-        self._in_memory |= missing.keys()
+        self._keys_in_memory |= missing.keys()
         return self._memory
 
     def _begin(self, query: str, progress: Progress | None) -> Rows:
