@@ -156,7 +156,7 @@ class Settings:
                 close = get_close_matches(meant.lower(), meanings, 1) or meanings
                 raise ValueError(f"links.{label}: a label cannot mean “{meant}”; use {' or '.join(close)}")
         for tag, meant in self.tags.items():
-            if not tags.Tags()[meant].known or meant.lower() not in tags.concepts():
+            if meant.lower() not in tags.concepts():
                 close = get_close_matches(meant.lower(), tags.concepts(), 1)
                 raise ValueError(f"tags.{tag}: “{meant}” is not a standard tag" + "".join(f"; try {c}" for c in close))
 

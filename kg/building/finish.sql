@@ -23,7 +23,7 @@ UNION SELECT name FROM records WHERE ends_with(merge_key, ':#' || name);
 CREATE TABLE entities AS
 WITH spellings AS (
     SELECT entity_id, kind, name, count(*) AS documents, max(concept) AS concept,
-           max(wikidata) AS wikidata, max(mcbd) AS mcbd, bool_or(nil) AS nil, min(name_key) AS name_key
+           max(wikidata) AS wikidata, max(mcbd) AS mcbd, bool_or(nil) AS nil
     FROM records
     GROUP BY ALL
 ),

@@ -86,14 +86,15 @@ def _open_register(graph: Path, files: SideFiles, problems: list[Problem]) -> Re
     return kept
 
 
-def read_beside(found: Inputs, graph: Path, settings: Settings) -> Beside:
-    files, problems = SideFiles.of(graph, settings), list[Problem]()
+def read_beside(found: Inputs, graph: Path) -> Beside:
+    files, problems = SideFiles.of(graph, found.settings), list[Problem]()
     kept = _open_register(graph, files, problems)
-    pooled, ledger = pooling.gather(files, found.sheets, settings.encoding), Ledger.load(files.links)
+    pooled, ledger = pooling.gather(files, found.sheets, found.settings.encoding), Ledger.load(files.links)
     return Beside(files, kept, pooled, ledger, problems)
 
 
-def identify(connection: "DuckDBPyConnection", found: Inputs, beside: Beside, settings: Settings) -> Identified:
+def identify(connection: "DuckDBPyConnection", found: Inputs, beside: Beside) -> Identified:
+    settings = found.settings
     files, kept, pooled, ledger, problems = beside
     columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
     places = Places(connection, Gazetteer(settings.gazetteer), kept.history)

@@ -84,7 +84,7 @@ def apply_decisions(graph: Path) -> None:
     last = LastBuild.of(graph)
     found = Inputs(last.settings, problems=last.problems, corrections=last.corrections)
     with saving.replacing(graph) as path:
-        _write(path, last.packs(graph), found, last.info, Report(graph, None), strict=False, beside_workers=False)
+        _write(path, last.packs(graph), found, last.info, Report(graph), strict=False, beside_workers=False)
 
 
 def _write(
@@ -105,9 +105,9 @@ def _write(
                 raise _no_documents(report)
             with workers.garbage_collection_paused():  # all this while the last rows go in
                 schema.warm_up()
-                beside = identifying.read_beside(found, report.graph, found.settings)
+                beside = identifying.read_beside(found, report.graph)
         with workers.garbage_collection_paused():
-            writer.identify(found, beside, found.settings)
+            writer.identify(found, beside)
             writer.finish(info, found.settings)
 
 
@@ -165,8 +165,8 @@ class _Writer:
             self._report.layers.update(pack.layers)
         loader.start()
 
-    def identify(self, found: Inputs, beside: identifying.Beside, settings: Settings) -> None:
-        identified = identifying.identify(self._connection, found, beside, settings)
+    def identify(self, found: Inputs, beside: identifying.Beside) -> None:
+        identified = identifying.identify(self._connection, found, beside)
         self.add_problems(identified.problems)
         self._report.decisions, self._ledger = identified.decisions, identified.ledger
 

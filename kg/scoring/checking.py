@@ -22,7 +22,7 @@ _CONTEXT = 20
 _LONGEST_SPAN = 80
 EXAMPLES = 20  # documents shown for one way of tagging one name
 # These tell how the input was read, and are no fault of an annotator's.
-_NOT_FINDINGS = frozenset({"file passed over", "layer not used", "not annotated", "encoding", "one annotator's copy"})
+_NOT_FINDINGS = frozenset({"file passed over", "layer not used", "not annotated", "one annotator's copy"})
 
 
 class Finding(NamedTuple):
