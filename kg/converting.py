@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
@@ -18,13 +18,13 @@ from kg.formats.inception import campaign, document_names, layers, structures, x
 from kg.formats.inception.cas import Cas
 from kg.formats.sources import stem
 from kg.formats.vocabulary import Vocabulary
-from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted, one_of
+from kg.problems import UNREADABLE, KgError, Problem, Severity, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import overwriting
 
 Change = Callable[[Sequence[Document]], list[Document]]
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_PROBLEMS_SHOWN = 20
 
 
 class Written(NamedTuple):
@@ -58,9 +58,11 @@ class Converted:
         lines += [f"  could not hold: {what} ({number:,})" for what, number in self.lost.most_common()]
         if not self.lost:
             lines.append("  nothing that was read is lost")
-        shown = sorted(self.problems, key=lambda problem: ["error", "warning", "note"].index(problem.severity))[:20]
-        lines += [f"  {problem.severity:<8} {problem}" for problem in shown]
-        return "\n".join(lines + [f"  and {len(self.problems) - 20:,} more"] * (len(self.problems) > 20))
+        gravest_first = sorted(self.problems, key=lambda problem: get_args(Severity).index(problem.severity))
+        lines += [f"  {problem.severity:<8} {problem}" for problem in gravest_first[:_PROBLEMS_SHOWN]]
+        if more := gravest_first[_PROBLEMS_SHOWN:]:
+            lines.append(f"  and {len(more):,} more")
+        return "\n".join(lines)
 
     __repr__ = __str__
 
@@ -79,13 +81,14 @@ def _as_annotated(document: Document, lost: Counter[str]) -> Document:
 def _is_held_whole(document: Document, to: str) -> bool:
     """XMI holds all that a tagger drafts, unless the text has control characters."""
     said = "".join([document.text, *filter(None, astuple(document.metadata))])
-    return to == "xmi" and not _NOT_IN_XML.search(said)
+    return to == "xmi" and xmi.can_hold(said)
 
 
 def _convert_batch(
     settings: Settings, to: str, change: Change | None, read: Iterable[Document], unread: list[Problem]
 ) -> Batch:
-    format_, tags, documents = registry.FORMATS[to], Tags(settings.tags), (change or list)(list(read))
+    format_, tags = registry.FORMATS[to], Tags(settings.tags)
+    documents = change(list(read)) if change else list(read)
     written, problems, lost = [], list(unread), Counter[str]()
     for document in documents:
         problems += [one._replace(file=document.file, document=document.name) for one in document.problems]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-Severity = Literal["error", "warning", "note"]
+Severity = Literal["error", "warning", "note"]  # the gravest first
 
 
 class KgError(Exception):

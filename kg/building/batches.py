@@ -82,13 +82,8 @@ def _runs(sources: Sequence[_Placed], table: str) -> list[Run]:
     return runs
 
 
-def _is_read_as(entry: Entry, uses: LayerUses) -> bool:
-    same_entities = all(uses.entities[key] == feature for key, feature in entry.uses.entities.items())
-    return same_entities and all(uses.roles[sort] == role for sort, role in entry.uses.roles.items())
-
-
 def _kept(pack: Pack, uses: LayerUses) -> dict[str, _Placed]:
-    return {one.entry.name: one for one in _placed(pack.entries(), pack.tables) if _is_read_as(one.entry, uses)}
+    return {one.entry.name: one for one in _placed(pack.entries(), pack.tables) if one.entry.uses.agrees_with(uses)}
 
 
 def _signed(entry: Entry, by_stamps: str | None, by_content: str | None) -> Entry:

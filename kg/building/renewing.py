@@ -16,7 +16,7 @@ from kg.building.batches import Batch, Renewed, name_of, renew
 from kg.building.cache import Cache, Shelved
 from kg.building.packs import Pack
 from kg.building.signatures import by_stamps
-from kg.formats.batches import Progress, ReadAgain, agrees, divided
+from kg.formats.batches import Progress, ReadAgain, divided
 from kg.formats.inception import layers
 from kg.formats.inception.layers import LayerUses
 from kg.formats.sources import Source
@@ -75,7 +75,7 @@ class Renewal:
             yield pack
             progress(done := done + len(batch.sources), self._total)
         self.uses = layers.decide(used, self._settings.layers)
-        self._due = [not agrees(one, self.uses) for one in used]
+        self._due = [not one.agrees_with(self.uses) for one in used]
         if any(self._due):
             raise ReadAgain
         self.documents_read = sum(self._read.values())

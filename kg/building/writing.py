@@ -112,8 +112,8 @@ def _write(
 
 
 def _no_documents(report: Report) -> KgError:
-    cause = "No document could be read" if report.unread else f"No documents were found. Give {inputs.FORMATS}"
-    return KgError("\n".join([f"{cause}. {report.graph} was not written.", *report.problem_lines()]))
+    cause = "No document could be read." if report.unread else inputs.NONE_FOUND
+    return KgError("\n".join([f"{cause} {report.graph} was not written.", *report.problem_lines()]))
 
 
 def _is_graph(file: File) -> bool:

@@ -8,6 +8,7 @@ from kg.dates import calendars, chinese, western
 from kg.dates.periods import Backwards, Context, DateError, Dating, Period
 from kg.dates.reckoning import reckon
 from kg.dates.wording import Phrase, Wording
+from kg.dates.years import FIRST_YEAR
 from kg.names.folding import clean
 from kg.wording import BUILT_IN
 
@@ -152,7 +153,7 @@ def _end(wording: Wording, start: Period, context: Context) -> Period:
                 # 1898-02 runs into the next century, whereas 1924-21 runs backwards.
                 wording.year = year + 100 if year + 70 < start.year else year
             wording.in_figures = False
-        if wording.lunar is None and (wording.year or 0) < 1000:
+        if wording.lunar is None and (wording.year or 0) < FIRST_YEAR:
             if start.era is None or start.lunar != (start.era.calendar == "lunar"):
                 wording.lunar = start.lunar
     after_start = Context(context.on, start, start.era, True, start.year, ((start.year, start.year + 59),))

@@ -6,6 +6,7 @@ from kg.dates import calendars, eras
 from kg.dates.eras import Era
 from kg.dates.periods import Basis, Context, DateError, Period
 from kg.dates.wording import LAST_DAY, Wording
+from kg.dates.years import FIRST_YEAR, LAST_YEAR
 
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 _DAYS = [timedelta(days) for days in range(31)]
@@ -72,8 +73,8 @@ def _year(wording: Wording, context: Context) -> tuple[int, bool, Era | None, Ba
         assert cycle
         year, basis = (_cycle_of_era(cycle, era), basis) if era else _cycle_near(cycle, context)
         return year, wording.lunar is not False, era, basis
-    if era is None and count >= 1000:
-        if count > 2100:
+    if era is None and count >= FIRST_YEAR:
+        if count > LAST_YEAR:
             raise DateError(f"{count} is not a likely year")
         year = count
     else:

@@ -46,10 +46,6 @@ class ReadAgain(Exception):
     """Some batch read a layer otherwise than the whole collection does."""
 
 
-def agrees(part: LayerUses, whole: LayerUses) -> bool:
-    return part.entities.items() <= whole.entities.items() and part.roles.items() <= whole.roles.items()
-
-
 def _run(
     job: Job[Result], settings: Settings, decided: LayerUses, sources: Sequence[Source]
 ) -> tuple[Result, LayerUses]:
@@ -88,5 +84,5 @@ class Collection:
             yield result
             progress(done := done + len(batch), len(self.sources))
         self.uses = whole = layers.decide(used, self.settings.layers)
-        if not all(agrees(one, whole) for one in used):
+        if not all(one.agrees_with(whole) for one in used):
             raise ReadAgain

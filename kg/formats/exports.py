@@ -62,7 +62,7 @@ def table_state(headers: Sequence[str], rows: str | None = None) -> State | None
 def _workbook_state(file: File) -> State | None:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    if "xl/workbook.xml" not in {entry.members[-1] for entry in file.entries()}:
+    if sniffing.IN_EVERY_WORKBOOK not in {entry.members[-1] for entry in file.entries()}:
         return None
     states, names = list[State | None](), {name for name, _ in _tables()}
     try:

@@ -18,7 +18,12 @@ _COMMENT = re.compile(r"# ?(?:\w+:)?([\w.]+) *= *(.*?)\s*$")
 _DOCUMENT_ID = re.compile(r"^# ?(?:\w+:)?document(?:_id)? *= *(.*?)\s*$", re.M)
 _FIELDS = {"date": "date", "language": "language", "document_type": "genre", "title": "title"}
 _FIELDS |= {"publication_title": "source", "newspaper": "source"}
-COLUMNS = "TOKEN NE-COARSE-LIT NE-COARSE-METO NE-FINE-LIT NE-FINE-METO NE-FINE-COMP NE-NESTED NEL-LIT NEL-METO MISC"
+ANNOTATED_COLUMNS = (
+    "NE-COARSE-LIT", "NE-COARSE-METO", "NE-FINE-LIT", "NE-FINE-METO", "NE-FINE-COMP", "NE-NESTED",
+    "NEL-LIT", "NEL-METO",
+)  # fmt: skip
+# The features in which a span keeps its metonymic reading.
+METONYMIC_TAG, METONYMIC_LINK = "metonymic_tag", "metonymic_link"
 
 
 def parts(text: str, file_name: str) -> Iterator[Part]:
@@ -109,8 +114,8 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     for reading in spans("NE-COARSE-METO", "NE-FINE-METO", "NEL-METO"):
         # A metonymic reading (France for its government) is a second sense of one mention, not a second mention.
         span = by_extent.get((reading.start, reading.end), reading)
-        link = _link(reading)
-        span.features |= {"metonymic_tag": str(reading.tag)} | ({"metonymic_link": link} if link else {})
+        link = link_cell(reading)
+        span.features |= {METONYMIC_TAG: str(reading.tag)} | ({METONYMIC_LINK: link} if link else {})
         if span is reading:
             literal.append(span)
     for column, found in (
@@ -128,7 +133,8 @@ def read(text: str, part: Part, tags: Tags) -> Document:
     return document
 
 
-def _link(span: Span) -> str | None:
+def link_cell(span: Span) -> str | None:
+    """What a NEL column holds for a span."""
     return span.identifiers.wikidata or ("NIL" if span.identifiers.nil else None)
 
 
@@ -149,9 +155,9 @@ def write(document: Document) -> bytes:
     sentences, text, about = tokens.sentences(document), document.text, document.metadata
     index = tokens.TokenIndex(sentences)
     outer, nested, components = levels(document, index)
-    metonyms = [span for span in outer if "metonymic_tag" in span.features]
+    metonyms = [span for span in outer if METONYMIC_TAG in span.features]
     fine = [label(span.tag) for span in outer]
-    metonymic = [label(span.features["metonymic_tag"]) for span in metonyms]
+    metonymic = [label(span.features[METONYMIC_TAG]) for span in metonyms]
     lasts = {sentence[-1] for sentence in sentences}
     misc = []
     for (start, end), following in zip(
@@ -167,8 +173,8 @@ def write(document: Document) -> bytes:
         index.tags(metonyms, metonymic),
         index.tags(components, (label(span.tag) for span in components)),
         index.tags(nested, (label(span.tag) for span in nested)),
-        _links(index, outer, [_link(span) for span in outer]),
-        _links(index, metonyms, [span.features.get("metonymic_link") for span in metonyms]),
+        _links(index, outer, [link_cell(span) for span in outer]),
+        _links(index, metonyms, [span.features.get(METONYMIC_LINK) for span in metonyms]),
         misc,
     ]
     said = {
@@ -185,4 +191,4 @@ def write(document: Document) -> bytes:
 
 
 def join(documents: Sequence[bytes]) -> bytes:
-    return b"".join([COLUMNS.replace(" ", "\t").encode(), b"\n", *documents])
+    return b"".join(["\t".join(["TOKEN", *ANNOTATED_COLUMNS, "MISC\n"]).encode(), *documents])

@@ -18,9 +18,10 @@ from kg.formats.tabular.tables import header_key
 from kg.problems import KgError, Unreadable
 from kg.settings import FILE_NAME, Settings
 
-FORMATS = (
+_READABLE = (
     "an INCEpTION export, brat, HIPE, ENAMEX or column files, plain text, or a table of posts, people or documents"
 )
+NONE_FOUND = f"No documents were found. Give {_READABLE}."
 _UNKNOWN = "it is not in a format that can be read."
 _EARLIER_RUN = "an earlier run wrote it."
 # In a folder, a file of unknown content is passed over unless its ending promises annotations.
@@ -219,7 +220,7 @@ class _Search:
     def _take_zip(self, one: Candidate) -> None:
         entries = one.file.entries()
         names = {entry.members[-1] for entry in entries}
-        if "xl/workbook.xml" in names:
+        if sniffing.IN_EVERY_WORKBOOK in names:
             finding.add(one, self.found)
         elif names & {"[Content_Types].xml", "mimetype"}:  # a word processor's file
             self._unknown(one, refuse=one.named)
@@ -232,5 +233,5 @@ class _Search:
 
     def _unknown(self, one: Candidate, *, refuse: bool) -> None:
         if refuse:
-            raise Unreadable(f"{_UNKNOWN} Give {FORMATS}.")
+            raise Unreadable(f"{_UNKNOWN} Give {_READABLE}.")
         self.found.pass_over(one.file, _UNKNOWN)

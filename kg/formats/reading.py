@@ -10,7 +10,7 @@ from kg.formats import files, registry, sniffing
 from kg.formats.files import File
 from kg.formats.inception import layers
 from kg.formats.inception.cas import Cas
-from kg.formats.inception.project import CURATED, REEXPORT
+from kg.formats.inception.project import CURATED, NO_DOCUMENTS, REEXPORT
 from kg.formats.sources import Copy, Source
 from kg.problems import UNREADABLE, KgError, Problem, Unreadable, counted
 from kg.settings import Settings
@@ -24,7 +24,7 @@ def _content(file: File) -> tuple[registry.LayerFormat, bytes]:
     data = file.read()
     name = registry.sniff(data[: sniffing.HEAD_BYTES])
     if name == "zip":
-        inner = [one for one in file.entries() if not one.members[-1].lower().endswith(("typesystem.xml", ".ser"))]
+        inner = [one for one in file.entries() if not one.members[-1].lower().endswith(NO_DOCUMENTS)]
         if len(inner) != 1:
             raise Unreadable(f"it should hold one document, but holds {len(inner)}. {REEXPORT}")
         return _content(inner[0])

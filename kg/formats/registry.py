@@ -79,7 +79,7 @@ class LayerFormat(Format):
     def add(self, one: Candidate, found: Inputs) -> bool:
         user = stem(one.name)
         title = xmi.title_if_named_after(user, one.head)
-        curated = project.CURATED if user == "CURATION_USER" else None
+        curated = project.CURATED if user == project.CURATOR else None
         annotator = None if title is None or stem(title) == user else curated or user
         name, folder = document_names.doc_id(title or one.name, one.file), "/".join(one.file.steps[:-1])
         found.copies.append(Copy(name, one.file, folder, annotator, checked=annotator == project.CURATED))

@@ -1,9 +1,19 @@
 """What the first bytes of a file show."""
 
+import os
 import re
+from pathlib import Path
+
+from kg.formats.files import File
 
 HEAD_BYTES = 4096
+IN_EVERY_WORKBOOK = "xl/workbook.xml"  # which tells an xlsx file from other zips
 _TAGGED = re.compile(rb"[ \t](?:O|(?i:[BIESMLU][-_][a-z])[\w.-]*)\s*$")
+
+
+def head_of(path: Path) -> bytes:
+    """Empty for a folder, and for a file that cannot be opened, which is reported when it is read."""
+    return File(str(path), 0).read(HEAD_BYTES) if path.is_file() and os.access(path, os.R_OK) else b""
 
 
 def plain(head: bytes) -> bytes:
@@ -20,7 +30,7 @@ def is_tagged_columns(head: bytes) -> bool:
 
 
 def is_delimited(head: bytes) -> bool:
-    """Two of the first lines have as many commas, semicolons or tabs as each other."""
+    """Two of the first lines have as many commas, semicolons, tabs or bars as each other."""
     lines = plain(head).splitlines()[:30]
     counts = [[n for line in lines if (n := line.count(separator))] for separator in (b",", b";", b"\t", b"|")]
     return any(len(set(some)) < len(some) for some in counts)

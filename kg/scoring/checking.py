@@ -128,5 +128,5 @@ def check(paths: Sequence[Path], settings: Settings, progress: Progress | None =
         one for one in (*findings, *_disagreements(total.uses, total.examples)) if one.kind not in _NOT_FINDINGS
     ]
     if not documents and not findings:
-        raise KgError(f"No documents were found. Give {inputs.FORMATS}.")
+        raise KgError(inputs.NONE_FOUND)
     return Checked(documents, sorted(findings, key=lambda one: (one.document or "", one.start_char or 0, one.kind)))

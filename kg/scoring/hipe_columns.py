@@ -1,6 +1,5 @@
 """One column of two HIPE files, token by token, as the scorer of HIPE-2022 reads it."""
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from pathlib import Path
@@ -19,11 +18,7 @@ _MOST_DIFFERING = 0.02
 
 
 def is_hipe(path: Path) -> bool:
-    return (
-        path.is_file()
-        and os.access(path, os.R_OK)
-        and registry.sniff(files.File(str(path), 0).read(sniffing.HEAD_BYTES)) == "hipe"
-    )
+    return registry.sniff(sniffing.head_of(path)) == "hipe"
 
 
 def _read(path: Path, encoding: str | None) -> list[tuple[str, Columns]]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg import display
 from kg.annotations.document import Document
 from kg.formats import extracts, inputs, reading
+from kg.formats.hipe import ANNOTATED_COLUMNS
 from kg.formats.sources import Copy, Source
 from kg.problems import KgError, Problem, one_of
 from kg.scoring import claims, counting, hipe_columns, spans
@@ -67,8 +68,8 @@ class Rules:
 
     def __post_init__(self) -> None:
         self.level, self.match = one_of("level", self.level, LEVELS), one_of("match", self.match, ("strict", "fuzzy"))
-        if self.column and (column := self.column.upper()) not in spans.COLUMNS:
-            raise KgError(f"There is no HIPE column “{self.column}”. Use one of: {', '.join(spans.COLUMNS)}.")
+        if self.column and (column := self.column.upper()) not in ANNOTATED_COLUMNS:
+            raise KgError(f"There is no HIPE column “{self.column}”. Use one of: {', '.join(ANNOTATED_COLUMNS)}.")
         self.column = self.column and column
         if (self.column and self.level != "spans") or (
             self.level not in LEVELS[:2] and (self.classes or self.match != "strict")
@@ -169,7 +170,7 @@ def _compare(gold: Sequence[_Scored], predicted: Sequence[_Scored], rules: Rules
 def score(gold: Path, predicted: Path, rules: Rules, settings: Settings) -> Scores:
     notes: list[str] = []
     if rules.level == "spans" and hipe_columns.is_hipe(gold):
-        rules.column = rules.column or spans.COLUMNS[0]
+        rules.column = rules.column or ANNOTATED_COLUMNS[0]
         if hipe_columns.is_hipe(predicted) and (
             pairs := hipe_columns.pairs(gold, predicted, rules.column, settings.encoding)
         ):

@@ -11,16 +11,6 @@ from kg.formats import hipe, tokens
 from kg.scoring.pairing import Marked
 
 Picker = Callable[[Document], list[tuple[Span, str]]]
-COLUMNS = (
-    "NE-COARSE-LIT",
-    "NE-COARSE-METO",
-    "NE-FINE-LIT",
-    "NE-FINE-METO",
-    "NE-FINE-COMP",
-    "NE-NESTED",
-    "NEL-LIT",
-    "NEL-METO",
-)
 CLASSES = {"3": "PER,ORG,LOC", "7": "PER,ORG,LOC,DAT,TIM,MON,PCT"}
 
 
@@ -51,23 +41,19 @@ def _in_column(column: str, document: Document) -> list[tuple[Span, str]]:
     outer, nested, components = hipe.levels(document, tokens.TokenIndex(tokens.sentences(document)))
     spans = {"NE-NESTED": nested, "NE-FINE-COMP": components}.get(column, outer)
     if column == "NEL-LIT":
-        labels = [span.identifiers.wikidata or ("NIL" if span.identifiers.nil else None) for span in spans]
+        labels = [hipe.link_cell(span) for span in spans]
     elif column.endswith("METO"):
-        labels = [span.features.get("metonymic_link" if column == "NEL-METO" else "metonymic_tag") for span in spans]
+        feature = hipe.METONYMIC_LINK if column == "NEL-METO" else hipe.METONYMIC_TAG
+        labels = [span.features.get(feature) for span in spans]
     else:
         labels = [span.tag for span in spans]
-    return [
-        (
-            span,
-            label
-            if column.startswith("NEL")
-            else label.lower().partition(".")[0]
-            if "COARSE" in column
-            else label.lower(),
-        )
-        for span, label in zip(spans, labels, strict=True)
-        if label
-    ]
+    return [(span, _as_in(column, label)) for span, label in zip(spans, labels, strict=True) if label]
+
+
+def _as_in(column: str, label: str) -> str:
+    if column.startswith("NEL"):
+        return label
+    return label.lower().partition(".")[0] if "COARSE" in column else label.lower()
 
 
 def by_column(column: str) -> Picker:

@@ -39,6 +39,10 @@ class LayerUses:
     span_tally: entity_layers.Tally = field(default_factory=Counter)
     link_tally: Counter[link_roles.Sort] = field(default_factory=Counter)
 
+    def agrees_with(self, whole: "LayerUses") -> bool:
+        """Whether each layer and link here was taken for the same thing as in a larger collection."""
+        return self.entities.items() <= whole.entities.items() and self.roles.items() <= whole.roles.items()
+
     def settings_lines(self) -> list[str]:
         """The same reading as lines of kg.toml. What no setting can say is a comment."""
         of_layer: dict[str, set[str]] = defaultdict(set)

@@ -13,7 +13,9 @@ from kg.formats.inception.document_names import doc_id
 from kg.formats.sources import Copy, stem
 from kg.problems import Problem, Unreadable, counted
 
-CURATED = "curated"
+CURATED = "curated"  # stands for the annotator of a curated copy
+CURATOR = "CURATION_USER"  # what INCEpTION calls that copy
+NO_DOCUMENTS = (".ser", "typesystem.xml")  # the endings of the files that may lie beside a copy
 REEXPORT = "In INCEpTION, export again with the secondary format “UIMA CAS XMI”."
 
 _FOLDERS = ("annotation", "curation", "annotation_ser", "curation_ser")
@@ -70,11 +72,7 @@ def split(files: Sequence[File], above: Sequence[str] = ()) -> tuple[list[Projec
             root, (folder, document, user, *_) = "/".join(steps[:-depth]), steps[-depth:]
             placed.append((root, folder, document, stem(user), file))
             # A folder that merely happens to be called "annotation" has batches in it, not documents.
-            if (
-                stem(document) != document
-                or user.startswith(("CURATION_USER", *_NOT_ANNOTATORS))
-                or user.endswith(".ser")
-            ):
+            if stem(document) != document or user.startswith((CURATOR, *_NOT_ANNOTATORS)) or user.endswith(".ser"):
                 projects.setdefault(root, Project(_label(file, depth)))
     if not projects:
         return [], list(files)
@@ -134,9 +132,7 @@ def _user(name: str, file: File, known: set[str]) -> str:
 
 def _readable(entries: list[tuple[str, File]], known: set[str]) -> dict[str, File]:
     return {
-        _user(name, file, known): file
-        for name, file in entries
-        if not file.steps[-1].lower().endswith((".ser", "typesystem.xml"))
+        _user(name, file, known): file for name, file in entries if not file.steps[-1].lower().endswith(NO_DOCUMENTS)
     }
 
 
@@ -163,7 +159,7 @@ def choose(project: Project, preferred: str | None, problems: list[Problem]) -> 
                 copy.problems.append(Problem("note", "unfinished copy", "its curation is not marked as finished."))
         elif annotated:
             copy = _one_of(annotated, copy_states, preferred, stem(document), project.label)
-            if "CURATION_USER" in internal:
+            if CURATOR in internal:
                 message = f"its curated copy is only a .ser file, so that of {copy.annotator} was read. {REEXPORT}"
                 copy.problems.append(Problem("warning", "curated copy unreadable", message))
         elif {user for user in internal if copy_states.get(user) != "IGNORE"} - {*_NOT_ANNOTATORS}:

@@ -23,7 +23,8 @@ _CONTROL = re.compile(r"&#(?:0*(\d\d?)|x0*([01]?[0-9a-fA-F]));")
 _NONCHARACTERS = 0xFDD0
 _RESTORED = {_NONCHARACTERS + code: code for code in range(32)}
 # XML 1.0 has no way to write a control character. A space in its place keeps the offsets.
-_IN_ATTRIBUTES = dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ") | {ord(one): f"&#{ord(one)};" for one in "\t\n\r"}
+_UNWRITABLE = frozenset(map(chr, (*range(32), 0xFFFE, 0xFFFF))) - set("\t\n\r")
+_IN_ATTRIBUTES = dict.fromkeys(map(ord, _UNWRITABLE), " ") | {ord(one): f"&#{ord(one)};" for one in "\t\n\r"}
 _IN_ATTRIBUTES |= {ord(one): html.escape(one) for one in '&<>"'}
 
 
@@ -106,6 +107,10 @@ def title_if_named_after(stem: str, head: bytes) -> str | None:
         return None
     title = re.search(rb'documentTitle="([^"]+)"', head)
     return unquote(html.unescape(title[1].decode(errors="replace"))) if title else None
+
+
+def can_hold(text: str) -> bool:
+    return _UNWRITABLE.isdisjoint(text)
 
 
 def write(document: Document) -> bytes:
