@@ -52,7 +52,7 @@ def _sweep(folder: Path) -> None:
 
 @contextmanager
 def scratch_folder(folder: Path, for_: Path | None = None) -> Iterator[Path]:
-    """A hidden folder inside another, from which files can be moved into place."""
+    """A hidden folder inside another, from which files can be moved into place. Errors name `for_`, if given."""
     from filelock import FileLock
 
     scratch = lock = None

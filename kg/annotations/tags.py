@@ -80,7 +80,10 @@ class Tags(dict[str | None, Meaning]):
         self._foreign = self if foreign else Tags(own, foreign=True)
 
     def beside(self, tags: Iterable[str | None]) -> "Tags":
-        """Beside pers.ind, `name` is a component. In a tag set of plain capitals, NAME is a person."""
+        """The meanings in a document that has these tags. If all are plain capitals, they are another tag set's.
+
+        So `name` beside pers.ind is a component, and NAME beside ORG is a person.
+        """
         return self if any(tag and ("." in tag or not tag.isupper()) for tag in tags) else self._foreign
 
     def __missing__(self, tag: str) -> Meaning:

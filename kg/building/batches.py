@@ -29,7 +29,7 @@ class Batch(NamedTuple):
 class Renewed(NamedTuple):
     data: bytes
     shelved: Shelved
-    read: dict[str, int]  # how many documents each source gave that had to be read
+    read: dict[str, int]  # for each source that had to be read, how many documents it gave
 
 
 class _Placed(NamedTuple):

@@ -21,7 +21,7 @@ _NOT_KEPT = "What the last build read is not beside the graph, or is of another 
 
 
 def _shelf(graph: Path) -> Cache:
-    """The record holds the settings, so unlike a pack it is checked without them."""
+    """A pack's checksum covers the settings. This file's cannot, since the settings are read from it."""
     return Cache.beside(graph, signatures.of_reading(Settings()))
 
 

@@ -13,11 +13,12 @@ from kg.store import schema
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-# The first three are in bytes.
-_FEWEST_INSERTED = 8 * 2**20  # each statement has a fixed cost
-_MOST_WAITING = 256 * 2**20
+# Amounts of rows, in bytes.
+_FEWEST_INSERTED = 8 * 2**20  # at one time, since each statement has a fixed cost
+_MOST_WAITING = 256 * 2**20  # beyond this, Python waits for the thread
 _COMMITTED_AT_ONCE = 256 * 2**20  # rows stay in memory, uncompressed, until they are committed
-_UPDATED_AT_ONCE = 1_000_000  # rows. Changes stay in memory until they are written, and cannot spill to disk
+# A number of rows. Changes stay in memory until they are written, and cannot spill to disk.
+_UPDATED_AT_ONCE = 1_000_000
 _WRITE_OUT = "COMMIT; CHECKPOINT graph; BEGIN"
 
 

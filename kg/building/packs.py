@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     """What one source gave, apart from the rows themselves."""
 
     name: str
-    by_stamps: str | None  # its two signatures
+    by_stamps: str | None  # this and the next are explained in `kg.building.signatures`
     by_content: str | None
     sizes: dict[str, int]  # how many rows of each table are its own
     problems: list[Problem]

@@ -69,9 +69,8 @@ def build(
         outer.enter_context(cache.filling())
         report = renewal.process(partial(write, path), progress)
     cache.replace_index(renewal.shelved, found.recognised)
-    LastBuild(settings, info, found.problems, found.corrections, [one.file for one in renewal.shelved]).save(
-        blank.graph
-    )
+    pack_files = [one.file for one in renewal.shelved]
+    LastBuild(settings, info, found.problems, found.corrections, pack_files).save(blank.graph)
     return report
 
 

@@ -8,7 +8,7 @@ from kg import resources
 from kg.dates import eras
 from kg.dates.numerals import is_in_figures, number
 from kg.dates.periods import DateError, Shape
-from kg.dates.wording import LAST_DAY, Phrase, Wording
+from kg.dates.phrases import LAST_DAY, Phrase, Wording
 from kg.wording import BUILT_IN
 
 _CHARACTERS = {
@@ -17,8 +17,9 @@ _CHARACTERS = {
     **dict.fromkeys(map(ord, " \t\u3000\u00a0\u200b\ufeff"), ""),
 }
 
-# Each word's distance, and whether it counts from the earlier date in the text.
+# The words that count from the earlier date in the text, each with its distance from that date.
 _FROM_TEXT = {"是": 0, "同": 0, "當": 0, "該": 0, "其": 0, "次": 1, "翌": 1, "翼": 1, "越": 1, "逾": 1}
+# By unit: each word's distance, and whether it counts from the earlier date or else from the document's.
 _RELATIVE: dict[str, dict[str, tuple[int, bool | None]]] = {
     unit: {word: (shift, False) for word, shift in words.items()} | {w: (s, True) for w, s in _FROM_TEXT.items()}
     for unit, words in {
@@ -52,6 +53,7 @@ _CYCLE = f"[{eras.STEMS}][{eras.BRANCHES}]"
 _DAYTIME = "[上中下正]午|午[前後間刻時]?|[清早凌侵]?晨|[傍夜]?晚[間上]?|[深半午子]?夜[間半]?|早上?|黎明|黃昏|夕|朝"
 _CLOCK = rf"[{_DIGIT}兩]{{1,3}}(?:[時點]|句)鐘?(?:半|[一三]刻|{_N}分?)?鐘?(?:許|餘|左右|正|整)?"
 _TIME = f"(?:{_DAYTIME}){{0,2}}(?:{_CLOCK}|[{eras.BRANCHES}][時刻])?"
+# From the calendar down to the time of day. Every part may be missing, and `_wording` names the groups in order.
 _DATE = re.compile(
     f"""
     [於在]?({_CALENDAR})?
@@ -69,7 +71,7 @@ _DATE = re.compile(
     (?: (閏)?({_N}|[元正冬臘])月份? | ([{"".join(_RELATIVE["month"])}])個?月份? )?
     (?: (?<=[月份])(?: ([上中下初]旬) | (?:初|底|終|末|杪|中|間|內)$ ) )?
     (?: ([{"".join(_RELATIVE["day"])}])(?:[日天]|(?<=[昨今明])(?![年歲月週]|星期(?!.))|(?=[晚晨夜午早夕])) )?
-    (?: (初)?({_N})(?![時點句])([日號])? | (?<=月)([朔望晦])日? | ({"|".join(_FEASTS)})[節日]? )?
+    (?: (初)?(?P<day>{_N})(?![時點句])([日號])? | (?<=月)([朔望晦])日? | ({"|".join(_FEASTS)})[節日]? )?
     (?: ([{"".join(_RELATIVE["week"])}])?(星期|禮拜|週)(?:([{"".join(_WEEKDAYS)}])日?)? )?
     {_TIME}
     """,
@@ -126,7 +128,7 @@ def _wording(text: str) -> Wording | None:
         if leap or month in _LUNAR_MONTHS:
             wording.lunar = True
     if day:
-        if not (day_unit or early or month or which_month or which_day or week or found.end(16) < len(text)):
+        if not (day_unit or early or month or which_month or which_day or week or found.end("day") < len(text)):
             return None
         wording.day = number(day)
         if early:

@@ -38,4 +38,5 @@ def number(numeral: str) -> int:
 
 
 def is_in_figures(numeral: str) -> bool:
+    """Spelt digit by digit: 二八, and not 二十八."""
     return len(numeral) == 2 and numeral[0] in _DIGITS and numeral[1] in _DIGITS

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from kg.dates import calendars, chinese, western
 from kg.dates.periods import Backwards, Context, DateError, Dating, Period
+from kg.dates.phrases import Phrase, Wording
 from kg.dates.reckoning import reckon
-from kg.dates.wording import Phrase, Wording
 from kg.dates.years import FIRST_YEAR
 from kg.names.folding import clean
 from kg.wording import BUILT_IN
@@ -64,6 +64,7 @@ def stated(text: str) -> Dating | None:
         dating = read(text, _NOTHING_KNOWN)
     except DateError:
         return None
+    # 大同 named older eras too, so only the document's date can show that Manchukuo is meant.
     return None if dating.start.era and dating.start.era.line == "Manchukuo" else dating
 
 
@@ -86,6 +87,7 @@ def _lacks_unit(text: str) -> bool:
 def _read_cell(text: str, context: Context) -> Dating:
     try:
         if wording := western.in_figures(western.standard(text)):
+            # 1908-15 has no such month, so it is left to be read as a range. 190815 cannot be one.
             if wording.month <= 12 or wording.day or len(text) == 6:
                 period = reckon(wording, context)
                 return Dating(period, period)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from kg.dates import calendars, eras
 from kg.dates.eras import Era
 from kg.dates.periods import Basis, Context, DateError, Period
-from kg.dates.wording import LAST_DAY, Wording
+from kg.dates.phrases import LAST_DAY, Wording
 from kg.dates.years import FIRST_YEAR, LAST_YEAR
 
 _WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]

@@ -6,7 +6,7 @@ from typing import cast
 
 from kg.dates import eras
 from kg.dates.periods import DateError, Shape
-from kg.dates.wording import Phrase, Wording
+from kg.dates.phrases import Phrase, Wording
 from kg.wording import BUILT_IN
 
 
@@ -111,8 +111,9 @@ def phrase(text: str) -> Phrase | None:
     about, opening, core, closing = framed.groups()
     if _AND.search(core) and not _BETWEEN.fullmatch(opening or ""):
         return None
-    if len(core) == 21 and core[10] == "/":
+    if len(core) == 21 and core[10] == "/":  # 1921-05-03/1921-06-01
         core = core.replace("/", " to ")
+    # Each dash or "to" may be where the range divides, unless the whole is one date in figures.
     for to in reversed(list(_TO.finditer(core))) if not in_figures(core) or _YEARS.fullmatch(core) else ():
         left, right = core[: to.start()].strip(), core[to.end() :].strip()
         start, end = in_figures(left) or _wording(left), in_figures(right) or _wording(right)

@@ -23,7 +23,7 @@ from kg.settings import Settings
 
 Result = TypeVar("Result")
 Outcome = TypeVar("Outcome")
-# Runs in a worker, on the documents of a batch. The list is complete with what could not be read once they are used up.
+# Runs in a worker, on the documents of a batch. As they are read, the list gains what could not be read.
 Job = Callable[[Iterator[Document], list[Problem]], Result]
 Progress = Callable[[int, int], None]  # called with the number of documents done and the number in all
 BATCH_DOCUMENTS = 250

@@ -74,19 +74,19 @@ def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str
 def read(text: str, part: Part, tags: Tags) -> Document:
     document = Document("", position=part.start)
     columns = columns_of(text, part, document)
-    tokens = columns["TOKEN"]
-    blank = ("_",) * len(tokens)
+    words = columns["TOKEN"]
+    blank = ("_",) * len(words)
     pieces = [
         token + ("\n" if "endofline" in misc else "" if "nospaceafter" in misc else " ")
-        for token, misc in zip(tokens, map(str.lower, columns.get("MISC", blank)), strict=True)
+        for token, misc in zip(words, map(str.lower, columns.get("MISC", blank)), strict=True)
     ]
     starts = list(accumulate(map(len, pieces), initial=0))
-    document.text = "".join(pieces)[: starts[-2] + len(tokens[-1])]
+    document.text = "".join(pieces)[: starts[-2] + len(words[-1])]
     for number, problem in enumerate(document.problems):
         row = problem.start_char or 0
-        document.problems[number] = problem._replace(start_char=starts[row], end_char=starts[row] + len(tokens[row]))
+        document.problems[number] = problem._replace(start_char=starts[row], end_char=starts[row] + len(words[row]))
     document.sentences = [[]]
-    for start, token, misc in zip(starts, tokens, columns.get("MISC", blank), strict=False):
+    for start, token, misc in zip(starts, words, columns.get("MISC", blank), strict=False):
         document.sentences[-1].append((start, start + len(token)))
         if "endofsentence" in misc.lower():
             document.sentences.append([])
@@ -100,7 +100,7 @@ def read(text: str, part: Part, tags: Tags) -> Document:
         found += [chunk for chunk in chunks(fine) if OUTSIDE.issuperset(coarse[chunk[0] : chunk[1]])]
         result = []
         for first, after, tag in found:
-            span = Span(starts[first], starts[after - 1] + len(tokens[after - 1]), {}, tag, tags[tag])
+            span = Span(starts[first], starts[after - 1] + len(words[after - 1]), {}, tag, tags[tag])
             if (link := columns.get(links, blank)[first]) not in ("_", "-", ""):
                 # A system's output ranks its candidates.
                 span.identifiers, rest, faults = identifiers.read({"link": link.partition("|")[0]})

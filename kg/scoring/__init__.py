@@ -1,1 +1,1 @@
-"""Scores of one set of annotations against another."""
+"""Scores of one set of annotations against another, and checks against the guidelines."""

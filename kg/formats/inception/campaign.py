@@ -24,7 +24,7 @@ _DESCRIPTION = (
     "Spans with “machine” ticked were drafted by a program. Correct a document and mark it as finished, and all of it "
     "counts as your work. To build a graph, export the project with the secondary format “UIMA CAS XMI”."
 )
-Settings = dict[str, Any]
+Json = dict[str, Any]
 
 
 def fit(document: Document, lost: Counter[str]) -> Document:
@@ -59,7 +59,7 @@ def write(document: Document) -> bytes:
     return xmi.serialised(structures.listed(cas, sentences, {DOC_ID: document.name}))
 
 
-def _feature(name: str, shown: str = "", *, tag_set: str = "", is_flag: bool = False, visible: bool = True) -> Settings:
+def _feature(name: str, shown: str = "", *, tag_set: str = "", is_flag: bool = False, visible: bool = True) -> Json:
     """`visible` puts the value on the annotation's label in the text. Every feature can be edited."""
     return {
         "name": name,
@@ -77,7 +77,7 @@ def _feature(name: str, shown: str = "", *, tag_set: str = "", is_flag: bool = F
     }
 
 
-def _layer(name: str, type_: str, features: Sequence[Settings], **others: object) -> Settings:
+def _layer(name: str, type_: str, features: Sequence[Json], **others: object) -> Json:
     return {
         "name": name,
         "uiName": short(name),
@@ -95,7 +95,7 @@ def _layer(name: str, type_: str, features: Sequence[Settings], **others: object
     } | others
 
 
-def _layers(words: Vocabulary) -> list[Settings]:
+def _layers(words: Vocabulary) -> list[Json]:
     of_entities = [
         _feature("value", "tag", tag_set=_TAGS),
         _feature(MACHINE, is_flag=True),
@@ -118,12 +118,12 @@ def _layers(words: Vocabulary) -> list[Settings]:
     ]
 
 
-def _tag_set(name: str, members: Iterable[str]) -> Settings:
+def _tag_set(name: str, members: Iterable[str]) -> Json:
     listed = [{"tag_name": tag, "tag_description": ""} for tag in sorted(set(members))]
     return {"name": name, "description": name, "language": "en", "create_tag": True, "tags": listed}
 
 
-def _settings(names: Iterable[str], words: Vocabulary) -> Settings:
+def _settings(names: Iterable[str], words: Vocabulary) -> Json:
     used = set(vocabulary.values(words, ENTITY, "value"))
     labels = [label for layer in structures.RELATION_LAYERS for label in vocabulary.values(words, layer, "label")]
     # Annotators are offered the whole of our tag set, unless the documents follow another.

@@ -225,6 +225,7 @@ class Assembly:
         """A link feature is one whose values are all ids of elements with a role and a target."""
         for name in sorted({name for host in hosts for name in host.features}):
             numbers = [number for host in hosts for number in host.features.get(name, "").split()]
+            # An MCBD id is a number too, and may happen to be that of an element.
             if not numbers or "mcbd" in name.lower() or not all(number in slots for number in numbers):
                 continue
             links = self.cas.links.setdefault(f"{layer}:{name}", [])

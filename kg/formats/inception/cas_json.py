@@ -65,10 +65,10 @@ def _assemble(content: Any) -> cas.Cas:
     if encoding not in _OFFSETS:
         raise Unreadable(f"its offsets count in {encoding}, not in {' or '.join(_OFFSETS)}. Export it again.")
 
-    def tokens() -> list[tuple[str, cas.Features]]:
+    def token_structures() -> list[tuple[str, cas.Features]]:
         return [(str(one["%ID"]), _features(one, {})) for one in listed if one["%TYPE"] == cas.TOKEN]
 
-    return cas.Assembly(by_type, views, tokens, _OFFSETS[encoding]).cas
+    return cas.Assembly(by_type, views, token_structures, _OFFSETS[encoding]).cas
 
 
 def read(data: bytes) -> cas.Cas:

@@ -51,7 +51,8 @@ def _read(
     features: tuple[tuple[str, str], ...], number_feature: str | None, words: Lexicon
 ) -> tuple[str | None, tuple[int, ...]]:
     """A link's label and its spell numbers."""
-    said, numbers = [], ()  # type: tuple[list[str], tuple[int, ...]]
+    said: list[str] = []
+    numbers: tuple[int, ...] = ()
     for name, value in features:
         found = _numbers(value, words) if number_feature in (None, name) and not _PROPERTY.fullmatch(value) else None
         if found is not None:
@@ -99,12 +100,12 @@ def _is_full_name(span: Span, name: str, words: Lexicon) -> bool:
     return len(name) > 1 and not specificity.is_anaphor(name, words) and not specificity.is_generic(name, words)
 
 
-def _is_short_form(span: Span, short: str, full: str, words: Lexicon) -> bool:
+def _is_short_form(span: Span, brief: str, full: str, words: Lexicon) -> bool:
     """北大 is short for 北京大學, and 鶴汀 for 沈鶴汀. But 中國銀行 is not 中國農民銀行, nor 王明 王德明."""
-    stands_alone = _is_full_name(span, short, words) and (
-        span.meaning.kind == "person" or specificity.generic_ending(short, words)
+    stands_alone = _is_full_name(span, brief, words) and (
+        span.meaning.kind == "person" or specificity.generic_ending(brief, words)
     )
-    return fold(full).endswith(fold(short)) if stands_alone else specificity.is_short_for(short, full)
+    return fold(full).endswith(fold(brief)) if stands_alone else specificity.is_short_for(brief, full)
 
 
 def _announces_name(before: str, is_person: bool, words: Lexicon) -> bool:
