@@ -127,7 +127,7 @@ def read(text: str, part: Part, tags: Tags) -> Document:
         if found:
             document.layers[column, "entities"] = len(found)
     document.interpret_tags(tags)
-    machine = f"# {MACHINE} = true" in text[part.start : part.start + 2000]
+    machine = text.find(f"# {MACHINE} = true", part.start, part.end) >= 0
     for span in document.spans:
         span.machine = machine
     return document

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.making import DATA, column, needs_data, problem_kinds, rows, tenures
+from tests.making import DATA, column, needs_data, problem_kinds, read, rows, tenures
 
 HIPE = """TOKEN NE-COARSE-LIT NE-COARSE-METO NE-FINE-LIT NE-FINE-METO NE-FINE-COMP NE-NESTED NEL-LIT NEL-METO MISC
 #·hipe2022:document_id·=·GAZ-1
@@ -52,3 +52,10 @@ def test_published_counts(built, language, documents, mentions, nested, linkable
     assert column(graph, "SELECT count(*) FROM mentions WHERE tag NOT LIKE 'comp%'") == [mentions + nested]
     links = "SELECT count(*), sum(nil::INT) FROM mentions WHERE (nil OR wikidata IS NOT NULL) AND tag NOT LIKE 'time%'"
     assert rows(graph, links) == [(linkable, nil)]
+
+
+def test_a_machine_mark_holds_only_for_its_own_document(folder):
+    (folder / "news.tsv").write_text(HIPE.replace("= GAZ-2\n", "= GAZ-2\n# machine = true\n"), encoding="utf-8")
+    documents, _ = read(folder)
+    marks = {one.name: {span.machine for span in one.spans} for one in documents}
+    assert marks == {"GAZ-1": {False}, "GAZ-2": {True}}
