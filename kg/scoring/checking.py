@@ -83,7 +83,8 @@ def _check_batch(settings: Settings, read: Iterable[Document], unread: list[Prob
         findings += [_finding(problem, analysis) for problem in analysis.problems]
         for mention in analysis.mentions:
             concept = mention.span.meaning.concept
-            if concept and mention.kind in ENTITY_KINDS and not mention.completions and coreference.is_named(mention):
+            is_entity = mention.kind in ENTITY_KINDS and not mention.completions
+            if concept and is_entity and coreference.is_named(mention, analysis.words):
                 # Whether someone is the author depends on the article, not on the name.
                 use = (fold(mention.name), concept.removesuffix(".articleauthor"))
                 uses[use] += 1

@@ -48,6 +48,13 @@ def test_the_rarer_tag_of_a_name_is_shown(folder):
     )
 
 
+def test_a_pronoun_that_the_settings_add_is_no_name(folder):
+    write_corpus(folder, ["在[敝處同人|org.asso]", "在[敝處同人|loc.fac]"])
+    assert "tagged in different ways" in set(kg.check(folder).kind)
+    (folder / "kg.toml").write_text('[words]\npronouns = ["敝處同人"]', encoding="utf-8")
+    assert "tagged in different ways" not in set(kg.check(folder).kind)
+
+
 def test_sound_annotations_have_no_findings(folder):
     write_corpus(folder, [BIOGRAPHY])
     assert kg.check([folder, EXAMPLE]).empty
