@@ -162,7 +162,8 @@ def test_a_table_of_bodies_and_the_fields_of_a_table(tables):
     assert facts(graph, "attributes") == [("Orl Harbour Trust", '{"Type": "Port"}')]
     (said,) = column(graph, "SELECT value FROM facts WHERE property = 'columns' AND document = 'posts'")
     assert json.loads(said) == {"Name": "person", "Employer": "organization"}
-    assert "types.csv: bodies (organization=Organization) (1)\n    variables: Type" in str(graph.report)
+    assert "types.csv: bodies (organization=Organization) (1)" in str(graph.report)
+    assert len([line for line in str(graph.report).splitlines() if "Type" in line]) == 1
 
 
 def test_people_with_their_source_are_people(tables):
@@ -246,9 +247,47 @@ def test_the_1944_tables_have_as_many_people_as_ids(built):
     parents = defaultdict(set)
     for row, body in rows(graph, "SELECT row, organization_id FROM tenures WHERE document = 'JapAll_PosSeq'"):
         parent, own = posts.OrgSup[row - 2], posts.Institution[row - 2]
-        if isinstance(unit := posts.Institution_Lev_2[row - 2], str) and unit != own:
+        if isinstance(unit := posts.Institution_Lev_2[row - 2], str) and not str(own).endswith(unit):
             parent, own = own, unit
         if body and isinstance(parent, str) and parent != own:
             parents[body].add(parent)
     assert [some for some in parents.values() if len(some) > 1] == []
     assert len(graph.query("staff-schools", organization="財政部")) > 0
+
+
+def test_people_with_no_post_in_a_directory_are_no_cause_for_a_warning(tables):
+    graph = tables(
+        a="Name,Birth,Employer,Start / Ida Berg,1860,Orl Bank, / Max Roth,1861,, / Eva Lind,1862,, / Jan Mo,1863,,1890"
+    )
+    assert len(labels(graph)) == 4
+    found = rows(graph, "SELECT location, severity FROM problems ORDER BY 1")
+    assert found == [("row 3", "note"), ("row 4", "note"), ("row 5", "warning")]
+
+
+def test_repeated_rows_are_counted_and_reported(tables):
+    graph = tables(a=",Name,Title,Year / 1,Ida Berg,clerk,1890 / 2,Ida Berg,clerk,1891 / 3,Ida Berg,clerk,1890")
+    assert len(rows(graph, "FROM careers")) == 3
+    assert problem_kinds(graph) == ["duplicates"]
+    assert "1 row (4)" in str(graph.report)
+
+
+def test_a_unit_that_the_name_of_its_body_ends_in_is_not_added_again(tables):
+    graph = tables(
+        a="Name,Institution,Department / 白文淵,明遠鐵路稽核室,稽核室 / 程子和,明遠鐵路稽核室,"
+        " / Ida Berg,Orl Commission,Mission"
+    )
+    assert sorted(column(graph, "SELECT organization FROM careers")) == [
+        "Orl Commission, Mission",
+        *["明遠鐵路稽核室"] * 2,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "chosen", "view"),
+    [("edu_abroad", {}, "studies"), ("staff", {}, "tenures"), ("edu_abroad", {"title": "Position"}, "tenures")],
+)
+def test_one_code_at_schools_in_a_table_of_education_gives_studies(tables, name, chosen, view):
+    content = "Name,Organization,Position / Ida Berg,Orl University,UK / Max Roth,Ulm College,UK"
+    graph = tables({"columns": chosen}, **{name: content})
+    assert len(rows(graph, f"FROM {view}")) == len(rows(graph, "FROM affiliations")) == 2
+    assert problem_kinds(graph) == ([] if chosen else ["titles are codes"])

@@ -17,7 +17,7 @@ from kg.formats.tabular.headers import PROVINCES, SEVERAL, TRANSLATED, Layout
 from kg.formats.tabular.row_fields import Said
 from kg.formats.tabular.tables import Table
 from kg.names.folding import HAN, fold, fold_person
-from kg.problems import Problem, Severity, at_point
+from kg.problems import Problem, Severity, at_point, counted
 from kg.settings import Settings
 from kg.wording import Lexicon, labels
 
@@ -49,6 +49,9 @@ class _Builder:
         self.length = self.line_start = 0
         self.line = ""
         self.titles = Counter[str]()
+        self.seen: set[int] = set()
+        self.repeated: list[int] = []
+        self.first_column = 0 if self.headers[0] else 1  # R numbers the rows in a column with no header
         used = {
             n
             for field, columns in self.columns.items()
@@ -104,7 +107,7 @@ class _Builder:
     def _organization(self, name: str, units: list[str]) -> Span:
         start, separator = self._new_cell(), "" if HAN.search(name) else ", "
         self._write(name)
-        if units := [unit for unit in dict.fromkeys(units) if fold(unit) != fold(name)]:
+        if units := [unit for unit in dict.fromkeys(units) if not row_fields.is_repeated(unit, name)]:
             self._span(start, "org")
         for unit in units:
             self._write(separator)
@@ -130,7 +133,9 @@ class _Builder:
             return "study" if self.sort == "studies" else "tenure"
         elif self.sort != "people":
             message = "it has no title, degree or organisation, so only its person is kept."
-            self._report(number, "warning", "row with no claim", message)
+            # A directory lists people with no post, too. A date suggests that a post is missing.
+            is_listed = said.keys() & headers.LIFE and not said.keys() & {"start", "end", "date"}
+            self._report(number, "note" if is_listed else "warning", "row with no claim", message)
         return None
 
     def _edge(self, said: Said) -> Claim:
@@ -178,7 +183,10 @@ class _Builder:
                     before[n] = ""
             if not self._add_person(number, former, dict(attributes), before, is_former=True):
                 return None
-        self._add_person(number, said, attributes, cells)
+        if self._add_person(number, said, attributes, cells) and self.document.rows[-1].claim:
+            if (whole := hash(tuple(cells[self.first_column :]))) in self.seen:
+                self.repeated.append(number)
+            self.seen.add(whole)
         return None
 
     def _keep_cells(self, first: Span, cells: list[str], held: Mapping[str, str | None]) -> None:
@@ -340,6 +348,12 @@ class _Builder:
             self._report(number, "warning", "malformed id", f"{fault}. The row is kept without it.")
 
 
+def _duplicates(numbers: list[int]) -> Problem:
+    listed = ", ".join(map(str, numbers[:10])) + " and others" * (len(numbers) > 10)
+    message = f"in {counted(len(numbers), 'row')} ({listed}) every cell is as in an earlier row."
+    return Problem("note", "duplicates", f"{message} Each row counts, so delete those that are slips.")
+
+
 def is_body(name: str, words: Lexicon) -> bool:
     """Whether a name that comes with no kind is plainly that of a body."""
     sign = "..{body_endings}$" if HAN.search(name) else r"\b{body_endings}(?:$| of | for )"
@@ -359,22 +373,25 @@ def read(file: File, workbook: bool, sheet: str | None, settings: Settings, tags
     assert layout
     first = list(islice(table.rows, SAMPLE))
     sample = [cells for _, cells in first]
+    mend = mending.studies(table.headers, layout, sample, name, words) if "title" not in chosen else None
+    if mend:
+        layout = headers.layout(table.headers, {**chosen, **{key: [one] for key, one in mend.columns.items()}}, name)
+        assert layout
     given = layout.columns.get("person", ()) if "person" in chosen else ()
     in_pieces = row_fields.are_pieces([[cells[n] for n in given if cells[n]] for cells in sample])
     builder, count = _Builder(table, layout, tags, words, in_pieces), 0
     for number, cells in chain(first, table.rows):
         builder.add(number, cells)
         count += 1
-    document, fate = builder.document, [layout.described(table.headers)]
+    document = builder.document
     document.text = builder.text.getvalue()
-    if builder.variables:
-        fate.append("variables: " + ", ".join(name for _, name in builder.variables))
-    mend = None
+    if builder.repeated:
+        document.problems.append(_duplicates(builder.repeated))
     if layout.sort == "people":
         mend = mending.no_posts(table.headers, layout, sample, words)
     elif builder.titles and "title" not in chosen:
         mend = mending.coded_titles(table.headers, layout, builder.titles, sample, words)
     if mend:
         document.problems.append(Problem("warning", mend.kind, mend.message(name)))
-    document.layers[file.steps[-1] + (f", sheet {sheet}" if sheet else ""), "\n".join(fate)] = count
+    document.layers[file.steps[-1] + (f", sheet {sheet}" if sheet else ""), layout.described(table.headers)] = count
     return document

@@ -21,10 +21,10 @@ SEVERAL = frozenset({"person", "unit", "other_name", "relation"})
 PROVINCES = {"place": "province", "birth_place": "birth_province", "native_place": "native_province"}
 # These may have a column for each language.
 TRANSLATED = frozenset({"organization", "school", "parent", "city", *PROVINCES, *PROVINCES.values()})
-_LIFE = frozenset({"courtesy_name", "art_name", "birth", "death", "birth_place", "native_place"})
-_LIFE |= {"birth_province", "native_province"}
+LIFE = frozenset({"courtesy_name", "art_name", "birth", "death", "birth_place", "native_place"})
+LIFE |= {"birth_province", "native_province"}
 _NAMING = frozenset({"person", "surname", "given_name", "person_id", "document"})
-_OF_PEOPLE = _LIFE | _NAMING | {"other_name", "wikidata", "mcbd"}
+_OF_PEOPLE = LIFE | _NAMING | {"other_name", "wikidata", "mcbd"}
 _DATES = frozenset({"start", "end", "date", "start_month", "end_month", "before", "after"})
 _DATES |= {"start_before", "start_after", "end_before", "end_after"}
 _OF_TIES = frozenset({"relative", "relative_id", "relation"})
@@ -129,7 +129,7 @@ def _of_documents(keys: list[str], columns: Columns) -> Layout | None:
         return None
     if "type" in about and "text" in about:
         return Layout("entities", about)
-    if "text" not in about and columns.keys() & _LIFE and columns.keys() & {"person", "surname"}:
+    if "text" not in about and columns.keys() & LIFE and columns.keys() & {"person", "surname"}:
         return None
     if about.keys() & {"text", "source", "genre"} or (about.keys() & {"date", "title"} and "person" not in columns):
         return Layout("documents", _by_key(keys, _DOCUMENT_COLUMNS))
@@ -158,14 +158,15 @@ def _of_ties(keys: list[str], columns: Columns, has_post: bool) -> Layout | None
     return Layout("relations", _only({"relation": labels} | columns if labels else columns, _FIELDS_OF["relations"]))
 
 
-def _sign(keys: list[str], name: str) -> str | None:
+def sign(keys: list[str], name: str, sorts: Collection[str] = ("people", "bodies", "places")) -> str | None:
+    """Which of these sorts the table's name, or else its headers, point to."""
     words = (*reversed(re.findall(r"[^\W\d_]+", name)), *keys)
-    return next(filter(None, (header_words.signs().get(header_words.key(word)) for word in words)), None)
+    return next((sort for word in words if (sort := header_words.signs().get(header_words.key(word))) in sorts), None)
 
 
 def _of_things(headers: Sequence[str], keys: list[str], columns: Columns, name: str) -> Layout | None:
     """A table in which each row describes a body or a place, which its first columns name."""
-    if columns.keys() & (_LIFE | {"person_id", "surname", "title", "degree"}) or sum(map(bool, keys)) < 2:
+    if columns.keys() & (LIFE | {"person_id", "surname", "title", "degree"}) or sum(map(bool, keys)) < 2:
         return None
     plain_id = [keys.index("id")] if "id" in keys else []
     sorts: tuple[tuple[Sort, str, str], ...] = (("bodies", "organization", "school"), ("places", "place", "city"))
@@ -174,7 +175,7 @@ def _of_things(headers: Sequence[str], keys: list[str], columns: Columns, name: 
         leads = ids == [n for n, key in enumerate(keys) if key][:1]  # R's row names have no header
         if "person" in columns:
             is_bare_name = header_words.stem(headers[columns["person"][0]]) in ("name", "nom")
-            is_about_them = leads or (_sign(keys, name) == sort and not ids)
+            is_about_them = leads or (sign(keys, name) == sort and not ids)
             own = columns["person"] if is_bare_name and is_about_them and not own else None
         elif "document" in columns:
             return None
@@ -199,10 +200,10 @@ def _of_people(keys: list[str], columns: Columns, chosen: Chosen, name: str) -> 
     found = _only(columns, _OF_PEOPLE)
     if is_named:
         said = sum(map(len, found.values())) - ("document" in found)
-        is_sure = said > 1 or "person" in chosen or "start" in columns or _sign(keys, name) == "people"
+        is_sure = said > 1 or "person" in chosen or "start" in columns or sign(keys, name) == "people"
     else:
         describes = "document" in found and any(key and key not in _ENTITY_COLUMNS for key in keys)
-        is_sure = bool("person_id" in found or found.keys() & _LIFE or "document" in chosen or describes)
+        is_sure = bool("person_id" in found or found.keys() & LIFE or "document" in chosen or describes)
         is_sure &= sum(map(bool, keys)) > 1
     return Layout("people", found) if is_sure else None
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kg.formats.tabular import header_words, tables
-from kg.formats.tabular.headers import Layout
+from kg.formats.tabular.headers import Layout, sign
 from kg.wording import Lexicon
 
 Sample = Sequence[Sequence[str]]
@@ -75,6 +75,22 @@ def no_posts(headers: Sequence[str], layout: Layout, sample: Sample, words: Lexi
     columns = {field: headers[found[0]] for field, found in guessed.items() if found}
     fault = "it was taken for a list of people and gives no posts, but it looks like a table of posts."
     return Mend("no posts", f"{fault} They may be in {' and '.join(columns.values())}.", columns)
+
+
+def studies(headers: Sequence[str], layout: Layout, sample: Sample, name: str, words: Lexicon) -> Mend | None:
+    """The one mend that is made unasked: one code for a title, schools for bodies, and a name such as edu.csv."""
+    if "title" not in layout.columns or not sign([], name, ["studies"]):
+        return None
+    column = layout.columns["title"][0]
+    titles = Counter(_values(sample, column))
+    mend = coded_titles(headers, layout, titles, sample, words)
+    if not mend or "school" not in mend.columns or len(titles) > 1:
+        return None
+    fault = (
+        f"the titles in {headers[column]} are codes ({', '.join(titles)}) and the bodies are schools, so the rows were "
+        f"read as studies. --column '{name}:title={headers[column]}' makes them posts. Are they studies?"
+    )
+    return mend._replace(fault=fault)
 
 
 def coded_titles(

@@ -57,6 +57,19 @@ def own_name_first(names: list[str]) -> list[str]:
     )
 
 
+def is_repeated(unit: str, body: str) -> bool:
+    """Whether a unit's column only says again what the name of its body ends in.
+
+    >>> is_repeated("糧秣處", "北京分會糧秣處"), is_repeated("Law School", "Yale Law School")
+    (True, True)
+    >>> is_repeated("Mission", "Opium Commission"), is_repeated("總務司", "財政部")
+    (False, False)
+    """
+    if not fold(body).endswith(fold(unit)):
+        return False
+    return bool(HAN.search(unit)) or fold(body) == fold(unit) or body.casefold().endswith(" " + unit.casefold())
+
+
 def with_month(said: Said, field: str) -> str:
     date = tables.whole(said[field][0])
     month = said.get("end_month" if field == "end" else "start_month" if field in ("start", "date") else "")
