@@ -11,7 +11,7 @@ from kg.facts.mentions import Analysis, Mention, digest
 from kg.facts.periods_of_office import UNDATED, Bounds
 from kg.facts.rows import ClaimRow
 from kg.facts.spells import Spell
-from kg.names.folding import fold
+from kg.names.folding import around_page_marks, fold
 
 _NO_CUE = Cue()
 _CONTEXT = 60  # characters of a sentence kept either side of the evidence
@@ -201,7 +201,8 @@ def passage(centre: Mention, evidence: Iterable[Mention | None], analysis: Analy
                 high = mention.end
     floor = max(low - _CONTEXT, 0)
     low = text.rfind("。", floor, low) + 1 or floor
-    return low, text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))
+    high = text.find("。", high, high + _CONTEXT) + 1 or min(high + _CONTEXT, len(text))
+    return around_page_marks(text, low, high)
 
 
 def written(mention: Mention) -> str:

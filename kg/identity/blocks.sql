@@ -4,7 +4,8 @@ WITH
 -- or else the one person whom other rows name.
 citing AS (
     SELECT value AS cited, record_id, if(name = value OR ends_with(merge_key, ':#' || name), NULL, name_key) AS name_key
-    FROM facts JOIN distinct_records ON record_id = subject_id WHERE property = 'described_in'
+    FROM facts JOIN distinct_records ON record_id = subject_id
+    WHERE property = 'described_in' AND (record_id, value) NOT IN (SELECT record_id, cited FROM cited_subjects)
 ),
 in_document AS (
     SELECT *, false AS is_subject FROM citing
@@ -27,6 +28,8 @@ evidence AS (
         if(count(DISTINCT name_key) OVER named = 1, min(name_key) OVER named, '')
     ), record_id
     FROM in_document WINDOW named AS (PARTITION BY cited)
+    UNION ALL
+    SELECT DISTINCT 3, 'subject', cited, unnest([record_id, subject_id]) FROM cited_subjects
     UNION ALL
     -- Books mix up 字 and 號, so either will do.
     SELECT DISTINCT 3, 'courtesy name', record.name_key || ' ' || names.name_key, record_id

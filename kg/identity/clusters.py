@@ -88,7 +88,8 @@ class Clusters:
                 constraints if by_birth else constraints._replace(born_from=None, born_until=None), []
             ).append(record)
         conflicts = {
-            one: {other: why for other in sides if (why := one.conflict(other, by_name, by_birth))} for one in sides
+            one: {other: why for other in sides if other is not one and (why := one.conflict(other, by_name, by_birth))}
+            for one in sides
         }
         alike: dict[frozenset[Constraints], list[str]] = {}
         for constraints, members in sides.items():

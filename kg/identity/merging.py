@@ -5,6 +5,7 @@ from itertools import combinations, count, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
+from kg.identity import cited_subjects
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.conflicts import placed
 from kg.names.compatibility import compatibility, script
@@ -34,7 +35,9 @@ class Member(NamedTuple):
     row_key: str | None  # of a person in a table
 
 
-def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
+def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> dict[str, str]:
+    """Returns the names that some records keep, whatever other documents call them."""
+    kept_names = cited_subjects.find(connection, problems)
     candidates = map(Member._make, database.stream(connection.execute(resources.text("identity/blocks.sql"))))
     numbers, doubts = count(_FIRST_FREE_NUMBER), list[tuple[str, Problem]]()
     for (rule, _, shared), members in groupby(candidates, key=lambda candidate: candidate[:3]):
@@ -42,7 +45,7 @@ def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, prob
         for one in block:
             clusters.add(one.record_id, Constraints(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year))
         records = [one.record_id for one in block]
-        if rule in ("document", "courtesy name"):
+        if rule in ("document", "subject", "courtesy name"):
             _part_namesakes(block, clusters, numbers)
         if rule == "name":
             evidence, conflict = "the same name", clusters.merge(records, "the same name")
@@ -51,6 +54,9 @@ def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, prob
             conflict = clusters.merge(records, evidence, by_name=False)
         elif rule == "document":
             evidence = f"the same name in the same document, {shared.rpartition(' ')[0]}"
+            conflict = clusters.merge(records, evidence)
+        elif rule == "subject":
+            evidence = f"a row's DocId, which stands for the subject of {shared}"
             conflict = clusters.merge(records, evidence)
         elif rule == "courtesy name":
             evidence = "the same name and the same 字 or 號"
@@ -63,6 +69,7 @@ def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, prob
             message = f"“{block[0].name}” in {listed}: records with {evidence} have {conflict}, so they are kept apart."
             doubts.append((records[0], Problem("warning", "identity conflict", message, document=documents[0])))
     problems += placed(connection, doubts)
+    return kept_names
 
 
 def _part_namesakes(block: list[Member], clusters: Clusters, numbers: Iterator[int]) -> None:

@@ -11,7 +11,7 @@ from kg.facts.claims import role_id
 from kg.facts.traits import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
-from kg.identity import body_merging, dividing, locating, merging, parting, sole_names, successors, table_ids
+from kg.identity import body_merging, dividing, locating, merging, parting, relatives, sole_names, successors, table_ids
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
 from kg.identity.ledger import NIL, Ledger
@@ -179,8 +179,10 @@ class _Resolver:
         self.conflicts = []
         self._keep_parted_rows_apart()
         table_ids.join(self.connection, clusters, self.conflicts)
-        merging.merge_on_evidence(self.connection, clusters, self.conflicts)
+        kept_names = merging.merge_on_evidence(self.connection, clusters, self.conflicts)
+        self.result.labels = kept_names | self.result.labels
         sole_names.join(self.connection, clusters, self.conflicts)
+        relatives.join(self.connection, clusters, self.words)
         self.result.place_labels = self.places.merge(clusters, self.conflicts)
         body_merging.merge_bodies(self.connection, clusters, self.words)
 

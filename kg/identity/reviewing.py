@@ -12,7 +12,7 @@ from kg.formats.tabular import spreadsheets
 from kg.identity import decisions, grouping, pooling, profiles, side_files, suggesting
 from kg.identity.decisions import COLUMNS, HIDDEN, LINK, MARKS, Decision, Side
 from kg.identity.side_files import SideFiles
-from kg.names.folding import clean, fold_person
+from kg.names.folding import around_page_marks, clean, fold_person
 from kg.problems import KgError, counted
 from kg.store import database, overwriting
 
@@ -184,7 +184,7 @@ def _passage(
     """In a table, the row alone."""
     if text is None or start is None or end is None:
         return name
-    low, high = max(start - around[0], 0), end + around[1]
+    low, high = around_page_marks(text, max(start - around[0], 0), end + around[1])
     if is_table:
         low, high = text.rfind("\n", 0, start) + 1, text.find("\n", end) + 1 or len(text)
     cells = f"{text[low:start]}【{name}】{text[end:high]}".split("\t")

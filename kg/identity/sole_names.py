@@ -19,15 +19,22 @@ ends AS (
     FROM distinct_records WHERE kind = 'person' AND NOT contains(merge_key, ':#') AND record_id IN (
         SELECT unnest([subject_id, object_id]) FROM claims WHERE kind = 'relation' AND row NOTNULL)
 ),
+related AS (
+    SELECT unnest([one.name_key, other.name_key]), unnest([other.name_key, one.name_key]) FROM claims
+    JOIN ends AS one ON one.record_id = subject_id JOIN ends AS other ON other.record_id = object_id
+),
 subjects AS (
     SELECT record_id, name_key FROM records JOIN documents USING (document) ANTI JOIN ends USING (record_id)
     WHERE kind = 'person' AND (genre = 'table' OR record_id = subject_id)
+      AND record_id NOT IN (SELECT record_id FROM cited_subjects WHERE misnamed)
 ),
 called AS (
     SELECT name_key AS shared, 0 AS rank, record_id FROM ends
     UNION SELECT name_key, 1, record_id FROM subjects
     UNION SELECT names.name_key, 2, record_id FROM subjects JOIN names ON entity_id = record_id
     WHERE type NOT IN ('courtesy', 'art')
+      -- A wife's row may give her husband's name as a further one. He is not she, even if he has no row.
+      AND (names.name_key, subjects.name_key) NOT IN (FROM related)
 )"""
 _SHEETS = """
 people AS (
@@ -99,7 +106,6 @@ def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Pr
             for one in block:
                 clusters.add(one.record_id, Constraints(*one.constraints))
                 ranked[one.rank].append(one)
-            # A wife's row may give her husband's name as a further one.
             _join(ranked[0], ranked[1] or ranked[2], reason, clusters, doubts)
     problems += placed(connection, doubts)
 

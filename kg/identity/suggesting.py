@@ -114,7 +114,9 @@ def weigh(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> list[We
     decided = connection.execute(
         "SELECT entity_id, other_id FROM decisions WHERE applied AND other_id NOTNULL"
     ).fetchall()
-    settled = set(map(frozenset, decided))
+    # Nobody is his own wife or brother, whatever names they share.
+    related = connection.execute("SELECT subject_id, object_id FROM relations WHERE kinship").fetchall()
+    settled = set(map(frozenset, [*decided, *related]))
     by_name, by_sound = list[Weighed](), list[Suggestion]()
     for one, other, found in _compared(connection, known):
         if any(a and b and a != b for a, b in ((one.wikidata, other.wikidata), (one.mcbd, other.mcbd))):

@@ -8,6 +8,7 @@ from kg.wording import BUILT_IN, fold_text
 from kg.wording.characters import HAN as HAN
 
 PAGE_MARK = r"<p>[^<>]{0,12}</p>"
+_PAGE_MARK, _LONGEST_MARK = re.compile(PAGE_MARK), 19
 _BREAK = re.compile(rf"(¬ ?)?[^\S\r\n]*+(?:(?:[\r\n]|{PAGE_MARK})\s*+)++")
 _SURNAMES_KEPT = dict(BUILT_IN.written("likeness_kept_surnames"))
 # Vietnamese puts the tone mark of oa, oe and uy on either vowel: hòa and hoà.
@@ -34,6 +35,20 @@ def clean(text: str) -> str:
     if "\n" in text or "<" in text or "\r" in text:
         text = _BREAK.sub(_mend, text)
     return text.strip()
+
+
+def around_page_marks(text: str, start: int, end: int) -> tuple[int, int]:
+    """The ends of an excerpt, moved outwards where they would cut a page mark in two.
+
+    >>> around_page_marks("任<p>13</p>經理<p>14</p>", 4, 14)
+    (1, 21)
+    """
+    for mark in _PAGE_MARK.finditer(text, max(start - _LONGEST_MARK, 0), end + _LONGEST_MARK):
+        if mark.start() < start < mark.end():
+            start = mark.start()
+        if mark.start() < end < mark.end():
+            end = mark.end()
+    return start, end
 
 
 class _Keys(dict[int, str]):
