@@ -53,7 +53,13 @@ def _beside(field: Mention, studies: list[Spell], analysis: Analysis) -> list[Sp
         return touching
     before = [one for one in analysis.overlapping(field.start - _REACH, field.start) if not one.parent]
     last = next((one for one in reversed(before) if one.kind in ("organization", "degree", "position", "person")), None)
-    return _at(last, studies) if last else []
+    if last is None:
+        return []
+    if last.completions:  # 入芝加哥及西北大學。習哲學
+        return [study for school in last.completions for study in _at(school, studies)]
+    # A school that he entered twice has one study, at the mention that goes with his degree.
+    again = [one.organization for one in studies if one.organization and one.organization.record is last.record]
+    return _at(last, studies) or (_at(again[0], studies) if again and last.record else [])
 
 
 def _at(mention: Mention, studies: list[Spell]) -> list[Spell]:

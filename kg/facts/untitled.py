@@ -10,10 +10,13 @@ from kg.facts.relations import holders
 from kg.facts.spells import DATE_MARKS, EMPLOYERS, Spell
 
 _KINDS = {"post": "tenure", "employment": "tenure", "membership": "tenure", "study": "study"}
-_BEFORE = "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))(?: {articles})?$"
+_BEFORE = (
+    "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))"
+    r"(?: {articles}|\w{1,6}{place_of_a_body})?$"
+)
 _AFTER = r"^[，, ]?(?:(?P<until>{graduated})|{attended})(?!{at}|{pupil}|[^\W\d]*□)"
 _ANY_CUE = "{studied_at}|{entered}|{served_at}|{graduated}|{attended}|{served_there}|{affairs}(?!\\w)"
-_IN_A_LIST = r"(?:[、，,。 ]|{and}|{articles})+"
+_IN_A_LIST = r"(?:[、，,。 ]|{and}|{articles})*"
 _SERVED = r"^(?:{served_there}|(?P<affairs>{affairs}))(?![^\W\d]|□)"
 _REACH = 24
 
@@ -126,6 +129,7 @@ def _from_wording(
     words, outermost = analysis.words, analysis.outermost
     employers = {spell.organization for spell in titled if spell.kind == "tenure"}
     listed: Spell | None = None
+    last_item: Mention | None = None  # of the list, which goes on past a hospital among schools
     for number, body in enumerate(outermost):
         if body.kind != "organization":
             continue
@@ -140,8 +144,11 @@ def _from_wording(
             mark = "point"
             if not _is_school(body, analysis) or _teaches(body, number, analysis):
                 continue
-        elif listed and outermost[before] is listed.position and words.fullmatch(_IN_A_LIST, lead):
-            if body not in employers and _is_school(body, analysis) == _is_school(listed.position, analysis):
+        elif listed and outermost[before] is last_item and words.fullmatch(_IN_A_LIST, lead):
+            last_item = None if body in employers else body
+            is_school = _is_school(body, analysis)
+            belongs = is_school == _is_school(listed.position, analysis) or (is_school and listed.kind == "study")
+            if belongs and body not in employers:
                 listed = listed._replace(position=body, organization=body, dates=[])
                 if not _teaches(body, number, analysis):
                     yield from _each(listed)
@@ -170,6 +177,7 @@ def _from_wording(
             for date in dates:
                 analysis.date_marks.setdefault((body, date), mark)
             listed = _spell(kind, holder, "subject" if holder is analysis.subject else "enclosing", body, dates)
+            last_item = body
             yield from _each(listed)
 
 

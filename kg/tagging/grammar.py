@@ -170,11 +170,12 @@ def _list_item(draft: Draft, start: int, end: int) -> None:
     is_titled = draft.search("{entry_titles}{entry_closing}?$", start, end)
     if draft.topic == "study" and not is_titled:
         length = naming.body_length(text[start:end], draft.words)
-        if (
-            length >= max(end - start - 1, 2)
-            and naming.body(text[start : start + length], draft.words)[0][2] == "org.edu"
-        ):
-            studies.read(draft, start, end)
+        if length >= max(end - start - 1, 2):
+            is_school = naming.body(text[start : start + length], draft.words)[0][2] == "org.edu"
+            if is_school or draft.search("{entry_school_or_press}$", start, end):
+                studies.read(draft, start, end)
+            elif draft.match("[。、，]{entry_and}", end, end + 3):
+                bodies.named(draft, start, end)  # the list goes on: 某大學。同仁醫院。及某學堂
     else:
         # A directory gives a title a line of its own.
         if not draft.has_career and text[start - 1 : start] == " " and draft.match(posts.TITLES_ALONE, start, end):

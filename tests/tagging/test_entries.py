@@ -53,6 +53,8 @@ LIVES = {
     "registered": "梅雪村　生於漢口。祖籍安徽休寧。",
     "suffixed": "梅雨村　生於漢口。貴州籍。",
     "county": "梅曉村，字旭初，鄞縣人，爲發起人。",
+    "schools": "盛嘉穀　生於安徽無爲縣。初學於滬濱書館。育德學塾。同濟醫院。及明道書院。入伊州之西林學校。"
+    "入東嶺大學。習採礦。民國元年。入北原大學。民國二年。復入東嶺大學。民國三年。得學士學位。入南湖及西山大學。習哲學。",
     "card": "梅遠村\n叔平\nMei Yuan-ts'un\n江蘇省無錫縣\n",
 }
 
@@ -105,7 +107,16 @@ def test_studies_with_their_fields_and_degrees(graph):
         ("東嶺大學", "礦務工程師", 1910),
         (None, "進士", None),
     }
-    assert column(graph, "SELECT DISTINCT field FROM studies WHERE field IS NOT NULL") == ["採礦; 地質"]
+    assert column(graph, "SELECT DISTINCT field FROM studies WHERE field NOTNULL AND document = 'student'") == [
+        "採礦; 地質"
+    ]
+
+
+def test_a_list_of_schools_is_read_to_its_end(graph):
+    plain = ("滬濱書館", "育德學塾", "明道書院", "西林學校", "北原大學")
+    fields = {"東嶺大學": "採礦", "南湖大學": "哲學", "西山大學": "哲學"}
+    assert dict(of(graph, "schools", "organization, field", "studies")) == dict.fromkeys(plain) | fields
+    assert facts(graph, "schools", "birth_place") == ["安徽無爲縣"]
 
 
 def test_funding_and_journeys(graph):

@@ -74,7 +74,10 @@ def other_name(draft: Draft, start: int, end: int) -> int:
 
 def birthplace(draft: Draft, start: int, end: int) -> bool:
     found = draft.match(_BORN, start, end)
-    if not found or DATE.search(found[1]) or draft.is_prose(*found.span(1)):
+    if not found or DATE.search(found[1]):
+        return False
+    # The 爲 of 無爲縣 is no word of prose.
+    if draft.is_prose(*found.span(1)) and _gazetteer().read(found[1]).decided in ("unknown", "unlisted"):
         return False
     draft.mark_nested(found.start(1), naming.origin(found[1], draft.words))
     return True

@@ -10,6 +10,7 @@ _FIELD = (
     "(?:{entry_lead}|{changed_to})*{entry_studying}(?P<field>" + HAN + "{1,16}?)(?:{entry_in_all}?{numeral}+{year})?$"
 )
 _JOURNEY = "{entry_went_to}(?P<country>{entry_abroad})(?={entry_after_country}|$)"
+_IN_A_PLACE = HAN + "{1,6}{place_of_a_body}(?=.+{entry_schools}$)"  # 埃瓦省之康奈爾學校
 _LONGEST_DEGREE, _FIELD_REACH = 10, 40
 
 
@@ -49,7 +50,11 @@ def _schools(draft: Draft, start: int, end: int) -> None:
     if studying and not naming.body_length(draft.text[start : studying.start()], draft.words):
         studying = None
     stop = studying.start() if studying else end
+    if place := draft.match(_IN_A_PLACE, start, stop):
+        start = place.end()
     for school in bodies.named(draft, start, stop):
+        if any(span is school and draft.words.search("{entry_school_or_press}$", name) for name, span in draft.bodies):
+            school.tag = "org.edu"
         draft.school_end = stop
         if draft.relative and school.tag == "org.edu":
             draft.label(draft.relative, school, "studied_at")
