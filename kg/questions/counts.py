@@ -19,6 +19,12 @@ NOUNS = {"persons": "person", "careers": "post", STUDY.view: "study", RELATION.v
 _YEARS = ("first_year", "last_year", "certain_until", "possible_from", "possible_until")
 _GRADE = "claim_grade(claim.first_year, claim.certain_until, claim.possible_from, claim.possible_until, $first, $last)"
 _PEOPLE = "SELECT entity_id AS subject_id FROM entities WHERE kind = 'person'"
+_UNITS = "SELECT DISTINCT label FROM top_bodies() JOIN entities ON entity_id = unit ORDER BY 1"
+_CLAIMED_TWICE = """
+SELECT count(*) FROM (
+    SELECT 1 FROM claims WHERE object_id NOTNULL AND rowid IN (SELECT unit FROM kept)
+    GROUP BY subject_id, object_id, relation HAVING min(document) <> max(document))
+"""
 
 
 class Count(NamedTuple):
@@ -121,6 +127,26 @@ def _namesakes(connection: "DuckDBPyConnection", field: Field, shown: set[object
     )
 
 
+def _units(connection: "DuckDBPyConnection", field: Field, shown: set[object]) -> list[str]:
+    if not field.parts_units:
+        return []
+    units = [label for (label,) in connection.execute(_UNITS).fetchall() if label in shown]
+    remedy = "To count them with their bodies, count by kg:institution."
+    return (
+        [f"Units have rows of their own, under {counted(len(units), 'name')} such as {units[0]}. {remedy}"]
+        if units
+        else []
+    )
+
+
+def _repeated(connection: "DuckDBPyConnection", what: str) -> list[str]:
+    if what not in (STUDY.view, RELATION.view):
+        return []
+    [(pairs,)] = connection.execute(_CLAIMED_TWICE).fetchall()
+    remedy = "The column rows counts each source's claim, so quote persons."
+    return [f"Several sources claim the same tie, in {counted(pairs, 'case')}. {remedy}"] if pairs else []
+
+
 def answer(connection: "DuckDBPyConnection", question: Question) -> Count:
     """It leaves the view `kept`, with the `unit`, the `person` and the values (`by_0`, …) of all that was counted."""
     reasons, noun = _tally(connection, question), NOUNS[question.what]
@@ -144,7 +170,9 @@ def answer(connection: "DuckDBPyConnection", question: Question) -> Count:
     notes += left_out_lines(left_out)
     for number, field in enumerate(question.by):
         notes.append(f"No value for {field.name}: {counted(no_value[number], noun)}")
-        notes += _namesakes(connection, field, {row[number] for row in rows})
+        shown = {row[number] for row in rows}
+        notes += _namesakes(connection, field, shown) + _units(connection, field, shown)
+    notes += _repeated(connection, question.what)
     if sum(row[-1] for row in rows) > units:
         notes.append(f"Some {plural} have several values, and are counted under each.")
     return Count([*(field.name for field in question.by), "persons", "rows"], rows, notes, left_out)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg import resources
 from kg.gazetteer import Context, Gazetteer
 from kg.problems import KgError
 from kg.questions.lookup import GraphDirectory, candidates
@@ -38,10 +39,16 @@ class Field(NamedTuple):
     lookups: Sequence[Lookup]  # the first that has a value for a claim decides
     kind: str | None = None  # of the entities whose names are its values
     ids: Lookup | None = None  # of the places whose names are its values
+    spellings: str | None = None  # selects the `id` of each entity that a table has, and its `cell` there
 
     @property
     def owners(self) -> set[str]:
         return {one.owner for one in self.lookups}
+
+    @property
+    def parts_units(self) -> bool:
+        """Whether it gives a department a value apart from its university's."""
+        return self.kind == "organization" and (self.spellings is not None or _BUILT_IN["organization"] in self.lookups)
 
     def joined(self, alias: str) -> tuple[str, str]:
         """Its value, and the joins that this needs. They repeat a claim that has several values."""
@@ -100,8 +107,8 @@ def _of_place(column: str) -> Lookup:
 
 
 def _of_home(property_: str, column: str) -> Lookup:
-    rows = f"facts LEFT JOIN graph.places ON entity_id = object_id WHERE property = '{property_}'"
-    return _selected("person", "subject_id", column, rows)
+    homes = resources.text("questions/homes.sql").format(property=property_)
+    return _selected("person", "subject_id", column, f"({homes}) LEFT JOIN graph.places ON entity_id = object_id")
 
 
 def _of_role(kind: str) -> Lookup:
@@ -118,6 +125,10 @@ def _of_claim(value: str) -> Lookup:
 
 _FAR_END = f"if(claim.kind = '{RELATION.name}', claim.object_id, NULL)"
 _PARENTS = "facts JOIN entities ON entity_id = object_id WHERE property = 'part_of'"
+_INSTITUTIONS = """(
+    SELECT own.entity_id, whole.label FROM entities AS own LEFT JOIN top_bodies() ON unit = own.entity_id
+    JOIN entities AS whole ON whole.entity_id = coalesce(top, own.entity_id) WHERE own.kind IN ('organization', 'work')
+)"""
 _BUILT_IN = {
     "person": _of_entity("person", "label"),
     "person_id": _of_entity("person", "entity_id"),
@@ -127,16 +138,19 @@ _BUILT_IN = {
     "birth_year": _of_entity("person", "birth_year"),
     "birth_decade": _of_entity("person", "birth_year // 10 * 10"),
     "death_year": _of_entity("person", "death_year"),
-    "birth_place": _of_home("birth_place", "coalesce(label, facts.value)"),
+    "birth_place": _of_home("birth_place", "coalesce(label, value)"),
     "birth_place_id": _of_home("birth_place", "object_id"),
     "birth_province": _of_home("birth_place", "province"),
-    "native_place": _of_home("native_place", "coalesce(label, facts.value)"),
+    "birth_country": _of_home("birth_place", "country"),
+    "native_place": _of_home("native_place", "coalesce(label, value)"),
     "native_place_id": _of_home("native_place", "object_id"),
     "native_province": _of_home("native_place", "province"),
+    "native_country": _of_home("native_place", "country"),
     "wikidata": _of_entity("person", "wikidata"),
     "mcbd": _of_entity("person", "mcbd"),
     "organization": _of_entity("organization", "label"),
     "organization_id": _of_entity("organization", "entity_id"),
+    "institution": _selected("organization", "entity_id", "label", _INSTITUTIONS),
     "parent": _selected("organization", "subject_id", "label", _PARENTS),
     "sector": _of_entity("organization", "sector"),
     "sector_basis": _of_entity("organization", "sector_basis"),
@@ -158,13 +172,13 @@ _BUILT_IN = {
     "source": _selected("document", "document", "coalesce(source, document)", "documents", "claim.document"),
     "document": _selected("document", "document", "document", "documents", "claim.document"),
 }
-_AREAS = [_BUILT_IN[name] for name in ("province", "birth_province", "native_province", "country")]
+_AREAS = [lookup for name, lookup in _BUILT_IN.items() if name.endswith(("province", "country"))]
 _WITHIN = """
 WITH RECURSIVE below AS (
     SELECT unnest(?) AS id UNION SELECT subject_id FROM facts JOIN below ON object_id = id WHERE property = 'within'
 ) FROM below ORDER BY 1
 """
-_KINDS_NAMED = {"person": "person", "organization": "organization", "parent": "organization"}
+_KINDS_NAMED = {"person": "person"} | dict.fromkeys(("organization", "institution", "parent"), "organization")
 _KINDS_NAMED |= dict.fromkeys(("place", "birth_place", "native_place"), "place")
 # Other names of built-in fields, most of them those under which a table's columns are read.
 _SYNONYMS = {
@@ -205,6 +219,16 @@ def _built_in(name: str, shown: str) -> Field | None:
         return None
     kind = _KINDS_NAMED.get(name)
     return Field(shown, [_BUILT_IN[name]], kind, _BUILT_IN[f"{name}_id"] if kind == "place" else None)
+
+
+def _as_spelt(built_in: Field, cells: Field, is_own_row: str) -> Field:
+    """A body or a place goes by its commonest cell, so that other sources' claims are counted in the same row."""
+    [lookup], (cell, joins) = built_in.lookups, cells.joined("cell")
+    rows = f"SELECT {lookup.key} AS id, {cell} AS cell, count(*) AS uses FROM claims AS claim {joins}"
+    used = f"{rows} WHERE {is_own_row} GROUP BY ALL"
+    spellings = f"SELECT id, arg_min(cell, (-uses, cell)) AS cell FROM ({used}) WHERE cell NOTNULL GROUP BY id"
+    values = f"SELECT id, coalesce(cell, value) AS value FROM ({lookup.values}) LEFT JOIN ({spellings}) USING (id)"
+    return built_in._replace(lookups=[lookup._replace(values=values)], spellings=spellings)
 
 
 def _near(asked: str, known: Iterable[str]) -> list[str]:
@@ -252,6 +276,8 @@ class Fields:
         stands_for = None if is_part or first.field in _KEPT_WHOLE else taken
         documents = ", ".join(literal(one.document) for one in columns)
         is_own_row = f"claim.claim_id NOTNULL AND claim.document IN ({documents})"
+        if stands_for and first.field in ("organization", "place"):
+            stands_for = _as_spelt(stands_for, Field(name, lookups), is_own_row)
         lookups = [
             one if one.owner == _ROW else one._replace(key=f"if({is_own_row}, NULL, {one.key})::VARCHAR")
             for one in [*lookups, *(stands_for.lookups if stands_for else ())]
@@ -311,7 +337,9 @@ class Fields:
         known = [value for (value,) in self._connection.execute(f"{every} ORDER BY 1").fetchall()]
         found = [value for value in known if _key(value) == _key(asked)]
         if not found and field.kind:
-            found = [one.label for one in candidates(GraphDirectory(self._connection), asked, [field.kind])]
+            cells = dict(self._connection.execute(field.spellings).fetchall()) if field.spellings else {}
+            named = candidates(GraphDirectory(self._connection), asked, [field.kind])
+            found = [cells.get(one.id, one.label) for one in named]
         if not found and any(one in _AREAS for one in field.lookups):
             place = Gazetteer().read(asked, Context(kinds=("province", "country"))).place
             found = [value for value in known if place and value == place.label]

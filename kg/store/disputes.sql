@@ -1,12 +1,16 @@
+-- Whether a Chinese name has all the characters of a shorter one, in their order.
+CREATE OR REPLACE TEMP MACRO spells_out(whole, short) AS
+regexp_full_match(short, '\p{Han}{2,}') AND whole LIKE '%' || array_to_string(string_split(short, ''), '%') || '%';
+
 -- Where sources cannot both be right. Each row is a pair of statements, and every question on disputes reads this table.
 CREATE OR REPLACE TABLE disputes AS
 WITH lives AS (
     -- An age is compared by the birth that it implies, give or take a year, since books count it in two ways.
     SELECT facts.subject_id, property, if(property = 'age', 'birth_date', property) AS matter, fact_id AS id, document,
-           value AS wording, object_id,
+           value AS wording, object_id, province, decided IN ('unknown', 'unlisted') AS is_unlisted,
            if(property = 'age', documents.first_day - to_years(try_cast(value AS INTEGER) + 1), facts.first_day) AS first_day,
            if(property = 'age', documents.last_day - to_years(try_cast(value AS INTEGER) - 1), facts.last_day) AS last_day
-    FROM facts JOIN documents USING (document)
+    FROM facts JOIN documents USING (document) LEFT JOIN places ON entity_id = object_id
     WHERE property IN ('birth_date', 'birth_place', 'native_place', 'death_date', 'death_place', 'age')
 ),
 nested AS MATERIALIZED (FROM nested_places()),
@@ -15,7 +19,10 @@ life_pairs AS (
            -- Two wordings of one date do not disagree, and nor do a town and its province.
            coalesce(a.last_day < b.first_day OR b.last_day < a.first_day, false)
            OR coalesce(a.object_id <> b.object_id AND NOT EXISTS (
-               FROM nested WHERE (part, whole) IN ((a.object_id, b.object_id), (b.object_id, a.object_id))), false) AS differ
+               FROM nested WHERE (part, whole) IN ((a.object_id, b.object_id), (b.object_id, a.object_id))), false)
+           -- A name that the gazetteer lacks may say the other more fully: 新會龍田里 and 龍田里.
+           AND NOT coalesce((a.is_unlisted OR b.is_unlisted) AND NOT coalesce(a.province <> b.province, false)
+                            AND (spells_out(a.wording, b.wording) OR spells_out(b.wording, a.wording)), false) AS differ
     FROM lives AS a JOIN lives AS b USING (subject_id, matter) WHERE (a.document, a.property) < (b.document, b.property)
 ),
 dated AS (

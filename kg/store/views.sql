@@ -30,3 +30,16 @@ SELECT person_id, label AS person, title, organization_id, organization, place, 
        ids AS tenure_ids, disputed, post_id
 FROM career_entries() JOIN entities ON entity_id = person_id WHERE type = 'tenure'
 ORDER BY person, person_id, first_year, last_year, ids;
+
+-- Each unit with its topmost body. A unit rolls up for as long as it has just one parent.
+CREATE OR REPLACE MACRO top_bodies() AS TABLE
+WITH RECURSIVE parents AS (
+    SELECT subject_id AS unit, min(object_id) AS parent FROM facts
+    WHERE property = 'part_of' AND object_id <> subject_id GROUP BY 1 HAVING count(DISTINCT object_id) = 1
+), paths AS (
+    SELECT unit, parent, [unit, parent] AS path FROM parents
+    UNION ALL
+    SELECT paths.unit, parents.parent, list_append(path, parents.parent)
+    FROM paths JOIN parents ON parents.unit = paths.parent WHERE parents.parent NOT IN path
+)
+SELECT unit, arg_max(parent, len(path)) AS top FROM paths GROUP BY unit;

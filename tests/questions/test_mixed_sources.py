@@ -1,0 +1,64 @@
+"""Counts over entries and tables that say the same things in other words."""
+
+import pytest
+
+import kg
+from kg.identity import reviewing
+from tests.making import column, rows, write_corpus
+
+ENTRIES = [
+    "[沈鶴汀|pers.ind]　生於[廣東新會蓮塘里|loc.adm.town]。畢業於[哈佛大學|org.edu]。",
+    "[祝頌堯|pers.ind]　生於[浙江|loc.adm.reg]。畢業於[哈佛大學|org.edu]。",
+    "[林伯安|pers.ind]　生於[舊美國金山|loc.adm.town]。畢業於[哈佛大學[法科|comp.lev]|org.edu]。",
+    "[溫伯謙|pers.ind]　生於[美國舊金山|loc.adm.town]。畢業於[明遠書院|org.edu]。",
+]
+TABLES = {
+    "people": "DocId,Name,Birth_Province,Birthplace\n"
+    "d1,沈鶴汀,廣東,蓮塘里\nd2,祝頌堯,浙江,定海\nd3,林伯安,美國,舊金山\nd4,溫伯謙,江蘇,金山",
+    "schools": "DocId,Name,School\nd1,沈鶴汀,Harvard University",
+}
+
+
+@pytest.fixture(scope="module")
+def graph(tmp_path_factory):
+    write_corpus(folder := tmp_path_factory.mktemp("mixed"), ENTRIES, "1917", "biography")
+    for name, content in TABLES.items():
+        (folder / f"{name}.csv").write_text(content, encoding="utf-8")
+    return kg.build(folder, tmp_path_factory.mktemp("graph") / "graph.duckdb")
+
+
+def persons(graph, *arguments, **options):
+    return {row[0]: row[-2] for row in graph.count_rows(*arguments, **options).rows}
+
+
+def test_a_header_counts_other_sources_under_its_own_spelling(graph):
+    assert persons(graph, "studies", "School") == {"Harvard University": 2, "哈佛大學法科": 1, "明遠書院": 1}
+    for name in ("哈佛大學", "Harvard University"):
+        assert persons(graph, "studies", "person", where={"School": name}) == {"沈鶴汀": 1, "祝頌堯": 1}
+
+
+def test_an_institution_has_the_people_of_its_units(graph):
+    assert persons(graph, "studies", "institution") == {"哈佛大學": 3, "明遠書院": 1}
+    notes = " ".join(graph.count_rows("studies", "organization").notes)
+    assert "under 1 name such as 哈佛大學法科" in notes and "the same tie, in 1 case" in notes
+    assert "Units" not in " ".join(graph.count_rows("studies", "institution").notes)
+
+
+def test_a_fuller_name_of_a_place_is_no_dispute(graph):
+    assert rows(graph, "SELECT wording, other_wording FROM disputes") == [("美國舊金山", "金山")]
+
+
+def test_only_a_dispute_gives_a_person_two_birthplaces(graph):
+    found = [row[0] for row in graph.count_rows("persons", ["person", "birth_place"]).rows]
+    assert sorted(found) == sorted(["沈鶴汀", "祝頌堯", "林伯安", "溫伯謙", "溫伯謙"])
+    assert persons(graph, "persons", "birth_country") == {"China": 3, "United States": 2}
+    assert persons(graph, "persons", "person", where={"birth_place": "浙江"}) == {"祝頌堯": 1}
+
+
+def test_no_passage_cuts_a_page_mark(graph_of):
+    filler = ["某" * length + "<p>128</p>" + "某" * length for length in range(0, 130, 3)]
+    posts = [f"{one}任[華源銀行|org #o{n}][協理{n}|comp.func >o{n}]{one}。" for n, one in enumerate(filler)]
+    built = graph_of("[沈鶴汀|pers.ind]　" + "".join(posts), genre="biography")
+    passages = column(built, "SELECT passage FROM tenures")
+    passages += [reviewing._passage("某<p>128</p>沈<p>129</p>某", False, 11, 12, "沈", (n, n)) for n in range(12)]
+    assert len(passages) == len(filler) + 12 and not [one for one in passages if {*"<>"} & {*one}]
