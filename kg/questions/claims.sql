@@ -1,15 +1,4 @@
--- A unit rolls up for as long as it has just one parent.
-CREATE TEMP TABLE ancestors AS
-WITH RECURSIVE parents AS (
-    SELECT subject_id AS unit, min(object_id) AS parent FROM facts
-    WHERE property = 'part_of' AND object_id <> subject_id GROUP BY 1 HAVING count(DISTINCT object_id) = 1
-), paths AS (
-    SELECT unit, parent, [unit, parent] AS path FROM parents
-    UNION ALL
-    SELECT paths.unit, parents.parent, list_append(path, parents.parent)
-    FROM paths JOIN parents ON parents.unit = paths.parent WHERE parents.parent NOT IN path
-)
-SELECT unit, arg_max(parent, len(path)) AS top FROM paths WHERE getvariable('roll_up') GROUP BY unit;
+CREATE TEMP TABLE ancestors AS FROM top_bodies() WHERE getvariable('roll_up');
 
 CREATE TEMP TABLE chosen AS
 WITH graded AS (

@@ -25,6 +25,11 @@ SELECT count(*) FROM (
     SELECT 1 FROM claims WHERE object_id NOTNULL AND rowid IN (SELECT unit FROM kept)
     GROUP BY subject_id, object_id, relation HAVING min(document) <> max(document))
 """
+# People of whom two sources each give a post that no other does.
+_POSTS_APART = """
+SELECT count(*) FROM (
+    SELECT 1 FROM claims WHERE rowid IN (SELECT unit FROM kept) GROUP BY subject_id HAVING min(document) <> max(document))
+"""
 
 
 class Count(NamedTuple):
@@ -140,8 +145,12 @@ def _units(connection: "DuckDBPyConnection", field: Field, shown: set[object]) -
 
 
 def _repeated(connection: "DuckDBPyConnection", what: str) -> list[str]:
-    if what not in (STUDY.view, RELATION.view):
+    if what == "persons":
         return []
+    if what == "careers":
+        [(people,)] = connection.execute(_POSTS_APART).fetchall()
+        warning = "A post counts twice where they name its body or title too differently."
+        return [f"Several sources give posts to {counted(people, 'person')}. {warning}"] if people else []
     [(pairs,)] = connection.execute(_CLAIMED_TWICE).fetchall()
     remedy = "The column rows counts each source's claim, so quote persons."
     return [f"Several sources claim the same tie, in {counted(pairs, 'case')}. {remedy}"] if pairs else []

@@ -35,8 +35,11 @@ HAVING bool_and(same AND size NOTNULL)
 
 CREATE TABLE variable_owners AS
 WITH evidence AS (
-    SELECT document, key, of_ties, person.repeats AS of_person, body.repeats AS of_body, body.varies, body.by_chance
-    FROM (SELECT document, key, bool_and(kind NOT IN getvariable('affiliations')) AS of_ties FROM cells GROUP BY ALL)
+    SELECT document, key, of_ties, person.repeats AS of_person, body.repeats AS of_body, body.varies, body.by_chance,
+           people >= 10 AND is_uniform AS marks_the_table
+    FROM (SELECT document, key, bool_and(kind NOT IN getvariable('affiliations')) AS of_ties,
+                 count(DISTINCT subject_id) AS people, min(hash(value)) = max(hash(value)) AS is_uniform
+          FROM cells GROUP BY ALL)
     LEFT JOIN (FROM constant WHERE owner = 'person') AS person USING (document, key)
     LEFT JOIN (FROM constant WHERE owner = 'organization') AS body USING (document, key)
 ), judged AS (
@@ -45,6 +48,8 @@ WITH evidence AS (
         WHEN of_body NOTNULL AND lower(key) IN getvariable('sector_headers')
           OR of_body > coalesce(of_person, 0) AND varies AND (of_person ISNULL OR by_chance < 0.3)
             THEN {owner: 'organization', basis: 'constant for each body'}
+        -- "US" in every row of a table of studies is not true of the same people's other studies and posts.
+        WHEN marks_the_table THEN {owner: 'claim', basis: 'the same in every row'}
         WHEN of_person > 0 THEN {owner: 'person', basis: 'constant for each person'}
         -- With one row each, any column is constant. Another table may show that it is not.
         WHEN of_person = 0 AND NOT of_ties AND bool_and(of_person NOTNULL) OVER (PARTITION BY lower(key))

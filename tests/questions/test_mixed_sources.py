@@ -62,3 +62,23 @@ def test_no_passage_cuts_a_page_mark(graph_of):
     passages = column(built, "SELECT passage FROM tenures")
     passages += [reviewing._passage("某<p>128</p>沈<p>129</p>某", False, 11, 12, "沈", (n, n)) for n in range(12)]
     assert len(passages) == len(filler) + 12 and not [one for one in passages if {*"<>"} & {*one}]
+
+
+def test_a_value_in_every_row_of_a_table_says_nothing_of_other_claims(folder, built):
+    people = [f"Ann {letter}son" for letter in "ABCDEFGHIJKL"]
+    studies = [f"{name},{school},abroad" for name in people for school in ("Ax College", "Bx College")]
+    posts = [f"{name},Clerk,Cx Bank" for name in people]
+    for name, header, lines in (("studies", "School,Phase", studies), ("posts", "Position,Institution", posts)):
+        numbered = [f"P{people.index(line.split(',')[0])},{line}" for line in lines]
+        (folder / f"{name}.csv").write_text("\n".join([f"NameID,Name,{header}", *numbered]), encoding="utf-8")
+    graph = built()
+    assert graph.count_rows("careers", "Phase").rows == [(None, 12, 12)]
+    assert graph.count_rows("studies", "Phase").rows == [("abroad", 12, 24)]
+    assert persons(graph, "persons", "Phase") == {"abroad": 12}
+
+
+def test_posts_that_may_be_one_are_pointed_out(folder, graph_of):
+    (folder / "posts.csv").write_text("DocId,Position,Institution\nd1,Hydrographer,Orl Conservancy", encoding="utf-8")
+    graph = graph_of("[沈鶴汀|pers.ind]　任[澄江水利局|org #o][副工程師|comp.func >o]。", genre="biography")
+    assert "Several sources give posts to 1 person." in " ".join(graph.count_rows("careers", []).notes)
+    assert "Several" not in " ".join(graph.count_rows("careers", [], where={"source": "posts"}).notes)
