@@ -20,7 +20,7 @@ from kg.formats.tabular import headers, tables
 from kg.identity import profiles
 from kg.identity.ledger import Item
 from kg.names.folding import HAN, join
-from kg.problems import KgError, Unreadable
+from kg.problems import KgError, Unreadable, one_of
 from kg.settings import Settings
 from kg.store import database
 
@@ -198,6 +198,8 @@ def _graph_items(graph: Path) -> Iterator[Item]:
 def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[str]) -> Iterator[Item]:
     if not path.exists():
         raise KgError(f"{path} does not exist. Give an authority file, or the word wikidata.")
+    fields = sorted({*_SAME_AS, *_SAME_AS.values(), *_FIELDS})
+    chosen = {one_of("field", field, fields): header for field, header in chosen.items()}
     if path.is_dir():
         dumps = [one for one in sorted(path.rglob("*.json")) if b'"entities"' in File(str(one), 0).read(200)]
         yield from (item for dump in dumps for item in wikidata_json.read(dump, notes))
@@ -225,6 +227,12 @@ def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[
                         "it has no header with a name and an id. "
                         "Name them with --column name=… and --column id=… (or wikidata=, mcbd=)."
                     )
+                present = {tables.header_key(header) for table in found for header in table.headers}
+                for field, header in chosen.items():
+                    if tables.header_key(header) not in present:
+                        raise Unreadable(
+                            f"it has no header “{header}”, which was given for {field}. Check the spelling."
+                        )
                 yield from (item for table in found for item in _table_items(table, chosen, path, notes))
                 return
         except Unreadable as error:

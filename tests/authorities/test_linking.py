@@ -111,6 +111,13 @@ def test_two_chosen_columns_may_both_hold_names(graph_of, tmp_path):
     assert linked.notes == ["columns: name=Then+Now, wikidata=qid"]
 
 
+@pytest.mark.parametrize(("columns", "fault"), [({"brith": "Year"}, "brith"), ({"birth": "Yaer"}, "no header “Yaer”")])
+def test_a_mistyped_column_is_refused(graph_of, tmp_path, columns, fault):
+    (authority := tmp_path / "people.csv").write_text("Name,Year,qid\n張三,1880,Q14\n", encoding="utf-8")
+    with pytest.raises(kg.KgError, match=fault):
+        graph_of(*ENTRIES).link(authority, columns=columns)
+
+
 def test_a_linked_corpus_is_an_authority(graph_of, tmp_path):
     (other := tmp_path / "linked").mkdir()
     write_corpus(other, [man(link="@Q11"), "[張三|pers.ind @Q21]"])
