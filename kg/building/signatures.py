@@ -40,7 +40,8 @@ def _program() -> str:
     """Our own code and word lists, and the libraries that take part in reading."""
     own = [
         (name, files.version(os.stat(os.path.join(folder, name))))
-        for folder, _, names in os.walk(resources.PACKAGE)
+        for top in (resources.PACKAGE, resources.shipped("ontology"))
+        for folder, _, names in os.walk(top)
         for name in names
         if not name.endswith(".pyc")
     ]
