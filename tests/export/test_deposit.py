@@ -167,3 +167,14 @@ def test_a_deposit_is_no_source_even_in_a_zip(deposit, folder, built):
     assert len(column(graph, "SELECT file FROM problems WHERE message LIKE '%is an export%'")) == 2 * len(
         files(deposit)
     )
+
+
+def test_people_have_their_origins(folder, built, tmp_path):
+    (folder / "people.csv").write_text("Name,出生地,籍貫省,籍貫縣\n白文淵,無錫,浙江,紹興\n程子和,,,", encoding="utf-8")
+    with pytest.warns(UserWarning, match="lacks its title"):
+        out = built().export(tmp_path / "out", "deposit")
+    shown = ("label", "birth_place", "birth_province", "native_place", "native_province")
+    assert [[row[name] for name in shown] for row in table(out, "persons")] == [
+        ["白文淵", "無錫", "江蘇", "紹興", "浙江"],
+        ["程子和", "", "", "", ""],
+    ]

@@ -19,8 +19,20 @@ SELECT claim_id AS id, date_text, date_basis, first_year, last_year, start_earli
 FROM claims;
 
 CREATE TEMP VIEW deposit_persons AS
-SELECT entity_id AS id, entity_id AS person_id, label, birth_year, death_year, mentioned_only, wikidata, mcbd
-FROM entities WHERE kind = 'person' ORDER BY label, entity_id;
+WITH homes AS (
+    SELECT subject_id AS entity_id, property,
+           string_agg(DISTINCT coalesce(label, value), ' | ' ORDER BY coalesce(label, value)) AS place,
+           string_agg(DISTINCT province, ' | ' ORDER BY province) AS province
+    FROM facts LEFT JOIN places ON places.entity_id = object_id
+    WHERE property IN ('birth_place', 'native_place') GROUP BY ALL
+)
+SELECT entity_id AS id, entity_id AS person_id, label, birth_year, death_year,
+       birth.place AS birth_place, birth.province AS birth_province,
+       native.place AS native_place, native.province AS native_province, mentioned_only, wikidata, mcbd
+FROM entities
+LEFT JOIN (FROM homes WHERE property = 'birth_place') AS birth USING (entity_id)
+LEFT JOIN (FROM homes WHERE property = 'native_place') AS native USING (entity_id)
+WHERE kind = 'person' ORDER BY label, entity_id;
 
 CREATE TEMP VIEW deposit_organizations AS
 SELECT entity_id AS id, entity_id AS organization_id, label, concept, sector, sector_basis, wikidata, mcbd
