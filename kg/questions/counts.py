@@ -28,7 +28,8 @@ SELECT count(*) FROM (
 # People of whom two sources each give a post that no other does.
 _POSTS_APART = """
 SELECT count(*) FROM (
-    SELECT 1 FROM claims WHERE rowid IN (SELECT unit FROM kept) GROUP BY subject_id HAVING min(document) <> max(document))
+    SELECT 1 FROM claims WHERE rowid IN (SELECT unit FROM kept)
+    GROUP BY subject_id HAVING min(document) <> max(document))
 """
 
 
