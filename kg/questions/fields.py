@@ -107,8 +107,9 @@ def _of_place(column: str) -> Lookup:
 
 
 def _of_home(property_: str, column: str) -> Lookup:
-    homes = resources.text("questions/homes.sql").format(property=property_)
-    return _selected("person", "subject_id", column, f"({homes}) LEFT JOIN graph.places ON entity_id = object_id")
+    homes = resources.text("questions/homes.sql")
+    rows = f"({homes}) LEFT JOIN graph.places ON entity_id = object_id WHERE property = '{property_}'"
+    return _selected("person", "subject_id", column, rows)
 
 
 def _of_role(kind: str) -> Lookup:
