@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from kg.display import card, frame
+from kg.pictures.style import Styled, is_picture
 from kg.problems import KgError
 from kg.saving import PathLike, graph_lock
 from kg.store import database
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from kg.dates.years import PeriodLike
     from kg.identity.reviewing import Reviewed
     from kg.networks.results import Network
+    from kg.pictures.canvas import Picture
     from kg.questions.conditions import Where
     from kg.questions.counts import Count
     from kg.questions.filters import Asked
@@ -177,15 +179,19 @@ class Graph(_Answering):
         where: "Where | None" = None,
         period: "PeriodLike | None" = None,
         grade: str | None = None,
+        out: PathLike | None = None,
+        color: str | None = None,
+        **styled: Unpack[Styled],
     ) -> "pandas.DataFrame":
         """Count persons, careers, studies or relations: a column for each field in `by`, then `persons` and `rows`.
 
         `attrs["notes"]` says who was counted and how many had no value, and `attrs["left_out"]` counts the others.
+        With `out`, the table is saved as .csv or .xlsx, or drawn as by `chart` and saved as .png, .svg or .pdf.
 
         Raises:
             KgError: there is no such field, or it has no such value.
         """
-        found = self.count_rows(what, by, where=where, period=period, grade=grade)
+        found = self.count_rows(what, by, where=where, period=period, grade=grade, out=out, color=color, **styled)
         table = frame(found.columns, found.rows)
         table.attrs.update(notes=found.notes, left_out=found.left_out)
         return table
@@ -198,12 +204,43 @@ class Graph(_Answering):
         where: "Where | None" = None,
         period: "PeriodLike | None" = None,
         grade: str | None = None,
+        out: PathLike | None = None,
+        color: str | None = None,
+        **styled: Unpack[Styled],
     ) -> "Count":
         """As `count`, but as plain `columns`, `rows`, `notes` and `left_out`."""
         from kg.questions import counts
 
         with database.opened(self.path) as connection:
-            return counts.answer(connection, counts.ask(connection, what, by, where, period, grade))
+            found = counts.answer(connection, counts.ask(connection, what, by, where, period, grade))
+        path = None if out is None else Path(out)
+        if is_picture(path, {"color": color, **styled}) and path:
+            from kg.store import overwriting
+
+            overwriting.check(path, self.path)
+            self.chart(what, by, where=where, period=period, grade=grade, color=color, **styled).save(path)
+        elif path:
+            Answer(found.columns, iter(found.rows)).save(path, self.path)
+        return found
+
+    def chart(
+        self,
+        what: str,
+        by: str | Sequence[str],
+        *,
+        where: "Where | None" = None,
+        period: "PeriodLike | None" = None,
+        grade: str | None = None,
+        color: str | None = None,
+        **styled: Unpack[Styled],
+    ) -> "Picture":
+        """A count as a picture: bars for one field, divided by `color` if that is given, or a shaded table for two.
+
+        `title`, `greyscale` and `size` are as for any figure.
+        """
+        from kg.questions import charts
+
+        return charts.chart(self.path, what, by, where, period, grade, color=color, **styled)
 
     def map(
         self,
@@ -214,21 +251,20 @@ class Graph(_Answering):
         where: "Where | None" = None,
         period: "PeriodLike | None" = None,
         grade: str | None = None,
-        title: str | None = None,
-        greyscale: bool = False,
-        size: str | Sequence[float] | None = None,
+        color: str | None = None,
+        **styled: Unpack[Styled],
     ) -> "Map":
         """Birthplaces (birth), native places (native) or the places of posts (posts), by place or by province.
 
         The result has a `table` and `notes`, and shows as a picture in Jupyter. It is saved to `out` if that is given.
-        `size` is a width and a height in inches.
+        `color` is a field that divides each circle. `title`, `greyscale` and `size` are as for any figure.
 
         Raises:
             KgError: a filter is wrong, or a picture would have nothing on it.
         """
         from kg.questions import maps
 
-        found = maps.locate(self.path, what, by, where, period, grade, title, greyscale, size)
+        found = maps.locate(self.path, what, by, where, period, grade, color, **styled)
         if out is not None:
             found.save(out)
         return found
@@ -242,14 +278,16 @@ class Graph(_Answering):
         from kg.questions import lookup, people
 
         with database.opened(self.path) as connection:
-            return people.person(connection, lookup.identify(lookup.GraphDirectory(connection), name, ["person"]).id)
+            found = lookup.identify(lookup.GraphDirectory(connection), name, ["person"])
+            return people.person(connection, found.id, self.path)
 
     def network(self, kind: str, **filters: "Unpack[Asked]") -> "Network":
-        """A networkx graph: property, affiliation, organizations, colleagues, classmates, places, flows, kinship,
-        relations, hierarchy or comentions. Its `left_out` counts the records that are not in it.
+        """A networkx graph: property, affiliation, organizations, colleagues, classmates, places, flows,
+        school-to-employer, kinship, relations, hierarchy or comentions. Its `left_out` counts what is not in it.
 
         The filters are `period`, `grade`, `organization_type`, `source`, `claims`, `roll_up`, `without`,
-        `max_members`, `ego`, `radius`, `k`, `of`, `max_ties` and `where`. `color` is a field to colour the nodes by.
+        `max_members`, `ego`, `radius`, `k`, `of`, `max_ties`, `where` and `largest_component`.
+        `color` is a field to colour the nodes by.
 
         Raises:
             KgError: a filter is wrong or does not apply to the kind, or there would be too many ties.

@@ -13,6 +13,10 @@ from kg.graph import Answer
 _EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx, qs or deposit."
 Saved = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save as .csv or .xlsx, safe for Excel.")]
 Where = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Or FIELD!=VALUE. May be repeated.")]
+Color = Annotated[str | None, Option(metavar="FIELD", help="Colour by this field.")]
+Title = Annotated[str | None, Option(metavar="TEXT", help='The heading of a picture, or "" for none.')]
+Greyscale = Annotated[bool, Option("--greyscale", help="Draw without colour.")]
+Size = Annotated[str | None, Option(metavar="6.5x8", help="Width and height in inches, or as in 15x20cm.")]
 
 
 def _give(answer: Answer, format: Output, output: Path | None, graph: Path | None) -> None:
@@ -70,14 +74,35 @@ def count(
     period: Annotated[str | None, Option(metavar="1912-1927")] = None,
     grade: Annotated[str | None, Option(help="The weakest to count in a period: certain, possible or undated.")] = None,
     format: Format = Output.table,
-    output: Saved = None,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Save as .csv or .xlsx, or draw as .png, .svg or .pdf."),
+    ] = None,
+    color: Color = None,
+    title: Title = None,
+    greyscale: Greyscale = False,
+    size: Size = None,
 ) -> None:
     """Count people, posts, studies or relations, as a ranking or a cross-tabulation.
 
     Example: kg count graph.duckdb careers --by sector --by decade
     """
-    found = kg.Graph(graph).count_rows(what, by or (), where=where, period=period, grade=grade)
-    _give(Answer(found.columns, iter(found.rows)), format, output, graph)
+    found = kg.Graph(graph).count_rows(
+        what,
+        by or (),
+        where=where,
+        period=period,
+        grade=grade,
+        out=output,
+        color=color,
+        title=title,
+        greyscale=greyscale,
+        size=size,
+    )
+    if output:
+        say(f"Wrote {output}")
+    else:
+        show(found.columns, found.rows, format)
     say("\n".join(found.notes))
 
 

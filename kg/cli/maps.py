@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import kg
 from kg.cli.arguments import GraphFile
-from kg.cli.graphs import Where
+from kg.cli.graphs import Color, Greyscale, Size, Title, Where
 from kg.cli.networks import Grade
 from kg.cli.printing import say
 
@@ -20,15 +20,25 @@ def map(
     where: Where = None,
     period: Annotated[str | None, Option(metavar="1912-1927", help="Posts of these years, or their holders.")] = None,
     grade: Grade = None,
-    title: Annotated[str | None, Option(help="The heading of a picture.")] = None,
-    greyscale: Annotated[bool, Option("--greyscale", help="Draw without colour.")] = False,
-    size: Annotated[str | None, Option(metavar="6.5x8", help="Width and height in inches, or as in 15x20cm.")] = None,
+    color: Color = None,
+    title: Title = None,
+    greyscale: Greyscale = False,
+    size: Size = None,
 ) -> None:
     """Draw or export birthplaces, native places or the places of posts.
 
     Example: kg map graph.duckdb birth births.png --by province
     """
     found = kg.Graph(graph).map(
-        what, out, by=by, where=where, period=period, grade=grade, title=title, greyscale=greyscale, size=size
+        what,
+        out,
+        by=by,
+        where=where,
+        period=period,
+        grade=grade,
+        color=color,
+        title=title,
+        greyscale=greyscale,
+        size=size,
     )
     say(f"{found}\nWrote {out}")

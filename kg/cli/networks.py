@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import kg
 from kg.cli.arguments import GraphFile
-from kg.cli.graphs import Where
+from kg.cli.graphs import Color, Greyscale, Size, Title, Where
 from kg.cli.printing import say
 from kg.problems import KgError, counted, left_out_lines
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from kg.questions.filters import Asked
 
 _KINDS = (
-    "property, affiliation, organizations, colleagues, classmates, places, flows, kinship, relations, hierarchy or "
-    "comentions."
+    "property, affiliation, organizations, colleagues, classmates, places, flows, school-to-employer, kinship, "
+    "relations, hierarchy or comentions."
 )
 Grade = Annotated[str | None, Option(help="The weakest to keep: certain, possible or undated.")]
 Types = Annotated[list[str] | None, Option("--organization-type", help="Such as org.edu or busi. May be repeated.")]
@@ -47,7 +47,10 @@ def network(
     roll_up: RollUp = False,
     without: Without = None,
     where: Where = None,
-    color: Annotated[str | None, Option(metavar="FIELD", help="Colour the nodes by this field.")] = None,
+    color: Color = None,
+    largest_component: Annotated[
+        bool, Option("--largest-component", help="Keep only the largest group of nodes that ties connect.")
+    ] = False,
     max_members: Annotated[int | None, Option(help="Leave out bodies, or documents, with more people.")] = None,
     ego: Annotated[str | None, Option(metavar="NAME", help="Keep only those near this person or body.")] = None,
     radius: Annotated[int | None, Option(help="How many ties away from the ego. By default 1.")] = None,
@@ -55,6 +58,9 @@ def network(
     of: Annotated[list[str] | None, Option(help="For comentions: person, organization, place, event or work.")] = None,
     max_ties: Annotated[int | None, Option(help="A larger network is refused. By default 2,000,000.")] = None,
     metrics: Annotated[Path | None, Option(metavar="FILE.csv", help="Write centralities and communities too.")] = None,
+    title: Title = None,
+    greyscale: Greyscale = False,
+    size: Size = None,
 ) -> None:
     """Write a network for Gephi or Cytoscape, or draw it.
 
@@ -69,7 +75,14 @@ def network(
     metrics = metrics and _table_file(metrics)
     asked: Asked = {"grade": grade, "organization_type": organization_type, "source": source, "claims": claims}
     asked |= {"roll_up": roll_up, "without": without, "max_members": max_members, "ego": ego, "radius": radius}
-    asked |= {"k": k, "of": of, "max_ties": max_ties, "where": where, "color": color}
+    asked |= {
+        "k": k,
+        "of": of,
+        "max_ties": max_ties,
+        "where": where,
+        "color": color,
+        "largest_component": largest_component,
+    }
     opened = kg.Graph(graph)
     found = opened.networks(kind, period, **asked) if period else {"": opened.network(kind, **asked)}
     outs = {
@@ -82,7 +95,8 @@ def network(
     if metrics:
         overwriting.check(metrics, graph)
     for name, one in found.items():
-        say(f"{one}\nWrote {one.save(outs[name])}")
+        heading = f"{title}, {name}" if title and len(found) > 1 else title
+        say(f"{one}\nWrote {one.save(outs[name], title=heading, greyscale=greyscale, size=size)}")
     if metrics:
         rows = ((*row, name)[: len(row) + bool(period)] for name, one in found.items() for row in measure(one, 0))
         overwriting.save(metrics, as_csv(COLUMNS + ["period"] * bool(period), rows), graph)
@@ -123,9 +137,14 @@ def timeline(
     graph: GraphFile,
     person: Annotated[str, Argument(metavar="PERSON", help="Any name, or an id.")],
     out: Annotated[Path, Argument(metavar="OUT", help=".png, .svg or .pdf.")],
+    color: Color = None,
+    title: Title = None,
+    greyscale: Greyscale = False,
+    size: Size = None,
 ) -> None:
     """Draw a career.
 
     Example: kg timeline graph.duckdb 沈鶴汀 career.png
     """
-    say(f"Wrote {kg.Graph(graph).person(person).timeline().save(out)}")
+    figure = kg.Graph(graph).person(person).timeline(color=color, title=title, greyscale=greyscale, size=size)
+    say(f"Wrote {figure.save(out)}")

@@ -1,10 +1,12 @@
 """Fields as attributes of a network's nodes and ties, and as the colour of its nodes."""
 
-from collections import Counter, defaultdict
+import json
+from collections import defaultdict
 from typing import Any
 
 from kg.export.attributes import SEPARATOR, attribute_name, headers
 from kg.networks.results import Network, claim_ids
+from kg.pictures.legend import node_groups
 from kg.questions.fields import Field
 from kg.questions.selection import Selection
 
@@ -48,8 +50,6 @@ def describe_ties(network: Network, selection: Selection) -> None:
 
 def colour(network: Network, selection: Selection, field: Field, by_claims: bool) -> None:
     """Nodes take their own values. If none has any, they take those of their claims in this network."""
-    from kg.pictures import COLOURS, NO_VALUE
-
     values = _values(selection, field.of_owners())
     if not values.keys() & network.nodes:
         claims = "(FROM claims WHERE claim_id IN (SELECT id FROM chosen WHERE reason ISNULL))"
@@ -60,8 +60,23 @@ def colour(network: Network, selection: Selection, field: Field, by_claims: bool
     if any(data[name] != shown.get(node) for node, data in network.nodes(data=True) if name in data):
         name = attribute_name(field.name, present)
     _set(network, name, values)
-    ranked = sorted(Counter(shown.values()).items(), key=lambda pair: (-pair[1], pair[0]))
-    colours = {value: COLOURS[min(number, len(COLOURS) - 1)] for number, (value, _) in enumerate(ranked)}
-    for node, data in network.nodes(data=True):
-        data["color"] = colours[shown[node]] if node in shown else NO_VALUE
     network.graph["color"] = name
+    for node, group in node_groups(network).items():
+        network.nodes[node]["color"] = group.colour
+
+
+def colour_moves(network: Network, selection: Selection, field: Field) -> None:
+    """Divide each flow by the values of the posts joined or, if those have none, by those of what was left."""
+    selection.rows(f"CREATE TEMP TABLE valued AS SELECT id, value::VARCHAR AS value FROM ({field.of_claims()})")
+    end = "other" if selection.rows("FROM moves SEMI JOIN valued ON id = other LIMIT 1") else "one"
+    movers = f"""
+        SELECT source, target, in_order(list(value), ?) AS value FROM moves LEFT JOIN valued ON id = {end}
+        GROUP BY source, target, person_id
+    """
+    parts = defaultdict[tuple[str, str], list[Any]](list)
+    for source, target, *part in selection.rows(
+        f"SELECT *, count(*) FROM ({movers}) GROUP BY ALL ORDER BY ALL", SEPARATOR
+    ):
+        parts[source, target].append(part)
+    for source, target, tie in network.edges(data=True):
+        tie["moves_by_color"] = json.dumps(parts[source, target], ensure_ascii=False)

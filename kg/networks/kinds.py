@@ -11,8 +11,9 @@ import pyarrow
 
 from kg.export.property_graph import define_views
 from kg.networks import attributes, handover
-from kg.networks.results import DirectedNetwork, Network, PropertyNetwork
-from kg.problems import KgError, one_of
+from kg.networks.results import FLOWS, DirectedNetwork, Network, PropertyNetwork
+from kg.pictures.words import value_name
+from kg.problems import KgError, counted, one_of
 from kg.questions import conditions, filters
 from kg.questions.lookup import KINDS as ENTITY_KINDS
 from kg.questions.selection import Selection
@@ -23,6 +24,12 @@ _FEWER_PEOPLE = (
     "Leave out large bodies with max_members (--max-members 500) or without (--without NAME), "
     "give a period, or ask for affiliation, which has one tie for each person in a body."
 )
+_CLAIMS_IN_WORDS = {"tenures": "posts", "studies": "studies", "degrees": "degrees", "all": "posts and studies"}
+_GRADES_IN_WORDS = {
+    "certain": "Only what the years in the sources make certain.",
+    "possible": "Only what the years in the sources make certain or possible.",
+    "undated": "What has no date is included.",
+}
 _PAIRS_LEFT_OUT = ["", "that only possibly overlapped", "whose overlap is undated", "that cannot have overlapped"]
 
 
@@ -125,16 +132,33 @@ def _widen_places(selection: Selection) -> None:
     selection.run("networks/steps/k_places")
 
 
-def _flows(selection: Selection) -> None:
-    # The period is that of the move, so the post that was left may lie before it.
-    first, last = selection.filters.period or (None, None)
-    selection.rows('SET VARIABLE "first" = NULL::INTEGER; SET VARIABLE "last" = NULL::INTEGER')
-    selection.choose_claims()
+def _dated_steps(selection: Selection) -> None:
     selection.leave_out("with no first year", "first_year ISNULL")
     selection.run("questions/moves")
+
+
+def _first_posts(selection: Selection) -> None:
+    selection.run("networks/steps/first_posts")
+    if selection.filters.grade != "undated":
+        selection.leave_out(
+            "in moves whose order is not known, for lack of years",
+            "id IN (SELECT unnest([one, other]) FROM moves WHERE undated) "
+            "AND id NOT IN (SELECT unnest([one, other]) FROM moves WHERE NOT undated)",
+        )
+        selection.rows("DELETE FROM moves WHERE undated")
+
+
+def _flows(selection: Selection, find_moves: Callable[[Selection], None] = _dated_steps) -> None:
+    # The period and the grade are those of the move, so what was left may lie before the period.
+    first, last = selection.filters.period or (None, None)
+    selection.rows('SET VARIABLE "first" = NULL::INTEGER; SET VARIABLE "last" = NULL::INTEGER')
+    selection.rows("SET VARIABLE weakest = ?::TINYINT", filters.GRADES.index("undated"))
+    selection.choose_claims()
+    find_moves(selection)
     selection.run("networks/steps/flows")
     selection.leave_out("that are no step of a move", "id NOT IN (SELECT unnest([one, other]) FROM moves)")
-    selection.rows("DELETE FROM moves WHERE year < ?::INTEGER OR year > ?::INTEGER", first, last)
+    if selection.filters.period:
+        selection.rows("DELETE FROM moves WHERE year ISNULL OR year < ?::INTEGER OR year > ?::INTEGER", first, last)
     selection.leave_out("in moves outside the period", "id NOT IN (SELECT unnest([one, other]) FROM moves)")
     selection.count("claims")
 
@@ -180,6 +204,7 @@ class Kind(NamedTuple):
     meaning: str
     claims: str = "all"
     result: type[Network] = Network
+    grade: str = "undated"
 
 
 _EGO = ("ego", "radius")
@@ -204,6 +229,13 @@ KINDS = {
     "places": Kind(_places, (*_PAIRS, "claims", "k"), "groups of people with the same set of institutions"),
     "flows": Kind(
         _flows, (*_BODIES, "claims", *_EGO), "moves from one institution to the next", TENURE.view, DirectedNetwork
+    ),
+    "school-to-employer": Kind(
+        partial(_flows, find_moves=_first_posts),
+        (*_BODIES, "grade", *_EGO),
+        "moves from each school of a person to their first dated post after it",
+        result=DirectedNetwork,
+        grade="certain",
     ),
     "kinship": Kind(
         partial(_relations, condition="kinship"), _TIES, "people and their relatives", result=PropertyNetwork
@@ -232,6 +264,41 @@ def _keep_near(network: Network, selection: Selection) -> None:
     selection.left_out["nodes outside the ego network"] = len(far)
 
 
+def _keep_largest(network: Network, selection: Selection) -> None:
+    largest = max(networkx.connected_components(network.to_undirected(as_view=True)), key=len, default=set())
+    others = [node for node in network if node not in largest]
+    network.remove_nodes_from(others)
+    selection.left_out["nodes outside the largest component"] = len(others)
+
+
+def _filters_in_words(selection: Selection, takes: tuple[str, ...]) -> str:
+    """For a caption."""
+    chosen = selection.filters
+
+    def names(variable: str) -> str:
+        found = selection.rows(f"SELECT label FROM entities WHERE entity_id IN getvariable('{variable}') ORDER BY 1")
+        return ", ".join(label for (label,) in found)
+
+    types = selection.rows("SELECT unnest(getvariable('types'))")
+    ego = selection.rows("SELECT label FROM entities WHERE entity_id = ?", selection.ego)
+    said = [
+        chosen.period and f"In {chosen.period}.",
+        "grade" in takes and _GRADES_IN_WORDS[chosen.grade],
+        "claims" in takes and f"Made from {_CLAIMS_IN_WORDS[chosen.claims]}.",
+        types and f"Only bodies of the type {' or '.join(value_name('type', one) for (one,) in types)}.",
+        chosen.source and f"Only from {', '.join(chosen.source)}.",
+        *filters.only_where(selection.where),
+        chosen.without and f"Without {names('without')}.",
+        chosen.roll_up and "Units count as their parents.",
+        chosen.max_members is not None and f"Only groups of at most {chosen.max_members:,}.",
+        chosen.k and f"Places may differ in {counted(chosen.k, 'institution')}.",
+        "of" in takes and f"Names of the kind {' or '.join(chosen.of)}.",
+        ego and f"Within {counted(chosen.radius, 'tie')} of {ego[0][0]}.",
+        chosen.largest_component and "Only the largest component.",
+    ]
+    return " ".join(one for one in said if isinstance(one, str))
+
+
 def _list_degrees(network: Network, selection: Selection) -> None:
     degrees = {id_ for (id_,) in selection.rows("SELECT degree_id FROM degrees")}
     for *_, tie in network.edges(data=True):
@@ -241,7 +308,7 @@ def _list_degrees(network: Network, selection: Selection) -> None:
 
 def network(graph: Path, name: str, asked: filters.Asked) -> Network:
     kind = KINDS[name := one_of("kind of network", name, KINDS)]
-    chosen = filters.checked(name, asked, (*kind.takes, "where", "color"), kind.claims)
+    chosen = filters.checked(name, asked, (*kind.takes, "where", "color", "largest_component"), kind.claims, kind.grade)
     with database.opened(graph) as connection:
         selection = Selection(connection, chosen)
         colour = selection.fields.find(chosen.color) if chosen.color else None
@@ -251,11 +318,16 @@ def network(graph: Path, name: str, asked: filters.Asked) -> Network:
             _list_degrees(result, selection)
         if selection.ego:
             _keep_near(result, selection)
+        if chosen.largest_component:
+            _keep_largest(result, selection)
         if name != "property":  # whose views have the variables already
             attributes.describe_nodes(result, selection)
         if name in ("affiliation", "kinship", "relations"):
             attributes.describe_ties(result, selection)
         if colour:
             attributes.colour(result, selection, colour, by_claims=name not in ("hierarchy", "comentions"))
+            if name in FLOWS:
+                attributes.colour_moves(result, selection, colour)
+        result.graph["filters"] = _filters_in_words(selection, kind.takes)
     result.describe(graph, name, kind.meaning, chosen.period, selection.left_out)
     return result

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from functools import partial
 from heapq import nlargest
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import networkx
 
 from kg import display
 from kg.dates.years import Years
 from kg.networks import files
-from kg.pictures import ENDINGS as PICTURES
+from kg.pictures.style import Styled, is_picture, style_of
 from kg.problems import KgError, counted, left_out_lines
 from kg.questions.lookup import GraphDirectory, candidates
 from kg.saving import PathLike
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from kg.pictures.canvas import Picture
 
 
+# The kinds that are made of moves and drawn as bands, with the heads of their two sides.
+FLOWS = {"flows": ("Body left", "Body joined"), "school-to-employer": ("School", "First employer")}
 _EVIDENCE = f"""
 SELECT {edge_type()} AS type, subject AS person, title, object AS organization, first_year, last_year, date_text,
        document, passage, claim_id AS id
@@ -109,17 +112,33 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
 
         return display.frame(metrics.COLUMNS, metrics.measure(self, seed))
 
-    def draw(self, *, labels: int = 40, seed: int = 0) -> "Picture":
-        """A picture, in which the `labels` nodes with most ties are named. Flows are drawn as bands."""
+    def draw(self, *, labels: int | None = None, seed: int = 0, **styled: Unpack[Styled]) -> "Picture":
+        """A picture, in which the `labels` nodes with most ties are named. Flows are drawn as bands.
+
+        `title`, `greyscale` and `size` are as for any figure.
+        """
         from kg.pictures import flows, network
 
-        return flows.draw(self, labels) if self.graph.get("kind") == "flows" else network.draw(self, labels, seed)
+        title, meaning = (text[:1].upper() + text[1:] for text in (self.name, self.graph.get("meaning", "")))
+        style = style_of(title.replace("-to-", " to "), **styled)
+        reasons = "; ".join(f"{reason} ({number:,})" for reason, number in self.left_out.items())
+        left_out = f"Left out: {reasons}." if reasons else "Nothing was left out."
+        notes = list(filter(None, [meaning, self.graph.get("filters"), left_out]))
+        heads = FLOWS.get(self.graph.get("kind", ""))
+        if heads and isinstance(self, networkx.DiGraph) and self.number_of_edges():
+            figure = flows.draw(self, style, notes, labels, heads)
+        else:
+            figure = network.draw(self, style, notes, labels, seed)
+        figure.redraw = partial(self.draw, labels=labels, seed=seed, **styled)
+        return figure
 
-    def save(self, out: PathLike) -> Path:
-        """Write .graphml, .gexf, a .csv of ties, a picture (.png, .svg, .pdf), or with no ending Cytoscape's tables."""
-        if files.ending_of(Path(out)) in PICTURES:
-            return self.draw().save(out)
-        return files.save(self, Path(out), self._file)
+    def save(self, out: PathLike, **styled: Unpack[Styled]) -> Path:
+        """Write .graphml, .gexf, a .csv of ties, a picture (.png, .svg, .pdf), or with no ending Cytoscape's tables.
+
+        A picture takes `title`, `greyscale` and `size`.
+        """
+        files.ending_of(path := Path(out))
+        return self.draw(**styled).save(path) if is_picture(path, styled) else files.save(self, path, self._file)
 
 
 class DirectedNetwork(Network, networkx.DiGraph):  # type: ignore[type-arg]

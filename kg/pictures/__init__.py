@@ -1,4 +1,4 @@
-"""Pictures of careers and networks, on matplotlib."""
+"""Figures for print, on matplotlib: networks, flows, timelines, maps and counts."""
 
 ENDINGS = (".png", ".svg", ".pdf")
 # Okabe and Ito's colours, which colour-blind readers can tell apart.

@@ -2,13 +2,17 @@
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
+from typing import Any
+from unicodedata import east_asian_width
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 
@@ -17,7 +21,18 @@ from kg.problems import KgError
 from kg.saving import PathLike
 from kg.store.overwriting import replacing
 
-INK, MUTED = "#22272e", "#6b7480"
+INK, MUTED, PALE = "#1a1a1a", "#666666", "#dddddd"
+TYPE_SIZE = 7.5  # points
+_SCREEN_DPI, _PRINT_DPI = 120, 300
+_SETTINGS: Any = {
+    "font.size": TYPE_SIZE,
+    "text.color": INK,
+    "text.parse_math": False,  # a dollar sign is a dollar sign
+    "text.hinting": "no_hinting",  # text has one width at every resolution
+    "hatch.linewidth": 0.4,
+    "pdf.fonttype": 42,  # TrueType, since publishers refuse Type 3
+    "svg.hashsalt": "histkg",  # no random ids
+}
 _PREFERRED = ("Noto Sans CJK", "Source Han Sans", "PingFang", "Microsoft JhengHei", "Microsoft YaHei", "WenQuanYi")
 _LONGEST_LABEL = 44
 
@@ -29,26 +44,29 @@ class MissingFont(UserWarning):
 class Picture(Figure):
     """A matplotlib figure."""
 
+    redraw: "Callable[..., Picture]"  # the call that drew it, with the options that it was given
+
     def _repr_png_(self) -> bytes:
-        with io.BytesIO() as image, _quiet():
-            self.savefig(image, format="png", dpi=100)
+        with io.BytesIO() as image, _settings():
+            self.savefig(image, format="png")
             return image.getvalue()
 
-    def save(self, out: PathLike) -> Path:
-        """Write .png, .svg or .pdf."""
+    def save(self, out: PathLike, **options: Any) -> Path:
+        """Write .png, .svg or .pdf. With `title`, `color`, `greyscale` or `size`, it is first drawn again with them."""
         if (path := Path(out)).suffix.lower() not in ENDINGS:
             raise KgError(f"A picture cannot be written as {path.name}. End the name in {', '.join(ENDINGS)}.")
-        # With no date and no random ids, the same picture gives the same bytes.
+        figure = self.redraw(**options) if options else self
+        # With no date, the same picture gives the same bytes.
         undated = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}.get(path.suffix.lower())
-        with replacing(path) as written, _quiet(), matplotlib.rc_context({"svg.hashsalt": "histkg"}):
-            self.savefig(written, dpi=200, metadata=undated)
+        with replacing(path) as written, _settings():
+            figure.savefig(written, dpi=_PRINT_DPI, metadata=undated)
         return path
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
-    """matplotlib warns for each missing character, and the user has been told once."""
-    with warnings.catch_warnings():
+def _settings() -> Iterator[None]:
+    """For drawing and for saving. matplotlib warns for each missing character, and the user has been told once."""
+    with warnings.catch_warnings(), matplotlib.rc_context(_SETTINGS):
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
@@ -73,7 +91,7 @@ def _fonts() -> list[font_manager.FontEntry]:
 
 
 def _families(labels: Iterable[str]) -> list[str]:
-    missing, families = {character for label in labels for character in label} | {"a"}, []
+    missing, families = {character for label in labels for character in label if character.isprintable()} | {*"a…"}, []
     for font in _fonts():
         face = FT2Font(font.fname)
         if found := {character for character in missing if face.get_char_index(ord(character))}:
@@ -94,16 +112,22 @@ def _families(labels: Iterable[str]) -> list[str]:
     return families
 
 
+def printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def short(label: str) -> str:
     """One printable line."""
-    line = "".join(character if character.isprintable() else " " for character in label)
-    most = _LONGEST_LABEL if line.isascii() else _LONGEST_LABEL // 2
+    line = printable(label)
+    widths = accumulate(2 if east_asian_width(character) in "WF" else 1 for character in line)
+    most = sum(width <= _LONGEST_LABEL for width in widths)
     return line if len(line) <= most else line[: most - 1] + "…"
 
 
 @contextmanager
-def picture(width: float, height: float, labels: Iterable[str]) -> Iterator[Picture]:
-    """Draw inside this, so that text gets the fonts and is never read as mathematics."""
-    families = _families(map(short, labels))
-    with matplotlib.rc_context({"font.family": families, "font.size": 10, "text.parse_math": False}), _quiet():
-        yield Picture((width, height), layout="constrained")
+def picture(width: float, height: float, texts: Iterable[str]) -> Iterator[Picture]:
+    """Draw inside this, so that text gets fonts with the characters of `texts`."""
+    with matplotlib.rc_context({"font.family": _families(texts)}), _settings():
+        figure = Picture((width, height), _SCREEN_DPI, layout="none")
+        FigureCanvasAgg(figure)
+        yield figure

@@ -2,29 +2,30 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
 
 import numpy
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
-from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.patches import Wedge
+from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation
 
 from kg import resources
-from kg.pictures.canvas import INK, Picture, picture, short
+from kg.pictures.canvas import MUTED, Picture, short
+from kg.pictures.labels import NO_ROOM, Label, place
+from kg.pictures.legend import Group, grouped, segments
+from kg.pictures.page import GAP, MARGIN, Page, page
+from kg.pictures.style import Style
 
 _NEAR = 22  # degrees from the middle of the points. Those farther off get a strip of their own, if they are few
-_MARGIN = 0.15  # inches
 _SMALLEST = 2.5  # points. A smaller circle would be lost in print
 _MOST_LABELS = 120
-_LABEL_GAPS = (1.5, 8, 16, 26)  # points from the edge of a circle. All but the first need a line
-_LABEL_ANGLES = (0, 180, 35, -35, 145, -145, 90, -90, 15, -15, 65, -65)
 
 
 class Mark(NamedTuple):
@@ -33,6 +34,7 @@ class Mark(NamedTuple):
     longitude: float
     number: int
     is_area: bool
+    parts: Mapping[str | None, int]  # its number, divided among the values of the field that it is coloured by
 
 
 class _Palette(NamedTuple):
@@ -85,6 +87,10 @@ def _land(axes: Axes, marks: Sequence[Mark], palette: _Palette) -> None:
     x, y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
     shape = axes.bbox.width / axes.bbox.height / max(math.cos(math.radians(y)), 0.3)
     height = 1.2 * max(max(ys) - min(ys), (max(xs) - min(xs)) / shape, 8)
+    if height * shape > 360:  # the world is shown once
+        axes.set_box_aspect(axes.bbox.height / axes.bbox.width * height * shape / 360)
+        axes.apply_aspect()
+        shape = 360 / height
     frame = Bbox.from_bounds(x - height * shape / 2, y - height / 2, height * shape, height)
     seen = [ring for ring in _coasts() if frame.overlaps(Bbox([ring.min(axis=0), ring.max(axis=0)]))]
     axes.add_collection(PolyCollection(seen, facecolor=palette.land, edgecolor=palette.coast, linewidth=0.4))
@@ -104,103 +110,59 @@ def _circle(diameter: float, is_area: bool, palette: _Palette) -> dict[str, Any]
     }
 
 
-def _label(axes: Axes, marks: Sequence[Mark], unit: float) -> None:
-    """The largest first, each at the nearest free spot. One that finds none is left without its label,
-    and so is a place with a count of 1 that would need a line.
-    """
-    pixels = axes.figure.dpi / 72
-    centres = axes.transData.transform([(one.longitude, one.latitude) for one in marks])
-    radii = [unit * math.sqrt(one.number) / 2 * pixels for one in marks]
-    taken = [
-        Bbox([centre - 0.8 * radius, centre + 0.8 * radius]) for centre, radius in zip(centres, radii, strict=True)
-    ]
-    words: list[Bbox] = []
-    for mark, centre, radius in list(zip(marks, centres, radii, strict=True))[:_MOST_LABELS]:
-        text = axes.text(0, 0, f"{short(mark.label)} {mark.number:,}", size=7, ha="center", va="center")
-        half = numpy.array(text.get_window_extent().size) / 2 + pixels / 2
-        for gap, angle in product(_LABEL_GAPS[: 1 + 3 * (mark.number > 1)], map(math.radians, _LABEL_ANGLES)):
-            way = numpy.array([math.cos(angle), math.sin(angle)])
-            edge = centre + way * (radius + gap * pixels)
-            middle = edge + half * way / abs(way).max()
-            box = Bbox([middle - half, middle + half])
-            if axes.bbox.count_contains(box.corners()) < 4 or box.count_overlaps(taken):
-                continue
-            line = [
-                Bbox([spot - 1, spot + 1]) for spot in numpy.linspace(centre + way * radius, edge, 1 + int(gap) // 2)
-            ]
-            if not any(piece.count_overlaps(words) for piece in line):
-                to_data = axes.transData.inverted().transform
-                text.set_position(tuple(to_data(middle)))
-                taken += [box, *line]
-                words.append(box)
-                if gap > _LABEL_GAPS[0]:
-                    axes.plot(*to_data([centre + way * radius, edge]).T, color="dimgrey", linewidth=0.35)
-                break
-        else:
-            text.remove()
+def _pie(axes: Axes, mark: Mark, diameter: float, groups: Mapping[str | None, Group], greyscale: bool) -> None:
+    in_points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
+    at_mark = in_points + ScaledTranslation(mark.longitude, mark.latitude, axes.transData)
+    radius, turn = max(diameter, _SMALLEST) / 2, 360 / mark.number
+    for group, start, size in segments(mark.parts, groups):
+        angles, ring = (90 - turn * (start + size), 90 - turn * start), radius / 2 if mark.is_area else None
+        axes.add_artist(Wedge((0, 0), radius, *angles, width=ring, transform=at_mark, **group.fill(greyscale)))
 
 
-def _key(
-    figure: Picture, corner: tuple[float, float], marks: Sequence[Mark], unit: float, noun: str, palette: _Palette
-) -> None:
-    """In a row of its own, where it can hide no place."""
+def _key(sheet: Page, marks: Sequence[Mark], unit: float, noun: str, palette: _Palette) -> None:
     steps = [step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power <= marks[0].number]
     shown = sorted({steps[0], steps[len(steps) // 2], steps[-1]})
-    handles = [Line2D([], [], label=f"{n:,}", **_circle(unit * math.sqrt(n), False, palette)) for n in shown]
-    handles[0].set_label(f"1 {noun}")
+    keys = [Line2D([], [], label=f"{n:,}", **_circle(unit * math.sqrt(n), False, palette)) for n in shown]
+    keys[0].set_label(f"1 {noun}")
     if any(mark.is_area for mark in marks):
-        handles.append(Line2D([], [], label="only the wider\narea is known", **_circle(8, True, palette)))
-    width = max(unit * math.sqrt(steps[-1]), 8) / 7  # in heights of the type
-    spacing: dict[str, Any] = {"handlelength": width, "handletextpad": 0.3, "columnspacing": 0.8, "borderaxespad": 0}
-    figure.legend(
-        handles=handles,
-        loc="center left",
-        bbox_to_anchor=corner,
-        ncols=len(handles),
-        fontsize=7,
-        frameon=False,
-        **spacing,
-    )
+        keys.append(Line2D([], [], label="only the wider area is known", **_circle(8, True, palette)))
+    widest = max(unit * math.sqrt(steps[-1]), 8)
+    overhang = (widest - 8) / 2 / 72  # of the largest circle, above and below its line of type
+    sheet.floor += overhang
+    sheet.legend(keys, handlelength=widest / 7.5, handletextpad=0.3, columnspacing=0.8, labelspacing=widest / 15)
+    sheet.floor += overhang
 
 
-def _wrapped(text: Text, width: float) -> None:
-    """Break it into lines of so many pixels."""
-    lines: list[str] = []
-    for word in text.get_text().split():
-        text.set_text(longer := " ".join([*lines[-1:], word]))
-        lines[-1:] = [longer] if text.get_window_extent().width <= width else [*lines[-1:], word]
-    text.set_text("\n".join(lines))
-
-
-def draw(
-    marks: Sequence[Mark], noun: str, title: str, caption: str, size: tuple[float, float], greyscale: bool
-) -> Picture:
-    """`marks` come largest first, and there must be some. `size` is in inches."""
-    (width, height), palette = size, _GREY if greyscale else _COLOURED
-    with picture(width, height, [*(mark.label for mark in marks), *title, *caption]) as figure:
-        FigureCanvasAgg(figure)
-        figure.set_layout_engine("none")
-        left, edge, ink = _MARGIN / width, _MARGIN / height, "black" if greyscale else INK
-        heading = figure.text(left, 1 - edge, title, size=12, va="top", color=ink)
-        footing = figure.text(left, edge, caption, size=6.5, va="bottom", color=ink, linespacing=1.4)
-        for text in (heading, footing):
-            _wrapped(text, (1 - 2 * left) * figure.bbox.width)
-        top = heading.get_window_extent().y0 / figure.bbox.height - edge / 2
-        unit = min(4.2 * min(size) / math.sqrt(marks[0].number), 7)  # the diameter for one, in points
-        band = max(unit * math.sqrt(marks[0].number), 16) / 72 / height + edge
-        bottom = min(footing.get_window_extent().y1 / figure.bbox.height + band, top - 0.2)
-        _key(figure, (left, bottom - band / 2), marks, unit, noun, palette)
+def draw(marks: Sequence[Mark], noun: str, color: str | None, style: Style, caption: Sequence[str]) -> Picture:
+    """`marks` come largest first, and there must be some."""
+    palette = _GREY if style.greyscale else _COLOURED
+    groups = grouped(color or "", (value for mark in marks for value in Counter(mark.parts).elements()))
+    texts = [color or "", *(mark.label for mark in marks), *(group.name for group in groups.values())]
+    with page(style, [*caption, NO_ROOM], texts) as sheet:
+        side = min(style.width, style.height or style.width)
+        unit = min(4.2 * side / math.sqrt(marks[0].number), 7)  # the diameter for one, in points
+        _key(sheet, marks, unit, noun, palette._replace(circle=MUTED) if color else palette)
+        if color:
+            sheet.legend_of_fills(color, (groups[value] for mark in marks for value in mark.parts))
+        bottom, top = sheet.room(1.03 * sheet.width)
         near, far = _panels(marks)
-        strip = (top - bottom) * 0.24 * bool(far)
-        for shown, low, high in ((near, bottom + strip, top), (far, bottom, bottom + strip - edge / 2)):
-            if shown:
-                axes, placed = figure.add_axes((left, low, 1 - 2 * left, high - low)), _side_by_side(shown)
-                _land(axes, placed, palette)
-                for one in placed:
-                    axes.plot(
-                        one.longitude, one.latitude, **_circle(unit * math.sqrt(one.number), one.is_area, palette)
-                    )
-                _label(axes, placed, unit)
-                for text in axes.texts:
-                    text.set_color(ink)
-    return figure
+        strip, named = (top - bottom) * 0.24 * bool(far), 0
+        for shown, low, high in ((near, bottom + strip, top), (far, bottom, bottom + strip - GAP)):
+            if not shown:
+                continue
+            axes, placed = sheet.axes(MARGIN, low, MARGIN + sheet.width, high), _side_by_side(shown)
+            _land(axes, placed, palette)
+            diameters = [max(unit * math.sqrt(one.number), _SMALLEST) for one in placed]
+            for one, diameter in zip(placed, diameters, strict=True):
+                if color:
+                    _pie(axes, one, diameter, groups, style.greyscale)
+                else:
+                    axes.plot(one.longitude, one.latitude, **_circle(diameter, one.is_area, palette))
+            labels = [
+                Label(number, f"{short(one.label)} {one.number:,}", may_stand_off=one.number > 1)
+                for number, one in enumerate(placed[:_MOST_LABELS])
+            ]
+            named += place(axes, [(one.longitude, one.latitude) for one in placed], numpy.divide(diameters, 2), labels)
+        if named == len(marks):
+            sheet.write_caption(caption)
+    return sheet.figure

@@ -1,117 +1,214 @@
 """A network as points and lines."""
 
+from collections import Counter
+from collections.abc import Sequence
 from heapq import nlargest
-from math import hypot, sqrt
+from math import ceil, sqrt
 from typing import Any
 
 import networkx
+import numpy
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Bbox
 
-from kg.pictures import COLOURS
-from kg.pictures.canvas import INK, MUTED, Picture, picture, short
-from kg.pictures.layout import MOST_NODES, MOST_TIES, Point, fits_a_picture, layout
-from kg.pictures.legend import Groups, legend_of
+from kg.pictures.canvas import INK, MUTED, PALE, Picture, short
+from kg.pictures.labels import NO_ROOM, Label, place
+from kg.pictures.layout import CROWD, MOST_NODES, MOST_TIES, fits_a_picture, fitted, layout
+from kg.pictures.legend import Group, grouped, node_groups
+from kg.pictures.page import GAP, MARGIN, Page, page
+from kg.pictures.style import PAGE_HEIGHT, Style
+from kg.pictures.words import field_name
 from kg.problems import KgError, counted
 
-_MOST_ARROWS = 300
-_LINES: dict[str, Any] = {"certain": "solid", "possible": "dashed", "undated": "dotted"}
+_MOST_NAMED, _MOST_NUMBERED = 120, 30
+_MOST_ALONE = 10  # more nodes with no tie are counted in the caption, and not drawn
+_MOST_ARROWS = 600
+_NUMBERED_RADIUS = 4.6  # points
+_KEY_LINE = 0.135  # inches
+_LINES: dict[str, Any] = {"certain": "solid", "possible": (0, (4, 2)), "undated": (0, (1, 2))}
+_DASHES = (
+    "solid",
+    (0, (4, 1.5)),
+    (0, (1, 1)),
+    (0, (4, 1, 1, 1)),
+    (0, (8, 2)),
+    (0, (2, 2)),
+    (0, (1, 3)),
+    (0, (2, 1, 1, 3)),
+)
+_GREYS, _SHAPES = ("#333333", "#aaaaaa", "white"), ("D", "v")
+Node = str
 
 
-def _name(axes: Axes, names: list[tuple[str, Point, float]]) -> None:
-    """Each label takes the first side of its node that is free. The first in the list choose first."""
-    axes.figure.draw_without_rendering()  # type: ignore[union-attr]
-    taken: list[Bbox] = []
-    for text, point, size in names:
-        gap = sqrt(size) / 2 + 2
-        for offset, ha, va in (
-            ((0, gap), "center", "bottom"),
-            ((0, -gap), "center", "top"),
-            ((gap, 0), "left", "center"),
-            ((-gap, 0), "right", "center"),
-        ):
-            label = axes.annotate(text, point, offset, textcoords="offset points", ha=ha, va=va, size=9, color=INK)
-            box = label.get_window_extent()
-            if not box.count_overlaps(taken):
-                label.set_path_effects([withStroke(linewidth=2.5, foreground="white")])
-                taken.append(box)
-                break
-            label.remove()
+def _marker(group: Group, is_body: bool, greyscale: bool) -> dict[str, Any]:
+    """Bodies are square. In greyscale there are only three greys, so further groups have further shapes."""
+    shape = "s" if is_body else "o"
+    if not greyscale:
+        return {"marker": shape, "mfc": group.colour, "mec": "white" if group.has_value else MUTED, "mew": 0.3}
+    if not group.has_value:
+        return {"marker": shape, "mfc": PALE, "mec": "#999999", "mew": 0.3}
+    turn, grey = divmod(group.rank, len(_GREYS))
+    return {"marker": (shape, *_SHAPES)[turn], "mfc": _GREYS[grey], "mec": "black", "mew": 0.4}
 
 
-def _by_kind(network: "networkx.Graph[str]") -> Groups:
-    kinds: dict[str, list[str]] = {}
-    for node, data in network.nodes(data=True):
-        kind = data.get("kind", "node")
-        kinds.setdefault(data.get("concept") or kind if kind == "organization" else kind, []).append(node)
-    ordered = sorted(kinds, key=lambda kind: (kind != "person", kind))
-    return {(kind, COLOURS[min(number, len(COLOURS) - 1)]): kinds[kind] for number, kind in enumerate(ordered)}
+def _radii(degrees: Any, frame: tuple[float, float]) -> Any:
+    """In points. Areas grow with the number of ties, and together take a small part of the frame."""
+    areas = 1 + 11 * degrees / max(degrees.max(), 4)
+    return numpy.sqrt(areas * min(0.07 * frame[0] * frame[1] / areas.sum() / numpy.pi, 4.5))
 
 
-def draw(network: "networkx.Graph[str]", labels: int, seed: int) -> Picture:
+def _key(sheet: Page, entries: list[str]) -> None:
+    """The names of the numbered nodes, in columns."""
+    widest = min(max(sheet.width_of(entry, 7) for entry in entries) + 0.3, sheet.width / 2, 2.08)
+    rows = ceil(len(entries) / (columns := int(sheet.width / widest)))
+    for number, entry in enumerate(entries):
+        column, row = divmod(number, rows)
+        x, y = MARGIN + 0.14 + column * sheet.width / columns, sheet.floor + (rows - 1 - row) * _KEY_LINE + 0.03
+        name, _, ties = entry.rpartition(" ")
+        room = sheet.width / columns - 0.24 - sheet.width_of(f" {ties}", 7)
+        sheet.text(x, y, str(number + 1), size=7, ha="right", color=MUTED)
+        sheet.text(x + 0.05, y, f"{sheet.cut(name, room, 7)} {ties}", size=7, gid="key")
+    sheet.floor += rows * _KEY_LINE + GAP
+
+
+def _sorts_of_tie(ties: list[dict[str, Any]]) -> tuple[list[str], dict[str, Any]]:
+    """What each tie is called in the legend, and the line for each name: by relation if all have one, else by grade."""
+    if ties and all("relation" in tie for tie in ties):
+        groups = grouped("relation", (tie["relation"] for tie in ties))
+        lines = {field_name(one.name): _DASHES[one.rank] for one in sorted({*groups.values()}) if one.has_value}
+        return [field_name(groups[tie["relation"]].name) for tie in ties], lines
+    names = [f"{tie.get('grade')} tie" for tie in ties]
+    return names, {name: line for grade, line in _LINES.items() if (name := f"{grade} tie") in names}
+
+
+def _too_small_to_draw(components: list[set[Node]], most: int) -> list[set[Node]]:
+    """Many nodes with no tie say nothing. Nor do many pairs, if they leave no room to name the larger families."""
+    largest, least = max(map(len, components), default=0), 1
+    if sum(len(one) == 1 for one in components) > _MOST_ALONE:
+        least = 2
+    while largest <= CROWD and sum(len(one) for one in components if len(one) >= least) > most:
+        least += 1
+    return [one for one in components if len(one) < min(least, largest)]
+
+
+def _ties(axes: Axes, ties: list[dict[str, Any]], ends: Any, end_radii: Any, directed: bool) -> None:
+    alpha = max(0.1, min(0.9, 16 / sqrt(len(ties))))
+    widths = [min(2.5, (0.4 if len(ties) > 300 else 0.6) * sqrt(tie.get("weight", 1))) for tie in ties]
+    sorts, lines = _sorts_of_tie(ties)
+    styles = [lines.get(sort, "solid") for sort in sorts]
+    axes.add_collection(LineCollection(ends, linewidths=widths, linestyles=styles, colors=MUTED, alpha=alpha, zorder=1))
+    if directed and len(ties) <= _MOST_ARROWS:
+        way = ends[:, 1] - ends[:, 0]
+        way /= numpy.hypot(*way.T).clip(1e-9)[:, None]
+        tip, across = ends[:, 1] - way * end_radii[:, None], way[:, ::-1] * (0.3, -0.3)
+        length = 3 if len(ties) > 100 else 5
+        heads = numpy.stack([tip, tip - length * (way + across), tip - length * (way - across)], axis=1)
+        axes.add_collection(PolyCollection(list(heads), facecolors=MUTED, linewidths=0, zorder=1))
+
+
+def _node(axes: Axes, point: Any, radius: float, marker: dict[str, Any], number: int) -> None:
+    """Every shape stays within the radius."""
+    size = radius * (2 if marker["marker"] == "o" else sqrt(2))
+    axes.add_line(Line2D(*point[:, None], markersize=size, gid="node", **marker))
+    if number:
+        is_dark = numpy.dot(to_rgb(marker["mfc"]), (0.3, 0.59, 0.11)) < 0.55
+        text = axes.text(
+            *point, str(number), size=5.5, ha="center", va="center_baseline", color="white" if is_dark else INK
+        )
+        if marker["marker"] == "v":  # too narrow for two digits
+            text.set_path_effects([withStroke(linewidth=1.5, foreground=marker["mfc"])])
+
+
+def _legends(sheet: Page, network: "networkx.Graph[str]", groups: dict[Node, Group], bodies: set[Node]) -> None:
+    def key(label: str, **manner: Any) -> Line2D:
+        return Line2D([], [], label=label, **{"linestyle": "", "markersize": 6} | manner)
+
+    _, lines = _sorts_of_tie([tie for *_, tie in network.edges(data=True)])
+    signs = [key(name, color=MUTED, linestyle=line, linewidth=0.9) for name, line in lines.items()]
+    sizes, of_bodies = Counter(groups.values()), Counter(groups[node] for node in bodies)
+    if any(0 < of_bodies[group] < size for group, size in sizes.items()):
+        signs.append(key("a square is a body", marker="s", mfc="none", mec=MUTED))
+    if (ego := network.graph.get("ego")) in groups:
+        signs.append(key(short(network.nodes[ego].get("label", ego)), marker="o", mfc="none", mec=INK, markersize=8))
+    sheet.legend(signs, handlelength=2.2)
+    if len(sizes) > 1 or "color" in network.graph:
+        keys = [
+            key(short(group.name), **_marker(group, of_bodies[group] == size, sheet.style.greyscale))
+            for group, size in sorted(sizes.items())
+        ]
+        sheet.legend(keys, network.graph.get("color", ""), handlelength=1)
+
+
+def draw(network: "networkx.Graph[str]", style: Style, notes: Sequence[str], labels: int | None, seed: int) -> Picture:
     if not fits_a_picture(network):
         raise KgError(
             f"{len(network):,} nodes and {network.number_of_edges():,} ties are too many for a picture, which takes "
             f"{MOST_NODES:,} and {MOST_TIES:,}. Give a period or an ego, or save as .gexf for Gephi."
         )
-    at, degree, ego = layout(network, seed), dict(network.degree), network.graph.get("ego")
-    first = nlargest(labels, at, lambda node: (node == ego, degree[node]))
-    named = {node: short(str(network.nodes[node].get("label", node))) for node in first}
-    groups = legend_of(network) if "color" in network.graph else _by_kind(network)
-    scale = min(1, sqrt(40 / max(len(at), 1))) / max([*degree.values(), 1])
-    sizes: dict[str, float] = {node: 12 + 260 * scale * degree[node] for node in at}
-    ties = list(network.edges(data=True))
-    with picture(
-        9, 7, [*named.values(), network.name, *(name for name, _ in groups), network.graph.get("color", "")]
-    ) as figure:
-        axes = figure.add_subplot()
-        widths: Any = [min(4, 0.8 * sqrt(data.get("weight", 1))) for *_, data in ties]
-        lines = LineCollection(
-            [(at[one], at[other]) for one, other, _ in ties],
-            linewidths=widths or 1,
-            linestyles=[_LINES.get(data.get("grade", ""), "solid") for *_, data in ties] or "solid",
-            colors=MUTED,
-            alpha=max(0.06, min(0.7, 7 / sqrt(len(ties) + 1))),
-            zorder=1,
-        )
-        axes.add_collection(lines)
-        for one, other, _ in ties if network.is_directed() and len(ties) <= _MOST_ARROWS else ():
-            if hypot(at[one][0] - at[other][0], at[one][1] - at[other][1]):
-                arrow = {"arrowstyle": "-|>", "color": MUTED, "linewidth": 0, "shrinkB": sqrt(sizes[other]) / 2}
-                axes.annotate("", at[other], at[one], arrowprops=arrow, zorder=1)
-        keys = []
-        for (name, colour), members in groups.items():
-            shapes = {node: "s" if network.nodes[node].get("kind") == "organization" else "o" for node in members}
-            for marker in sorted({*shapes.values()}, reverse=True):
-                nodes = [node for node in members if shapes[node] == marker]
-                across, up = ([at[node][axis] for node in nodes] for axis in (0, 1))
-                areas = [sizes[node] for node in nodes]
-                axes.scatter(across, up, areas, colour, marker=marker, edgecolors="white", linewidths=0.5)
-            keys.append(Line2D([], [], color=colour, marker=marker, linestyle="", label=short(name)))
-        if ego in named:
-            ring: Any = {"marker": "o", "markerfacecolor": "none", "color": INK, "markeredgewidth": 2, "linestyle": ""}
-            axes.plot(*at[ego], markersize=sqrt(sizes[ego]) + 3, **ring)
-            keys.append(Line2D([], [], label=named[ego], **ring))
-        grades = {data.get("grade") for *_, data in ties}
-        keys += [
-            Line2D([], [], color=MUTED, linestyle=line, label=grade)
-            for grade, line in _LINES.items()
-            if grade in grades
-        ]
-        axes.margins(0.09)
+    degree, ego = dict(network.degree), network.graph.get("ego")
+    components = list(networkx.connected_components(network.to_undirected(as_view=True)))
+    page_share = min(style.width * (style.height or PAGE_HEIGHT) / 50, 1)
+    small = _too_small_to_draw(components, int(_MOST_NAMED * page_share))
+    shown = network.copy()
+    shown.remove_nodes_from(node for one in small for node in one)
+    groups = {node: group for node, group in node_groups(network).items() if node in shown}
+    bodies = {node for node in groups if network.nodes[node].get("kind") in ("organization", "work")}
+    # Names would hide a crowded core, so there the nodes get numbers, and a key gives the names.
+    is_crowded = any(len(one) > CROWD for one in components)
+    if labels is None:
+        labels = int(_MOST_NUMBERED * page_share) if is_crowded else _MOST_NAMED
+    first = nlargest(labels, groups, lambda node: (node == ego, degree[node]))
+    names = {node: short(str(network.nodes[node].get("label", node))) for node in first}
+
+    caption = [f"{counted(len(network), 'node')} and {counted(network.number_of_edges(), 'tie')}."]
+    if small:
+        size = max(map(len, small))
+        which = "with no tie" if size == 1 else f"in {counted(len(small), 'separate group')} of at most {size}"
+        caption.append(f"Not drawn: {counted(len(network) - len(shown), 'node')} {which}.")
+    caption.append("A larger node has more ties.")
+    if network.graph.get("kind") == "kinship":
+        caption.append("An arrow leads from a person to their father, brother or other relative.")
+    if names and is_crowded:
+        caption.append(f"The {len(names):,} with most ties are numbered, and listed with their number of ties.")
+    elif names and len(names) < len(groups):
+        caption.append(f"Only the {len(names):,} with most ties are named.")
+    caption = [*notes[:1], *caption, *notes[1:]]
+    texts = [*names.values(), *(group.name for group in groups.values()), network.graph.get("color", "")]
+    texts += {tie.get("relation", "") for *_, tie in shown.edges(data=True)}
+    with page(style, caption + [NO_ROOM] * (not is_crowded), texts) as sheet:
+        if is_crowded and names:
+            _key(sheet, [f"{name} ({degree[node]:,})" for node, name in names.items()])
+        _legends(sheet, shown, groups, bodies)
+        bottom, top = sheet.room(min(1.1 * sheet.width, 1.8 + 0.6 * sqrt(len(groups))))
+        axes, frame = sheet.axes(MARGIN, bottom, MARGIN + sheet.width, top), (72 * sheet.width, 72 * (top - bottom))
+        axes.set(xlim=(0, frame[0]), ylim=(0, frame[1]))  # so the coordinates are in points
         axes.set_axis_off()
-        axes.set_title(f"{network.name}\n{network.graph.get('meaning', '')}".strip(), loc="left", size=12)
-        axes.set_title(f"{counted(len(at), 'node')}, {counted(len(ties), 'tie')}", loc="right", size=9, color=MUTED)
-        if keys:
-            figure.legend(
-                handles=keys,
-                title=network.graph.get("color"),
-                loc="outside lower center",
-                ncols=min(len(keys), 6),
-                frameon=False,
-            )
-        _name(axes, [(text, at[node], sizes[node]) for node, text in named.items()])
-    return figure
+        if not groups:
+            return sheet.figure
+
+        at = layout(shown, seed, frame[0] / frame[1])
+        index = {node: number for number, node in enumerate(at)}
+        markers = [_marker(groups[node], node in bodies, style.greyscale) for node in at]
+        radii = _radii(numpy.array([degree[node] for node in at]), frame)
+        radii = radii.clip([_NUMBERED_RADIUS if is_crowded and node in names else 1 for node in at])
+        radii *= [1 if marker["marker"] == "o" else 1.2 for marker in markers]  # for about the same area as a circle
+        reach = radii + [2.5 * (node == ego) for node in at]
+        margin = (6, 6) if is_crowded else (0.1 * frame[0], min(20, 0.1 * frame[1]))
+        points = fitted(numpy.array([*at.values()]), reach, frame, margin)
+        ties = list(shown.edges(data=True))
+        pairs = numpy.array([(index[one], index[other]) for one, other, _ in ties], dtype=int).reshape(-1, 2)
+        if ties:
+            _ties(axes, [tie for *_, tie in ties], points[pairs], reach[pairs[:, 1]], network.is_directed())
+        for node, number in index.items():
+            rank = first.index(node) + 1 if is_crowded and node in names else 0
+            _node(axes, points[number], radii[number], markers[number], rank)
+        if ego in index:
+            axes.plot(*points[index[ego]], marker="o", markersize=2 * reach[index[ego]], mfc="none", mec=INK)
+        if not is_crowded:
+            wanted = [Label(index[node], name) for node, name in names.items()]
+            if place(axes, points, reach, wanted, points[pairs]) == len(wanted):
+                sheet.write_caption(caption)
+    return sheet.figure

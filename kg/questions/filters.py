@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, SupportsIndex, TypedDict
 
 from kg.dates.years import PeriodLike, Years, period_of
 from kg.problems import KgError, one_of
-from kg.questions.conditions import Where, as_texts
+from kg.questions.conditions import Condition, Where, as_texts
 from kg.store.kinds import AFFILIATION_TYPES
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class Asked(TypedDict, total=False):
     max_ties: int | None
     where: Where | None
     color: str | None
+    largest_component: bool
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,15 @@ class Filters:
     max_ties: int = 2_000_000
     where: Sequence[str] = ()
     color: str | None = None
+    largest_component: bool = False
 
 
-def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all") -> Filters:
+def only_where(conditions: Sequence[Condition]) -> list[str]:
+    """The conditions as a sentence of a caption, if there are any."""
+    return [f"Only where {' and '.join(map(str, conditions))}."] * bool(conditions)
+
+
+def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all", grade: str = "undated") -> Filters:
     """A filter that would have no effect on `what` is refused, so that nobody believes that it was applied."""
     given = {name: value for name, value in asked.items() if value is not None and value is not False and value != []}
     if foreign := [name for name in given if name not in takes]:
@@ -79,7 +86,7 @@ def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all") 
             return int(value)
         return str(value) if name in ("ego", "color") else bool(value)
 
-    return Filters(**{"claims": claims} | {name: read(name, value) for name, value in given.items()})  # type: ignore[arg-type]
+    return Filters(**{"claims": claims, "grade": grade} | {name: read(name, value) for name, value in given.items()})  # type: ignore[arg-type]
 
 
 def organization_types(connection: "DuckDBPyConnection", asked: Sequence[str]) -> list[str] | None:

@@ -2,19 +2,22 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from kg.dates.years import PeriodLike
 from kg.display import frame
 from kg.formats.tabular.spreadsheets import as_csv
 from kg.gazetteer import Context, Gazetteer
 from kg.pictures import ENDINGS
+from kg.pictures.style import Styled, is_picture, style_of
 from kg.problems import KgError, counted, left_out_lines, one_of
 from kg.questions import counts
+from kg.questions.charts import colours_of_units
 from kg.questions.conditions import Where
+from kg.questions.filters import only_where
 from kg.saving import PathLike
 from kg.store import database, overwriting
 
@@ -38,7 +41,6 @@ SUBJECTS = {
     "posts": Subject("Places of posts", "careers", "kg:place_id", "place"),
 }
 LEVELS = ("place", "province")
-_SIZES = (3, 40)  # inches
 _CREDIT = "Places from GeoNames (CC BY 4.0) and model-compiled lists, with the provinces of the Republic."
 # Someone born in 浙江 by one source, and in 浙江定海 by another, is counted in 定海 alone.
 _FINEST = """
@@ -81,8 +83,10 @@ class Map:
     unlocated: int
     rough: int
     title: str
-    greyscale: bool
-    size: tuple[float, float]
+    styled: Styled
+    color: str | None
+    question: counts.Question
+    members: dict[Spot, dict[int, str]]  # the people or posts of each spot, each with the id of its own place
 
     def __repr__(self) -> str:
         return "\n".join(self.notes)
@@ -107,18 +111,30 @@ class Map:
     def table(self) -> "pandas.DataFrame":
         return frame(Spot._fields, self.spots)
 
-    def draw(self) -> "Picture":
+    def draw(self, *, color: str | None = None, **styled: Unpack[Styled]) -> "Picture":
+        """The options are those of `Graph.map`, and take the place of any that were given there."""
         from kg.pictures.map import Mark, draw
 
+        color, styled = color or self.color, self.styled | styled
+        colours = colours_of_units(self.graph, self.question, color) if color else {}
         marks = [
-            Mark(one.place, one.latitude, one.longitude, one.rows, one.precision == "area" and self.by == "place")
+            Mark(
+                label=one.place,
+                latitude=one.latitude,
+                longitude=one.longitude,
+                number=one.rows,
+                is_area=one.precision == "area" and self.by == "place",
+                parts=Counter(map(colours.get, self.members[one].items())),
+            )
             for one in self.spots
             if one.latitude is not None and one.longitude is not None
         ]
         if not marks:
             raise KgError(f"There is nothing to draw. {' '.join(self.notes)}")
-        caption = " ".join([*self.notes, self.credit, "Coastlines from Natural Earth."])
-        return draw(marks, self.noun, self.title, caption, self.size, self.greyscale)
+        caption = [*self.notes, self.credit, "Coastlines from Natural Earth."]
+        figure = draw(marks, self.noun, color, style_of(self.title, **styled), caption)
+        figure.redraw = partial(self.draw, color=color, **styled)
+        return figure
 
     def _geojson(self) -> bytes:
         features = [
@@ -132,34 +148,17 @@ class Map:
         about = {"generator": "histkg", "name": self.title, "notes": self.notes, "attribution": self.credit}
         return json.dumps({"type": "FeatureCollection", **about, "features": features}, ensure_ascii=False).encode()
 
-    def save(self, out: PathLike) -> Path:
+    def save(self, out: PathLike, *, color: str | None = None, **styled: Unpack[Styled]) -> Path:
         """Write .png, .svg, .pdf, .geojson or .csv. Only the last has the places that could not be located."""
-        if (ending := (path := Path(out)).suffix.lower()) in ENDINGS:
+        if is_picture(path := Path(out), {"color": color, **styled}):
             overwriting.check(path, self.graph)
-            return self.draw().save(path)
-        if ending not in (".geojson", ".csv"):
+            return self.draw(color=color, **styled).save(path)
+        if (ending := path.suffix.lower()) not in (".geojson", ".csv"):
             raise KgError(
                 f"A map cannot be written as {path.name}. End the name in {', '.join(ENDINGS)}, .geojson or .csv."
             )
         overwriting.save(path, as_csv(Spot._fields, self.spots) if ending == ".csv" else self._geojson(), self.graph)
         return path
-
-
-def _inches(size: str | Sequence[float] | None) -> tuple[float, float]:
-    """
-    >>> _inches("6x8"), _inches("12.7 x 25.4 cm"), _inches((5, 4))
-    ((6.0, 8.0), (5.0, 10.0), (5.0, 4.0))
-    """
-    written = (size if isinstance(size, str) else "x".join(map(str, size or (6.5, 8)))).lower().replace("×", "x")
-    try:
-        width, height = (float(one) / (2.54 if "cm" in written else 1) for one in written.removesuffix("cm").split("x"))
-    except ValueError:
-        width = height = 0
-    if not all(_SIZES[0] <= side <= _SIZES[1] for side in (width, height)):
-        raise KgError(
-            f"“{size}” is no size. Give each side from {_SIZES[0]} to {_SIZES[1]} inches, as in 6x8 or 15x20cm."
-        )
-    return width, height
 
 
 def _by_province(places: dict[str, Spot]) -> dict[str, Spot]:
@@ -181,20 +180,20 @@ def _by_province(places: dict[str, Spot]) -> dict[str, Spot]:
     return wider
 
 
-def _spots(connection: "DuckDBPyConnection", by: str) -> tuple[list[Spot], list[set[str | None]]]:
-    """The rows of the map, and for each person or post the precisions of its places, which is empty if it has none."""
+def _spots(connection: "DuckDBPyConnection", by: str) -> tuple[dict[Spot, dict[int, str]], list[set[str | None]]]:
+    """The rows of the map with their members, and for each person or post the precisions of its places, if any."""
     places = {spot.place_id or "": spot for spot in (Spot(*row) for row in connection.execute(_PLACES).fetchall())}
     places = _by_province(places) if by == "province" else places
-    units, persons = defaultdict[Spot, set[int]](set), defaultdict[Spot, set[int]](set)
+    units, persons = defaultdict[Spot, dict[int, str]](dict), defaultdict[Spot, set[int]](set)
     precisions: dict[int, set[str | None]] = {}
     for unit, person, place in connection.execute(_FINEST).fetchall():
         own = precisions.setdefault(unit, set())
         if spot := places.get(place):
-            units[spot].add(unit)
+            units[spot][unit] = min(place, units[spot].get(unit, place))
             persons[spot].add(person)
             own.add(spot.precision)
-    spots = [spot._replace(persons=len(persons[spot]), rows=len(units[spot])) for spot in units]
-    return sorted(spots, key=lambda spot: (-spot.rows, spot.place, spot.place_id or "")), list(precisions.values())
+    members = {spot._replace(persons=len(persons[spot]), rows=len(own)): own for spot, own in units.items()}
+    return members, list(precisions.values())
 
 
 def locate(
@@ -204,16 +203,17 @@ def locate(
     where: Where | None = None,
     period: PeriodLike | None = None,
     grade: str | None = None,
-    title: str | None = None,
-    greyscale: bool = False,
-    size: str | Sequence[float] | None = None,
+    color: str | None = None,
+    **styled: Unpack[Styled],
 ) -> Map:
-    what, by, inches = one_of("map", what, SUBJECTS), one_of("level", by, LEVELS), _inches(size)
+    what, by = one_of("map", what, SUBJECTS), one_of("level", by, LEVELS)
     subject = SUBJECTS[what]
+    title = style_of(subject.title + " by province" * (by == "province"), **styled).title
     with database.opened(graph) as connection:
         question = counts.ask(connection, subject.counted, subject.field, where, period, grade)
         left_out = counts.answer(connection, question).left_out
-        spots, precisions = _spots(connection, by)
+        members, precisions = _spots(connection, by)
+    spots = sorted(members, key=lambda spot: (-spot.rows, spot.place, spot.place_id or ""))
     best = Counter(
         next((one for one in ("town", "parent", "area", None) if one in own), "no place") for own in precisions
     )
@@ -231,10 +231,22 @@ def locate(
     notes += [f"No {subject.place} is given for {best['no place']:,}."] * bool(best["no place"])
     if (total := sum(spot.rows for spot in located)) > shown:
         notes.append(f"Some have several places, so the numbers add up to {total:,}.")
-    notes += [f"Only where {' and '.join(map(str, question.where))}."] * bool(question.where)
+    notes += only_where(question.where)
     if question.period:
         whom = "Posts" if what == "posts" else "People with a post or a study"
         notes.append(f"{whom} in {question.period}, down to the grade “{question.grade}”.")
     notes += [f"{line}." for line in left_out_lines(left_out) if left_out]
-    heading = subject.title + " by province" * (by == "province") if title is None else title
-    return Map(graph, what, by, spots, notes, best[None], rough, heading, greyscale, inches)
+    return Map(
+        graph=graph,
+        what=what,
+        by=by,
+        spots=spots,
+        notes=notes,
+        unlocated=best[None],
+        rough=rough,
+        title=title,
+        styled=styled,
+        color=color,
+        question=question,
+        members=members,
+    )

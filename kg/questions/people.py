@@ -1,10 +1,17 @@
 """A person's names and career."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from kg import display
-from kg.store.kinds import AFFILIATIONS
+from kg.pictures.style import Styled, style_of
+from kg.pictures.words import SEVERAL
+from kg.problems import KgError, counted
+from kg.questions.fields import Fields
+from kg.store import database
+from kg.store.kinds import STUDY
 
 if TYPE_CHECKING:
     import pandas
@@ -12,6 +19,7 @@ if TYPE_CHECKING:
 
     from kg.pictures.canvas import Picture
 
+_MOST_DRAWN = 300
 _POSTS = """
 SELECT {} FROM career_entries() WHERE person_id = ?
 ORDER BY coalesce(first_year, last_year), last_year, documents[1], start_char, ids
@@ -47,8 +55,12 @@ class Post(NamedTuple):
     ids: list[str]
 
     @property
+    def words(self) -> list[str]:
+        return list(filter(None, (self.organization, self.title, self.place)))
+
+    @property
     def label(self) -> str:
-        return " · ".join(filter(None, (self.organization, self.title, self.place)))
+        return " · ".join(self.words)
 
     @property
     def years(self) -> str:
@@ -65,6 +77,7 @@ class Person:
     mcbd: str | None
     names: list[str]
     posts: list[Post]
+    graph: Path | None = None
 
     def __repr__(self) -> str:
         return f"<Person {self.label}: {len(self.posts)} posts and studies>"
@@ -92,24 +105,50 @@ class Person:
     def career(self) -> "pandas.DataFrame":
         return display.frame(Post._fields, self.posts)
 
-    def timeline(self) -> "Picture":
-        """The career as bars: solid for the years attested, pale for those that are possible, hatched if undated."""
+    def _values(self, field: str) -> list[str | None]:
+        """Those of each post, from all the claims that it rests on."""
+        if self.graph is None:
+            raise KgError("This person does not know the graph file. Ask the one that Graph.person() returned.")
+        with database.opened(self.graph) as connection:
+            values = f"SELECT id, value::VARCHAR FROM ({Fields(connection).find(field).of_claims()})"
+            rows = connection.execute(f"{values} WHERE subject_id = ?", [self.id]).fetchall()
+        return [SEVERAL.join(sorted({value for id_, value in rows if id_ in post.ids})) or None for post in self.posts]
+
+    def timeline(self, *, color: str | None = None, **styled: Unpack[Styled]) -> "Picture":
+        """The career, with a bar for the years that are attested and a line for those that are possible.
+
+        `color` is a field to colour the bars by. `title`, `greyscale` and `size` are as for any figure.
+        """
         from kg.pictures import timeline
 
+        if not 0 < len(self.posts) <= _MOST_DRAWN:
+            raise KgError(
+                f"{self.label} has {len(self.posts):,} posts and studies. A timeline needs 1 to {_MOST_DRAWN}."
+            )
+        kinds = ["study" if post.type in STUDY.types else "post" for post in self.posts]
         bars = [
             timeline.Bar(
-                label=post.label,
-                kind=next(name for name, kind in AFFILIATIONS.items() if post.type in kind.types),
+                words=post.words,
+                value=value,
                 years=post.years,
                 possible=(post.possible_from, post.possible_until),
                 certain=(post.first_year, post.certain_until) if post.first_year and post.certain_until else None,
             )
-            for post in self.posts
+            for post, value in zip(self.posts, self._values(color) if color else kinds, strict=True)
         ]
-        return timeline.draw(self.label, bars, list(AFFILIATIONS), self.extent)
+        documents = {document for post in self.posts for document in post.documents}
+        lived = [f"{word} {year}" for word, year in (("born", self.birth_year), ("died", self.death_year)) if year]
+        caption = [
+            f"{', '.join([self.label, *lived])}: {counted(kinds.count('post'), 'post')} and "
+            f"{counted(kinds.count('study'), 'study')}, from {counted(len(documents), 'document')}.",
+            f"With no first year: {sum(post.first_year is None for post in self.posts):,}. Nothing was left out.",
+        ]
+        figure = timeline.draw(bars, color or "", self.extent, style_of(self.label, **styled), caption)
+        figure.redraw = partial(self.timeline, color=color, **styled)
+        return figure
 
 
-def person(connection: "DuckDBPyConnection", id_: str) -> Person:
+def person(connection: "DuckDBPyConnection", id_: str, graph: Path | None = None) -> Person:
     [(label, born, died, wikidata, mcbd)] = connection.execute(
         "SELECT label, birth_year, death_year, wikidata, mcbd FROM entities WHERE entity_id = ?", [id_]
     ).fetchall()
@@ -124,4 +163,5 @@ def person(connection: "DuckDBPyConnection", id_: str) -> Person:
         mcbd=mcbd,
         names=[name for (name,) in names if name != label],
         posts=list(map(Post._make, posts)),
+        graph=graph,
     )

@@ -22,6 +22,7 @@ KINDS = (
     "classmates",
     "organizations",
     "flows",
+    "school-to-employer",
     "kinship",
     "relations",
     "hierarchy",

@@ -2,7 +2,6 @@
 
 import tempfile
 import threading
-from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,9 +9,8 @@ from typing import TYPE_CHECKING, Any
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kg.pictures import COLOURS
 from kg.pictures import ENDINGS as PICTURES
-from kg.pictures.legend import legend_of
+from kg.pictures.legend import Group, node_groups
 from kg.problems import KgError, counted, left_out_lines, one_of
 from kg.questions import evidence
 from kg.questions.filters import GRADES
@@ -61,12 +59,11 @@ def _row(page: Page, network: "Network", tie: "Tie") -> list[Any]:
 def _drawing(page: Page, found: Found) -> dict[str, Any]:
     """What the script draws, and the key to it."""
     network, (shown, positions) = found.network, found.drawn
-    kinds = defaultdict[tuple[str, str], list[str]](list)
-    for node in shown:
-        is_person = shown.nodes[node]["kind"] == "person"
-        kinds[("person", COLOURS[0]) if is_person else ("organisation or other", COLOURS[1])].append(node)
-    legend = legend_of(network) if "color" in network.graph else kinds
-    colours = {node: colour for (_, colour), nodes in legend.items() for node in nodes}
+    if "color" in network.graph:
+        groups = node_groups(network)
+    else:
+        is_person = {node: kind == "person" for node, kind in shown.nodes(data="kind")}
+        groups = {node: Group(0, "person") if is_person[node] else Group(1, "organisation or other") for node in shown}
     nodes = [
         {
             "data": {
@@ -74,7 +71,7 @@ def _drawing(page: Page, found: Found) -> dict[str, Any]:
                 "label": shown.label(node),
                 "kind": shown.nodes[node]["kind"],
                 "degree": network.degree(node),
-                "color": colours[node],
+                "color": groups[node].colour,
                 "ego": node == network.graph.get("ego"),
             },
             "position": {"x": round(x * 1300) / 10, "y": round(-y * 1300) / 10},
@@ -88,7 +85,7 @@ def _drawing(page: Page, found: Found) -> dict[str, Any]:
     tie_address = page.address(ties_page=None, tie="")
     return {
         "drawing": {"nodes": nodes, "edges": edges, "directed": network.is_directed(), "tieAddress": tie_address},
-        "legend": [*legend],
+        "legend": [(group.name, group.colour) for group in sorted({*groups.values()})],
         "grades": [grade for grade in GRADES if any(edge["data"]["grade"] == grade for edge in edges)],
     }
 
