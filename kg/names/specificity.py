@@ -72,8 +72,8 @@ def is_anaphor(name: str, words: Lexicon = BUILT_IN) -> bool:
 
 
 def is_indefinite(name: str, words: Lexicon = BUILT_IN) -> bool:
-    """某洋行 is "a certain firm": two of them need not be the same."""
-    return words.search("{a_certain}", name) is not None
+    """某洋行 is "a certain firm": two of them need not be the same. Nor are two private practices."""
+    return words.search(r"{a_certain}|^{own_account} *(?:$|\()", name) is not None
 
 
 def without_honorific(name: str, words: Lexicon = BUILT_IN) -> str:

@@ -82,3 +82,12 @@ def test_posts_that_may_be_one_are_pointed_out(folder, graph_of):
     graph = graph_of("[沈鶴汀|pers.ind]　任[澄江水利局|org #o][副工程師|comp.func >o]。", genre="biography")
     assert "Several sources give posts to 1 person." in " ".join(graph.count_rows("careers", []).notes)
     assert "Several" not in " ".join(graph.count_rows("careers", [], where={"source": "posts"}).notes)
+
+
+def test_people_in_private_practice_are_no_colleagues(folder, built):
+    bodies = ["Private practice", "Private practice", "Self-employed", "Self-employed", *["Freelance Press"] * 2]
+    lines = [f"Ann {letter}son,Lawyer,{body},1915" for letter, body in zip("ABCDEF", bodies, strict=True)]
+    (folder / "posts.csv").write_text("\n".join(["Name,Position,Institution,Start", *lines]), encoding="utf-8")
+    graph = built()
+    assert [tie["organizations"] for *_, tie in graph.network("colleagues").edges(data=True)] == ["Freelance Press"]
+    assert persons(graph, "careers", "Institution") == dict.fromkeys(bodies, 2)
