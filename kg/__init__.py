@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from kg.resources import VERSION
 
 if TYPE_CHECKING:
-    from kg.corpus import IncompleteGraph, agreement, build, check, convert, score, tag, train
+    from kg.corpus import IncompleteGraph, agreement, build, check, convert, example, score, tag, train
     from kg.dates import DateError, Dating, parse_date
     from kg.graph import Endpoint, Graph, open
     from kg.problems import KgError
@@ -23,6 +23,7 @@ __all__ = [
     "build",
     "check",
     "convert",
+    "example",
     "open",
     "parse_date",
     "score",
@@ -33,7 +34,7 @@ __all__ = [
 _HOMES = {
     name: module
     for module, names in {
-        "corpus": ("IncompleteGraph", "agreement", "build", "check", "convert", "score", "tag", "train"),
+        "corpus": ("IncompleteGraph", "agreement", "build", "check", "convert", "example", "score", "tag", "train"),
         "dates": ("DateError", "Dating", "parse_date"),
         "graph": ("Endpoint", "Graph", "open"),
         "problems": ("KgError",),

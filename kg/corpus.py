@@ -1,6 +1,7 @@
 """The calls of the Python API that start from source files."""
 
 import os
+import shutil
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from kg.display import frame
 from kg.graph import Graph
-from kg.problems import counted
-from kg.saving import PathLike, graph_lock
+from kg.problems import KgError, counted
+from kg.resources import shipped
+from kg.saving import PathLike, filling, graph_lock
 
 if TYPE_CHECKING:
     import pandas
@@ -189,3 +191,22 @@ def tag(
     return drafting.tag(
         paths, Path(output), Path(model) if model else None, to, _settings(paths, config, encoding), progress
     )
+
+
+def example(folder: PathLike) -> Path:
+    """Copy the composed example into a folder: `whos-who`, an INCEpTION export, and the tables in `study`.
+
+    Raises:
+        KgError: the folder already has something of either name. Nothing is replaced.
+    """
+    [target] = as_paths(folder)
+
+    def refuse_replacing(copies: list[Path]) -> None:
+        for path in (target / copy.name for copy in copies):
+            if path.exists():
+                raise KgError(f"{path} is already there, and was not overwritten. Give the name of a new folder.")
+
+    with filling(target, refuse_replacing) as scratch:
+        for part in ("whos-who", "study"):
+            shutil.copytree(shipped("examples") / part, scratch / part, copy_function=shutil.copyfile)
+    return target

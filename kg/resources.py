@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).parent
 
 
 def shipped(folder: str) -> Path:
-    """`ontology` or `queries`: at the top of a checkout, and inside the package once installed."""
+    """`ontology`, `queries` or `examples`: at the top of a checkout, and inside the package once installed."""
     installed = PACKAGE / "shipped" / folder
     return installed if installed.is_dir() else PACKAGE.parent / folder
 

@@ -27,7 +27,7 @@ def _options(
 for command in (
     *(sources.build, graphs.sql, graphs.query, graphs.count, graphs.serve, graphs.export, graphs.publish),
     *(networks.network, networks.sequences, networks.timeline, maps.map, graphs.review, graphs.link),
-    *(sources.check, sources.convert, sources.date),
+    *(sources.check, sources.convert, sources.date, sources.example),
     *(annotating.score, annotating.agreement, annotating.train, annotating.tag),
 ):
     app.command()(command)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 import kg
 from kg.cli.arguments import Columns, Config, Encoding, Format, Inputs, columns_of
@@ -104,3 +104,11 @@ def date(
         raise KgError(f"--on takes a day such as 1934-05-01, and “{on}” is not one.") from None
     dating = kg.parse_date(text, issued)
     show(["first", "last", "edtf", "basis"], [(dating.first, dating.last, dating.edtf, dating.basis)], format)
+
+
+def example(folder: Annotated[Path, Argument(metavar="FOLDER", help="It is made if it is not there.")]) -> None:
+    """Copy the example project into a folder, to practise on.
+
+    Example: kg example practice
+    """
+    say(f"Copied the example to {kg.example(folder)}. Its people and books are invented.")
