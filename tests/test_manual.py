@@ -1,4 +1,4 @@
-"""Every command in the docs is run, on the example under the names that the docs use."""
+"""Every command in the docs is run, on the example under the names that the docs use. The guide has its own test."""
 
 import re
 import shlex
@@ -14,7 +14,8 @@ from tests.making import EXAMPLE, ROOT, command
 PAGES = {
     path.stem: lines
     for path in (ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")))
-    if (
+    if path.parent.name != "guide"
+    and (
         lines := [
             line
             for block in re.findall("```sh\n(.*?)```", path.read_text(encoding="utf-8"), re.S)
