@@ -127,7 +127,7 @@ def renew():
         for name in PICTURES:
             picture = Image.open(Path(folder, "practice", name)).convert("RGB")
             picture.thumbnail((1000, 1000), Image.Resampling.LANCZOS)
-            picture.quantize(256, Image.Quantize.FASTOCTREE).save(GUIDE / "pictures" / name, optimize=True)
+            picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(GUIDE / "pictures" / name, optimize=True)
 
 
 if __name__ == "__main__":
