@@ -1,5 +1,6 @@
 """The kinds of network. Each leaves the views `points` and `ties`, and counts what it left out."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
@@ -139,13 +140,20 @@ def _dated_steps(selection: Selection) -> None:
 
 def _first_posts(selection: Selection) -> None:
     selection.run("networks/steps/first_posts")
-    if selection.filters.grade != "undated":
-        selection.leave_out(
-            "in moves whose order is not known, for lack of years",
-            "id IN (SELECT unnest([one, other]) FROM moves WHERE undated) "
-            "AND id NOT IN (SELECT unnest([one, other]) FROM moves WHERE NOT undated)",
+    if selection.filters.grade == "undated":
+        return
+    selection.leave_out(
+        "in moves whose order is not known, for lack of years",
+        "id IN (SELECT unnest([one, other]) FROM moves WHERE undated) "
+        "AND id NOT IN (SELECT unnest([one, other]) FROM moves WHERE NOT undated)",
+    )
+    if selection.rows("SELECT bool_and(undated) FROM moves") == [(True,)]:
+        warnings.warn(
+            "Nobody has both a dated study and a later dated post. To take each person's studies as coming before "
+            "their posts, give the grade undated (--grade undated).",
+            stacklevel=6,
         )
-        selection.rows("DELETE FROM moves WHERE undated")
+    selection.rows("DELETE FROM moves WHERE undated")
 
 
 def _flows(selection: Selection, find_moves: Callable[[Selection], None] = _dated_steps) -> None:
@@ -271,7 +279,7 @@ def _keep_largest(network: Network, selection: Selection) -> None:
     selection.left_out["nodes outside the largest component"] = len(others)
 
 
-def _filters_in_words(selection: Selection, takes: tuple[str, ...]) -> str:
+def _filters_in_words(selection: Selection, kind: Kind) -> str:
     """For a caption."""
     chosen = selection.filters
 
@@ -283,8 +291,9 @@ def _filters_in_words(selection: Selection, takes: tuple[str, ...]) -> str:
     ego = selection.rows("SELECT label FROM entities WHERE entity_id = ?", selection.ego)
     said = [
         chosen.period and f"In {chosen.period}.",
-        "grade" in takes and _GRADES_IN_WORDS[chosen.grade],
-        "claims" in takes and f"Made from {_CLAIMS_IN_WORDS[chosen.claims]}.",
+        "grade" in kind.takes and _GRADES_IN_WORDS[chosen.grade],
+        kind.grade != chosen.grade == "undated" and "Where years are missing, the order of a move is assumed.",
+        "claims" in kind.takes and f"Made from {_CLAIMS_IN_WORDS[chosen.claims]}.",
         types and f"Only bodies of the type {' or '.join(value_name('type', one) for (one,) in types)}.",
         chosen.source and f"Only from {', '.join(chosen.source)}.",
         *filters.only_where(selection.where),
@@ -292,7 +301,7 @@ def _filters_in_words(selection: Selection, takes: tuple[str, ...]) -> str:
         chosen.roll_up and "Units count as their parents.",
         chosen.max_members is not None and f"Only groups of at most {chosen.max_members:,}.",
         chosen.k and f"Places may differ in {counted(chosen.k, 'institution')}.",
-        "of" in takes and f"Names of the kind {' or '.join(chosen.of)}.",
+        "of" in kind.takes and f"Names of the kind {' or '.join(chosen.of)}.",
         ego and f"Within {counted(chosen.radius, 'tie')} of {ego[0][0]}.",
         chosen.largest_component and "Only the largest component.",
     ]
@@ -328,6 +337,6 @@ def network(graph: Path, name: str, asked: filters.Asked) -> Network:
             attributes.colour(result, selection, colour, by_claims=name not in ("hierarchy", "comentions"))
             if name in FLOWS:
                 attributes.colour_moves(result, selection, colour)
-        result.graph["filters"] = _filters_in_words(selection, kind.takes)
+        result.graph["filters"] = _filters_in_words(selection, kind)
     result.describe(graph, name, kind.meaning, chosen.period, selection.left_out)
     return result

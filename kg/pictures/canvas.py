@@ -12,6 +12,7 @@ from unicodedata import east_asian_width
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
@@ -46,8 +47,13 @@ class Picture(Figure):
 
     redraw: "Callable[..., Picture]"  # the call that drew it, with the options that it was given
 
+    def draw(self, renderer: RendererBase) -> None:
+        """Text keeps the width with which it was laid out, however the figure is shown or saved."""
+        with _settings():
+            super().draw(renderer)
+
     def _repr_png_(self) -> bytes:
-        with io.BytesIO() as image, _settings():
+        with io.BytesIO() as image:
             self.savefig(image, format="png")
             return image.getvalue()
 
@@ -128,6 +134,7 @@ def short(label: str) -> str:
 def picture(width: float, height: float, texts: Iterable[str]) -> Iterator[Picture]:
     """Draw inside this, so that text gets fonts with the characters of `texts`."""
     with matplotlib.rc_context({"font.family": _families(texts)}), _settings():
-        figure = Picture((width, height), _SCREEN_DPI, layout="none")
+        figure = Picture((width, height), _SCREEN_DPI)
+        figure.set_layout_engine("none")
         FigureCanvasAgg(figure)
         yield figure

@@ -120,23 +120,12 @@ def table(cells: Mapping[tuple[Value, ...], int], fields: Sequence[str], style: 
         widest = max(map(sheet.width_of, heads))
         stand_upright = widest + 0.04 > 0.56 * sheet.width / len(columns)
         above = 0.24 + (widest if stand_upright else 0.12)
-        axes, size = sheet.labelled_rows(labels, above=above)
+        axes, size = sheet.labelled_rows(labels, head=field_name(fields[0]), above=above)
         axes.set(xlim=(-0.5, len(columns) - 0.5), xticks=[])
         axes.spines[:].set_visible(False)
         for x, head in enumerate(heads):
             axes.text(x, -0.65, head, ha="center", va="bottom", rotation=90 * stand_upright)
         axes.set_title(field_name(fields[1]), size=TYPE_SIZE, color=MUTED, y=1, pad=72 * (above - 0.12))
-        corner = sheet.cut(field_name(fields[0]), axes.bbox.x0 / sheet.figure.dpi - GAP)
-        axes.annotate(
-            corner,
-            (-0.5, -0.65),
-            (-4, 0),
-            textcoords="offset points",
-            ha="right",
-            va="bottom",
-            color=MUTED,
-            annotation_clip=False,
-        )
         for (y, x), number in shown.items():
             depth = number / max(1, *shown.values())
             colour = shade(depth) if number else "white"

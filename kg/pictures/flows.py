@@ -64,7 +64,7 @@ def draw(
     network: "networkx.DiGraph[str]", style: Style, notes: Sequence[str], labels: int | None, heads: tuple[str, str]
 ) -> Picture:
     """There must be some moves."""
-    most = min(_USUAL_BODIES, rows_that_fit(style) * 2 // 3) if labels is None else max(labels // 2, 1)
+    most = min(_USUAL_BODIES, rows_that_fit(style) * 3 // 4 + 1) if labels is None else max(labels // 2, 1)
     sources = _largest(network, "moves_out", network.out_degree, most)
     targets = _largest(network, "moves_in", network.in_degree, most)
     bands, field = _bands(network, sources, targets), network.graph.get("color")
@@ -95,7 +95,7 @@ def draw(
         size, scale = TYPE_SIZE * line / _LINE, _scale((sources, targets), height, line)
         words = [
             {
-                body: f"{sheet.cut(names[body], 0.32 * sheet.width - 0.5, size)}  {moves:,}"
+                body: f"{sheet.cut(names[body], max(0.32 * sheet.width - 0.5, 0.65), size)}  {moves:,}"
                 + (f" ({network.nodes[body][people]:,})" if people in network.nodes[body] else "")
                 for body, moves in side.items()
             }

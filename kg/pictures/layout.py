@@ -58,7 +58,7 @@ def layout(network: "networkx.Graph[str]", seed: int = 0, shape: float = 1.5) ->
         return {}
     tried = (_in_rows(sides, width) for width in numpy.geomspace(sides[0], sum(sides) + 1, 60))
     corners, _ = min(tried, key=lambda rows: max(rows[1][0] / shape, rows[1][1]))
-    positions = {}
+    positions: dict[str, Point] = {}
     for part, side, (x, y) in zip(parts, sides, corners, strict=True):
         points = _sprung(network, part, seed) * (side - 1) / 2 + (x + side / 2, -y - side / 2)
         positions |= dict(zip(part, map(tuple, points.tolist()), strict=True))

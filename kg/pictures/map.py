@@ -112,7 +112,7 @@ def _circle(diameter: float, is_area: bool, palette: _Palette) -> dict[str, Any]
 
 def _pie(axes: Axes, mark: Mark, diameter: float, groups: Mapping[str | None, Group], greyscale: bool) -> None:
     in_points = Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans
-    at_mark = in_points + ScaledTranslation(mark.longitude, mark.latitude, axes.transData)
+    at_mark = in_points + ScaledTranslation(mark.longitude, mark.latitude, axes.transData)  # type: ignore[arg-type]
     radius, turn = max(diameter, _SMALLEST) / 2, 360 / mark.number
     for group, start, size in segments(mark.parts, groups):
         angles, ring = (90 - turn * (start + size), 90 - turn * start), radius / 2 if mark.is_area else None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from heapq import nlargest
-from math import ceil, sqrt
+from math import ceil, hypot, sqrt
 from typing import Any
 
 import networkx
@@ -57,7 +57,7 @@ def _marker(group: Group, is_body: bool, greyscale: bool) -> dict[str, Any]:
 def _radii(degrees: Any, frame: tuple[float, float]) -> Any:
     """In points. Areas grow with the number of ties, and together take a small part of the frame."""
     areas = 1 + 11 * degrees / max(degrees.max(), 4)
-    return numpy.sqrt(areas * min(0.07 * frame[0] * frame[1] / areas.sum() / numpy.pi, 4.5))
+    return numpy.sqrt(areas * min(0.07 * frame[0] * frame[1] / areas.sum() / numpy.pi, 3.5))
 
 
 def _key(sheet: Page, entries: list[str]) -> None:
@@ -94,8 +94,20 @@ def _too_small_to_draw(components: list[set[Node]], most: int) -> list[set[Node]
     return [one for one in components if len(one) < min(least, largest)]
 
 
+def _side_by_side(points: Any, pairs: Any) -> Any:
+    """The ends of each tie. Ties between the same two nodes are moved apart, or their broken lines would look whole."""
+    ends, keys = points[pairs], [*map(tuple, numpy.sort(pairs).tolist())]
+    sizes, seen = Counter(keys), Counter[tuple[int, ...]]()
+    for number, key in enumerate(keys):
+        if sizes[key] > 1:
+            x, y = points[key[1]] - points[key[0]]
+            ends[number] += numpy.array([y, -x]) / max(hypot(x, y), 1e-9) * 3 * (seen[key] - (sizes[key] - 1) / 2)
+            seen[key] += 1
+    return ends
+
+
 def _ties(axes: Axes, ties: list[dict[str, Any]], ends: Any, end_radii: Any, directed: bool) -> None:
-    alpha = max(0.1, min(0.9, 16 / sqrt(len(ties))))
+    alpha = max(0.04, min(0.9, 45 / len(ties) ** 0.67))
     widths = [min(2.5, (0.4 if len(ties) > 300 else 0.6) * sqrt(tie.get("weight", 1))) for tie in ties]
     sorts, lines = _sorts_of_tie(ties)
     styles = [lines.get(sort, "solid") for sort in sorts]
@@ -116,7 +128,13 @@ def _node(axes: Axes, point: Any, radius: float, marker: dict[str, Any], number:
     if number:
         is_dark = numpy.dot(to_rgb(marker["mfc"]), (0.3, 0.59, 0.11)) < 0.55
         text = axes.text(
-            *point, str(number), size=5.5, ha="center", va="center_baseline", color="white" if is_dark else INK
+            point[0],
+            point[1],
+            str(number),
+            size=5.5,
+            ha="center",
+            va="center_baseline",
+            color="white" if is_dark else INK,
         )
         if marker["marker"] == "v":  # too narrow for two digits
             text.set_path_effects([withStroke(linewidth=1.5, foreground=marker["mfc"])])
@@ -124,7 +142,8 @@ def _node(axes: Axes, point: Any, radius: float, marker: dict[str, Any], number:
 
 def _legends(sheet: Page, network: "networkx.Graph[str]", groups: dict[Node, Group], bodies: set[Node]) -> None:
     def key(label: str, **manner: Any) -> Line2D:
-        return Line2D([], [], label=label, **{"linestyle": "", "markersize": 6} | manner)
+        manner = {"linestyle": "", "markersize": 6, **manner}
+        return Line2D([], [], label=label, **manner)
 
     _, lines = _sorts_of_tie([tie for *_, tie in network.edges(data=True)])
     signs = [key(name, color=MUTED, linestyle=line, linewidth=0.9) for name, line in lines.items()]
@@ -196,12 +215,13 @@ def draw(network: "networkx.Graph[str]", style: Style, notes: Sequence[str], lab
         radii = radii.clip([_NUMBERED_RADIUS if is_crowded and node in names else 1 for node in at])
         radii *= [1 if marker["marker"] == "o" else 1.2 for marker in markers]  # for about the same area as a circle
         reach = radii + [2.5 * (node == ego) for node in at]
-        margin = (6, 6) if is_crowded else (0.1 * frame[0], min(20, 0.1 * frame[1]))
+        margin = (6, 6) if is_crowded else (0.07 * frame[0], min(20, 0.1 * frame[1]))
         points = fitted(numpy.array([*at.values()]), reach, frame, margin)
         ties = list(shown.edges(data=True))
         pairs = numpy.array([(index[one], index[other]) for one, other, _ in ties], dtype=int).reshape(-1, 2)
         if ties:
-            _ties(axes, [tie for *_, tie in ties], points[pairs], reach[pairs[:, 1]], network.is_directed())
+            ends = _side_by_side(points, pairs)
+            _ties(axes, [tie for *_, tie in ties], ends, reach[pairs[:, 1]], network.is_directed())
         for node, number in index.items():
             rank = first.index(node) + 1 if is_crowded and node in names else 0
             _node(axes, points[number], radii[number], markers[number], rank)

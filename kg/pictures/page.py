@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from kg.pictures.canvas import MUTED, PALE, TYPE_SIZE, Picture, picture, printable, short
+from kg.pictures.canvas import INK, MUTED, PALE, TYPE_SIZE, Picture, picture, printable, short
 from kg.pictures.legend import Group
 from kg.pictures.style import PAGE_HEIGHT, Style
 from kg.pictures.words import field_name, without_tags
@@ -121,21 +121,30 @@ class Page:
         return self.figure.add_axes((left / width, bottom / height, (right - left) / width, (top - bottom) / height))
 
     def labelled_rows(
-        self, labels: Sequence[str], *, right: float = 0, above: float = 0, below: float = 0, share: float = 0.42
+        self,
+        labels: Sequence[str],
+        *,
+        head: str = "",
+        right: float = 0,
+        above: float = 0,
+        below: float = 0,
+        share: float = 0.42,
     ) -> tuple[Axes, float]:
         """Axes with a row for each label, from y = 0 at the top, and the size of type that fits a row.
 
-        `right`, `above` and `below` are kept free, and the labels take at most their `share` of the width.
+        `head` stands over the labels. `right`, `above` and `below` are kept free, and the labels take at
+        most their `share` of the width.
         """
         around = above + below
         bottom, top = self.room(max(len(labels) * ROW, 1) + around, len(labels) * _LEAST_ROW + around)
         size = min(TYPE_SIZE, 0.85 * 72 * (top - bottom - around) / len(labels))
-        lines = [self.cut(label, share * self.width, size) for label in labels]
+        lines = [self.cut(label, share * self.width, size) for label in (head, *labels)]
         left = MARGIN + max(self.width_of(line, size) for line in lines) + GAP
         axes = self.axes(left, bottom + below, MARGIN + self.width - right, top - above)
         axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[])
-        for row, line in enumerate(lines):
-            beside(axes, line, (0, row), -4, size=size, xycoords=axes.get_yaxis_transform())
+        for row, line in enumerate(lines, -1):
+            colour = MUTED if row < 0 else INK
+            beside(axes, line, (0, row), -4, size=size, color=colour, xycoords=axes.get_yaxis_transform(), gid="row")
         return axes, size
 
 

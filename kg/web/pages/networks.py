@@ -62,7 +62,7 @@ def _drawing(page: Page, found: Found) -> dict[str, Any]:
     if "color" in network.graph:
         groups = node_groups(network)
     else:
-        is_person = {node: kind == "person" for node, kind in shown.nodes(data="kind")}
+        is_person = {node: shown.nodes[node]["kind"] == "person" for node in shown}
         groups = {node: Group(0, "person") if is_person[node] else Group(1, "organisation or other") for node in shown}
     nodes = [
         {
