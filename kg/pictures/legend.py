@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg.pictures import COLOURS, NO_VALUE
-from kg.pictures.words import value_name
+from kg.pictures.words import SEVERAL, value_name
 
 if TYPE_CHECKING:
     import networkx
@@ -45,14 +45,21 @@ class Group(NamedTuple):
         return {"facecolor": grey, "hatch": hatch, "edgecolor": "black", "linewidth": 0.3}
 
 
-def are_numbers(values: Iterable[object]) -> bool:
-    return all(str(value).removeprefix("-").isdecimal() for value in values if value is not None)
+def are_numbers(values: Iterable[str]) -> bool:
+    return all(value.removeprefix("-").isdecimal() for value in values)
 
 
-def in_order(values: Sequence[Any]) -> list[Any]:
-    """Years and other whole numbers rise. Anything else keeps its order. No value comes last."""
-    given = [value for value in values if value is not None]
-    return (sorted(given, key=int) if are_numbers(given) else given) + [None] * (None in values)
+def in_order(values: Sequence[str | None]) -> list[str | None]:
+    """Years and other whole numbers rise. Anything else keeps its order. No value comes last.
+
+    >>> in_order(["10", None, "2 | 10", "2"])
+    ['2', '10', '2 | 10', None]
+    """
+    parts = {value: value.split(SEVERAL) for value in values if value is not None}
+    given: list[str | None] = [*parts]
+    if are_numbers(one for several in parts.values() for one in several):
+        given = [*sorted(parts, key=lambda value: (len(parts[value]), [*map(int, parts[value])]))]
+    return given + [None] * (None in values)
 
 
 def grouped(field: str, values: Iterable[str | None]) -> dict[str | None, Group]:
