@@ -174,6 +174,7 @@ _BUILT_IN = {
     "document": _selected("document", "document", "document", "documents", "claim.document"),
 }
 _AREAS = [lookup for name, lookup in _BUILT_IN.items() if name.endswith(("province", "country"))]
+_OF_ROWS = "SELECT name, document FROM variable_owners WHERE owner = 'claim' AND basis NOT LIKE 'in rows%' ORDER BY ALL"
 _WITHIN = """
 WITH RECURSIVE below AS (
     SELECT unnest(?) AS id UNION SELECT subject_id FROM facts JOIN below ON object_id = id WHERE property = 'within'
@@ -249,8 +250,14 @@ class Fields:
             "SELECT DISTINCT name, owner FROM variable_owners ORDER BY ALL"
         ).fetchall():
             spellings.setdefault(names.setdefault(_key(name), name), {}).setdefault(owner, []).append(name)
+        of_rows: dict[str, list[str]] = {}  # by header, the tables in which it describes each row alone
+        for name, document in connection.execute(_OF_ROWS).fetchall():
+            of_rows.setdefault(_key(name), []).append(document)
         self.variables = {
-            _key(name): Field(name, [self._variable(owner, of[owner]) for owner in _OWNER_KEYS if owner in of])
+            _key(name): Field(
+                name,
+                [self._variable(owner, of[owner], of_rows.get(_key(name), [])) for owner in _OWNER_KEYS if owner in of],
+            )
             for name, of in spellings.items()
         }
         # The tables' documents, each with the headers that were read as fields.
@@ -262,10 +269,14 @@ class Fields:
         }
 
     @staticmethod
-    def _variable(owner: str, spellings: list[str]) -> Lookup:
+    def _variable(owner: str, spellings: list[str], of_rows: list[str]) -> Lookup:
+        """A blank in the tables `of_rows` stays blank, whatever another table says of the row's person or body."""
         rows = f"variables WHERE owner = '{owner}' AND name IN ({', '.join(map(literal, spellings))})"
         values = f"SELECT {'DISTINCT' * (owner != 'claim')} owner_id AS id, value FROM {rows}"
-        return Lookup(owner, f"claim.{_OWNER_KEYS[owner]}", values)
+        key = f"claim.{_OWNER_KEYS[owner]}"
+        if of_rows and owner != "claim":
+            key = f"if(claim.claim_id NOTNULL AND claim.document IN ({', '.join(map(literal, of_rows))}), NULL, {key})"
+        return Lookup(owner, key, values)
 
     def _column(self, name: str, columns: list[_Column]) -> Field:
         """A header that was read as a field: its cells for the rows of its tables, and that field for other claims."""

@@ -23,11 +23,12 @@ _OF_TAGS = {
 _REMARK = re.compile(r"\s*[(（][^()（）]*[)）]")
 # A newspaper is a work, and is a body too once somebody is on its staff.
 _BODIES = """
-SELECT entity_id, label, concept, stated, parent, entity_id IN (SELECT organization_id FROM studies) FROM entities
+SELECT entity_id, label, concept, stated, parent, filed, entity_id IN (SELECT organization_id FROM studies)
+FROM entities
 LEFT JOIN (SELECT owner_id AS entity_id, min(value) AS stated FROM variables
            WHERE owner = 'organization' AND lower(name) IN ?
            GROUP BY 1 HAVING count(DISTINCT value) = 1) USING (entity_id)
-LEFT JOIN (SELECT subject_id AS entity_id, min(object_id) AS parent FROM facts
+LEFT JOIN (SELECT subject_id AS entity_id, min(object_id) AS parent, bool_and(basis = 'row') AS filed FROM facts
            WHERE property = 'part_of' GROUP BY 1 HAVING count(DISTINCT object_id) = 1) USING (entity_id)
 WHERE kind = 'organization' OR kind = 'work' AND entity_id IN (SELECT organization_id FROM affiliations)
 """
@@ -39,6 +40,7 @@ class _Body(NamedTuple):
     concept: str | None
     stated: str | None
     parent: str | None
+    is_filed: bool | None  # under its parent by a column of a table, and not by its own name
     has_students: bool | None
 
 
@@ -76,10 +78,13 @@ def derive(connection: "DuckDBPyConnection", words: Lexicon) -> None:
             return _Sector(body.id, body.stated, "table")
         if body.concept in _OF_TAGS:
             return _Sector(body.id, _OF_TAGS[body.concept], "tag")
-        if body.parent in bodies and body.parent not in below:
+        named = of_name(body.label, words)
+        # A table may file a bank or a university under the government. Most units have names like those of offices.
+        is_of_its_own = body.is_filed and named not in (None, _OF_TAGS["org.adm"])
+        if body.parent in bodies and body.parent not in below and not is_of_its_own:
             if inherited := sector(bodies[body.parent], (*below, body.id)):
                 return _Sector(body.id, inherited.found, "parent")
-        if named := of_name(body.label, words):
+        if named:
             return _Sector(body.id, named, "name")
         return _Sector(body.id, _OF_TAGS["org.edu"], "study") if body.has_students else None
 
