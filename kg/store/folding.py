@@ -78,14 +78,16 @@ class Fit(IntEnum):
     NONE = 0
     NO_TITLE = 1
     UNDATED = 2
-    DISPUTED = 3
-    DATED = 4
-    SAME = 5
+    ONE_TITLE = 3
+    DISPUTED = 4
+    DATED = 5
+    SAME = 6
 
 
 _REASONS = {
     Fit.NO_TITLE: "one source gives no title, and nothing else fits",
     Fit.UNDATED: "titles that can be the same, and no other spell fits",
+    Fit.ONE_TITLE: "the same title, and no other spell has it",
     Fit.DISPUTED: "titles that can be the same, and dates that nearly agree",
     Fit.DATED: "titles and dates that can be the same",
     Fit.SAME: "the same title and years",
@@ -155,7 +157,11 @@ def fit(one: Claim, other: Claim, nested: Nested) -> Fit:
         one.possible_until or 9999, other.possible_until or 9999
     ):
         return Fit.NONE
-    return Fit.NO_TITLE if lacks_title else Fit.DATED if one.first_year and other.first_year else Fit.UNDATED
+    if lacks_title:
+        return Fit.NO_TITLE
+    if one.first_year and other.first_year:
+        return Fit.DATED
+    return Fit.ONE_TITLE if one.title and one.role_id == other.role_id else Fit.UNDATED
 
 
 @dataclass(eq=False)
