@@ -39,8 +39,11 @@ class Things:
         # By the kind and the key of a name: the ids that the table gives it, and what it is said to lie in.
         self._ids = defaultdict[tuple[str, str], set[str]](set)
         self._outer = defaultdict[tuple[str, str], set[str]](set)
+        # By the key of a name in the column of parents: the places of its rows.
+        self._seats = defaultdict[str, set[str]](set)
         taken = {*analysis.document.columns.values()}
         taken |= {"organization"} if taken & {"relative", "relative_id"} else set()
+        taken |= {"organization", "place"} if "node_type" in taken else set()
         self._fields = [(field, outer) for field, outer in _FIELDS.items() if {field, f"{field}_id", outer} & taken]
         has_outer = bool(taken & {*_FIELDS.values(), "parent_id"})
         for row, cells in rows:
@@ -48,6 +51,8 @@ class Things:
                 self._survey(row, cells)
 
     def _survey(self, row: Row, cells: Cells) -> None:
+        if "parent" in cells:
+            self._seats[fold(cells["parent"].name)].update([fold(cells["place"].name)] if "place" in cells else [])
         for field, outer in self._fields:
             if field in cells:
                 if row.details and (own := row.details.get(field, _NOTHING).id):
@@ -57,6 +62,8 @@ class Things:
 
     def record(self) -> None:
         for row, cells in self._rows:
+            if "parent" in cells and not (row.details and "parent" in row.details and row.details["parent"].id):
+                self._record_parent(cells)
             for field, outer in self._fields:
                 if field in cells:
                     cell = row.details.get(field, _NOTHING) if row.details else _NOTHING
@@ -65,6 +72,21 @@ class Things:
                         self._record(
                             mention, cell, around if around and fold(around.name) != fold(mention.name) else None
                         )
+
+    def _record_parent(self, cells: Cells) -> None:
+        """A generic name by which a table groups its rows (軍政府) is one body there, or one for each of its places."""
+        parent, words = cells["parent"], self._analysis.words
+        if not specificity.is_generic(parent.name, words):
+            return
+        key, seat = fold(parent.name), ""
+        if len(self._seats[key]) > 1 or words.search("{local_levels}", parent.name):
+            if "place" not in cells:
+                return
+            seat = fold(cells["place"].name)
+        own = f"{self._analysis.id}:{seat}{key}"
+        parent.record = self._recorder.add("organization", parent.name, own, parent, parent.span.identifiers)
+        if "organization" in cells and fold((body := _head(cells["organization"])).name) == key:
+            body.record = parent.record
 
     def _record(self, mention: Mention, cell: Cell, around: Mention | None) -> None:
         recorder, statements, name = self._recorder, self._statements, mention.name

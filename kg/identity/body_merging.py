@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from kg.identity import body_translations, body_variants
+from kg.identity import body_translations, body_variants, shared_posts
 from kg.identity.body_records import Bodies, has_both_languages
 from kg.identity.body_translations import Pair, Translations
 from kg.identity.clusters import Clusters, Constraints
@@ -21,6 +21,7 @@ def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Le
     """To be called once people are merged."""
     for record, wikidata, mcbd, nil in connection.execute(_IDS).fetchall():
         clusters.add(record, Constraints(wikidata, mcbd, nil, None, None))
+    shared_posts.merge(connection, clusters, words)
     bodies = Bodies(connection, clusters, words)
     body_variants.merge_spellings(bodies)
     body_variants.merge_known(bodies)

@@ -1,10 +1,19 @@
 -- The people of tables who are the subjects of the entries that they cite, under another name than the subject's own.
 CREATE OR REPLACE TEMP TABLE cited_subjects AS
-WITH citing AS (
+WITH annotated AS (SELECT document, subject_id FROM documents WHERE subject_id NOTNULL),
+-- An entry that is not annotated has the subject whom the lists of people, which make no claims, agree on.
+listed AS (
+    SELECT value AS document, min(record_id) AS subject_id
+    FROM facts JOIN distinct_records ON record_id = subject_id
+    WHERE property = 'described_in' AND name <> value AND NOT ends_with(merge_key, ':#' || name)
+      AND facts.document NOT IN (SELECT DISTINCT document FROM claims) AND value NOT IN (SELECT document FROM annotated)
+    GROUP BY 1 HAVING count(DISTINCT name_key) = 1 AND count(DISTINCT record_id) = count(DISTINCT facts.document)
+),
+citing AS (
     SELECT DISTINCT own.record_id, own.name, own.name_key, own.document, value AS cited,
            subject.record_id AS subject_id, subject.name AS subject, subject.name_key AS subject_key
     FROM facts JOIN distinct_records AS own ON own.record_id = facts.subject_id
-    JOIN documents AS entry ON entry.document = value
+    JOIN (FROM annotated UNION ALL FROM listed) AS entry ON entry.document = value
     JOIN distinct_records AS subject ON subject.record_id = entry.subject_id
     WHERE property = 'described_in' AND own.name <> value AND NOT ends_with(own.merge_key, ':#' || own.name)
 ),

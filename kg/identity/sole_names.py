@@ -45,6 +45,29 @@ called AS (
     SELECT file || ' ' || name_key AS shared, has_id::INTEGER AS rank, record_id FROM people
     QUALIFY NOT bool_or(has_id) OVER (PARTITION BY document) OR has_id
 )"""
+_NODES = """
+lists AS (SELECT document FROM facts WHERE property = 'columns' AND contains(value, ': "node_type"')),
+called AS (
+    SELECT name_key AS shared, (document NOT IN (FROM lists) OR contains(merge_key, ':#'))::INTEGER AS rank, record_id
+    FROM distinct_records JOIN documents USING (document) WHERE kind = 'person' AND genre = 'table'
+)"""
+_BLANK_IDS = """
+people AS (
+    SELECT document, name_key, record_id, nullif(regexp_extract(merge_key, ':#([^\t]*)', 1), '') AS id
+    FROM distinct_records JOIN documents USING (document) WHERE kind = 'person' AND genre = 'table'
+),
+blank AS (FROM people WHERE id ISNULL AND document IN (SELECT document FROM people WHERE id NOTNULL)),
+partners AS (
+    SELECT DISTINCT own.document AS seeking, other.document
+    FROM (FROM people SEMI JOIN blank USING (document)) AS own JOIN people AS other USING (id, name_key)
+    WHERE own.document <> other.document
+),
+called AS (
+    SELECT document || ' ' || name_key AS shared, 0 AS rank, record_id FROM blank
+    -- Where its own table gives the name an id, the row was told apart from that person when it was read.
+    ANTI JOIN (FROM people WHERE id NOTNULL) USING (document, name_key)
+    UNION SELECT seeking || ' ' || name_key, 1, record_id FROM people JOIN partners USING (document) WHERE id NOTNULL
+)"""
 _THINGS = """
 called AS (
     SELECT kind || ' ' || merge_key AS shared, 0 AS rank, record_id FROM distinct_records
@@ -79,6 +102,8 @@ _IN_TABLES = {
     _THINGS.format(_UNDER_PARENTS): "the same name, to which the tables give one parent only",
     _THINGS.format(_TRANSLATED): "a row gives both names, and no row gives this one to anything else",
     _SHEETS: "a sheet with no ids has this name, and it is that of one person in the same workbook",
+    _BLANK_IDS: "its id is blank, and a table with the same ids gives this name to one person",
+    _NODES: "a list of nodes has this name, and it is that of one person in the other tables",
     _ENDS: "an edge list has this name, and it is that of one person who has a row or an entry",
 }
 

@@ -291,3 +291,101 @@ def test_one_code_at_schools_in_a_table_of_education_gives_studies(tables, name,
     graph = tables({"columns": chosen}, **{name: content})
     assert len(rows(graph, f"FROM {view}")) == len(rows(graph, "FROM affiliations")) == 2
     assert problem_kinds(graph) == ([] if chosen else ["titles are codes"])
+
+
+def test_a_list_of_nodes_describes_the_people_and_bodies_of_the_other_tables(tables):
+    graph = tables(
+        nodes="Name,Type,Level / 交通部,ORG,Ministry / 白文淵,PER,senior / 程子和,PER,junior / 某物,x,",
+        posts="NameID,Name,Title,Institution / N1,白文淵,秘書,交通部",
+    )
+    assert graph.report.entities == {"person": 2, "organization": 1}
+    said = rows(graph, "SELECT label, value FROM variables JOIN entities ON entity_id = owner_id WHERE name = 'Level'")
+    assert set(said) == {("交通部", "Ministry"), ("白文淵", "senior"), ("程子和", "junior")}
+    assert problem_kinds(graph) == ["row with no type"]
+
+
+def test_a_typology_makes_no_list_of_nodes(tables):
+    graph = tables(
+        a="Name,Birth,Type / Ida Berg,1860,Organization / Max Roth,1861,Organization", b="Name,Type / Orl,Bank"
+    )
+    assert graph.report.entities == {"person": 2}
+    assert problem_kinds(graph) == ["file passed over"]
+
+
+def test_nodes_with_ids_and_types_of_their_own(tables):
+    graph = tables(
+        {"columns": {"person_id": "agent", "node_type": "sort"}, "settings": '[tags]\nP = "pers.ind"\nI = "org"'},
+        agents="agent,sort,note / A1,P,old / A2,I,new",
+        people="person_id,name / A1,Ida Berg",
+        bodies="org_id,name / A2,Orl Harbour Trust",
+    )
+    assert graph.report.entities == {"person": 1, "organization": 1}
+    assert (labels(graph), labels(graph, "organization")) == (["Ida Berg"], ["Orl Harbour Trust"])
+
+
+def test_a_blank_id_is_filled_from_a_table_with_the_same_ids(tables):
+    graph = tables(
+        people="NameID,Name,Birth / N1,白文淵b,1880 / N2,白文淵a,1890 / N3,程子和,1870",
+        posts="NameID,Name,Title / N1,白文淵,秘書 / ,白文淵b,科長 / N3,程子和,司長",
+        others="NameID,Name,Title / X1,陸定山,秘書 / ,白文淵a,科長",
+    )
+    held = "SELECT count(DISTINCT person_id) FROM tenures WHERE document = 'posts'"
+    assert column(graph, held) == [2]
+    assert graph.report.entities["person"] == 5
+
+
+@pytest.mark.parametrize(
+    ("parent", "places", "bodies"),
+    [("軍政府", ("", ""), 1), ("軍政府", ("廣州", ""), 1), ("軍政府", ("廣州", "武昌"), 2), ("縣政府", ("", ""), 2)],
+)
+@pytest.mark.parametrize("is_its_own_parent", [True, False])
+def test_a_generic_parent_is_one_body_unless_it_is_local(tables, parent, places, bodies, is_its_own_parent):
+    body = parent if is_its_own_parent else "秘書處"
+    lines = [f"{name},{parent},{body},{place}" for name, place in zip(("白文淵", "程子和"), places, strict=True)]
+    graph = tables(a=" / ".join(["Name,OrgSup,Institution,Location", *lines]))
+    assert column(graph, "SELECT count(DISTINCT organization_id) FROM tenures") == [bodies]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "posts"),
+    [
+        ("農林部附屬機關,明遠墾區管理局,1943", "農林部,明遠墾區管理局,", 1),
+        ("農林部附屬機關,明遠墾區管理局,1943", "經濟部,明遠墾區管理局,1935", 2),
+        ("國立明遠研究院,總辦事處,", "明遠研究院,總辦事處,", 1),
+        ("財政部,秘書處,", "交通部,秘書處,", 2),
+    ],
+)
+def test_a_post_that_two_tables_file_under_two_parents(tables, one, other, posts):
+    header = "NameID,Name,Title,OrgSup,Institution,Start / N1,白文淵,秘書,"
+    assert len(rows(tables(a=header + one, b=header + other), "FROM careers")) == posts
+
+
+def test_an_undated_post_joins_that_of_its_own_title_before_one_that_merely_fits(tables):
+    header = "NameID,Name,Title,Institution,Start / N1,白文淵,"
+    graph = tables(a=header + "簡任技正,經濟部,1943 / N1,白文淵,技正,經濟部,", b=header + "簡任技正,經濟部,")
+    assert rows(graph, "SELECT title, documents FROM careers ORDER BY 1") == [("技正", ["a"]), ("簡任技正", ["a", "b"])]
+
+
+def test_a_blank_cell_takes_no_value_from_the_same_header_in_another_table(tables):
+    graph = tables(
+        people="NameID,Name,Highest / N1,Ida Berg,Master",
+        degrees="NameID,Degree,Highest / N1,B.A., / N1,M.A.,Master",
+    )
+    assert graph.count("studies", ["Highest"], where={"Highest": "Master"}).rows.tolist() == [1]
+
+
+def test_a_body_that_is_filed_under_the_government_keeps_its_own_sector(tables):
+    lines = [f"白文淵,國民政府,{body}" for body in ("明遠大學", "華源銀行", "明遠學會", "文書處")]
+    graph = tables(a=" / ".join(["Name,OrgSup,Institution", *lines]))
+    found = column(graph, "SELECT sector FROM tenures JOIN entities ON entity_id = organization_id ORDER BY row")
+    assert found == ["education", "business", "association", "government"]
+
+
+def test_a_table_of_people_says_whom_an_entry_with_no_annotations_is_about(tables):
+    names = [f"白文{one}" for one in "甲乙丙丁戊己庚辛壬癸子丑"]
+    graph = tables(
+        people=" / ".join(["DocId,Name,Birth", *(f"d{n},{name},1880" for n, name in enumerate(names))]),
+        posts=" / ".join(["DocId,Name,Title", *(f"d{n},{name},秘書" for n, name in enumerate(["父守拙", *names[1:]]))]),
+        degrees="DocId,Degree / d0,學士",
+    )
+    assert labels(graph) == sorted(names)

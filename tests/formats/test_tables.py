@@ -262,9 +262,9 @@ def test_the_1917_tables_and_texts_build_together(built):
     graph = built(HISTORIANS / "youmei-1917")
     assert graph.report.unread == 0
     assert column(graph, "SELECT count(*) FROM documents WHERE source = '游美同學錄' AND text IS NOT NULL") == [401]
-    # For three entries, the tables name a relative too.
+    # For three entries, some tables give the name of a relative.
     people = "SELECT count(DISTINCT subject_id) AS n FROM facts WHERE property = 'described_in' GROUP BY value"
-    assert rows(graph, f"SELECT n = 1, count(*) FROM ({people}) GROUP BY 1 ORDER BY 1") == [(False, 3), (True, 398)]
+    assert rows(graph, f"SELECT n = 1, count(*) FROM ({people}) GROUP BY 1 ORDER BY 1") == [(True, 401)]
 
 
 @needs_data

@@ -12,7 +12,7 @@ from kg.annotations import identifiers
 from kg.annotations.document import Cell, Document, Metadata, Row, Span
 from kg.annotations.tags import Tags
 from kg.formats.files import File
-from kg.formats.tabular import choices, header_words, headers, mending, row_fields, tables
+from kg.formats.tabular import choices, header_words, headers, mending, nodes, row_fields, tables
 from kg.formats.tabular.headers import PROVINCES, SEVERAL, TRANSLATED, Layout
 from kg.formats.tabular.row_fields import Said
 from kg.formats.tabular.tables import Table
@@ -31,7 +31,7 @@ _ONLY_WITH_CLAIM = frozenset({"title", "degree", "place", "province", "start", "
 _WITH_IDS = ("organization", "parent", "place", "relative")
 _BOUNDS = frozenset(chain(*row_fields.BOUNDS.values()))
 # The graph does not show these as they were written, so they are kept as variables too.
-_ALSO_KEPT = frozenset({"start_month", "end_month", "parent", *PROVINCES.values(), *_BOUNDS})
+_ALSO_KEPT = frozenset({"start_month", "end_month", "node_type", "parent", *PROVINCES.values(), *_BOUNDS})
 _AFFILIATIONS: dict[str, Claim] = {"employment": "tenure", "membership": "tenure", "study": "study"}
 _LIKE_AN_ID = re.compile(r"[A-Za-z]{0,4}[-_]?\d+(?:\.0)?")
 
@@ -77,6 +77,8 @@ class _Builder:
         self.cell_tags = [(field, tag) for field, tag in _TAGS.items() if self._may_have(field)]
         self.with_ids = [field for field in _WITH_IDS if f"{field}_id" in self.columns]
         self.translated = [field for field in TRANSLATED if len(self.columns.get(field, ())) > 1]
+        if self.sort == "nodes":
+            self.with_ids = self.translated = ["organization", "place"]
         self.read_columns = [(n, self.headers[n], field) for field, columns in self.columns.items() for n in columns]
         self.has_bounds = bool(self.columns.keys() & _BOUNDS)
         self.has_links = bool(self.columns.keys() & {"wikidata", "mcbd"})
@@ -131,7 +133,7 @@ class _Builder:
             return "study"
         elif "organization" in said or "unit" in said:
             return "study" if self.sort == "studies" else "tenure"
-        elif self.sort != "people":
+        elif self.sort not in ("people", "nodes"):
             message = "it has no title, degree or organisation, so only its person is kept."
             # A directory lists people with no post, too. A date suggests that a post is missing.
             is_listed = said.keys() & headers.LIFE and not said.keys() & {"start", "end", "date"}
@@ -169,8 +171,14 @@ class _Builder:
         attributes = {name: self.whole(cells[n]) for n, name in self.variables if cells[n]}
         if self.has_bounds:
             row_fields.fill_open_dates(said)
-        if self.sort in ("bodies", "places"):
-            field = "organization" if self.sort == "bodies" else "place"
+        sort = nodes.sort_of(said.get("node_type", [""])[0], self.tags) if self.sort == "nodes" else self.sort
+        if sort is None:
+            message = "its type is no person, body or place, so it is left out. [tags] in kg.toml can say which it is."
+            return self._report(number, "warning", "row with no type", message)
+        if sort in ("bodies", "places"):
+            field = "organization" if sort == "bodies" else "place"
+            if self.sort == "nodes":
+                said = row_fields.as_thing(said, field)
             return self._add_thing(number, field, said, attributes, cells)
         if "former_title" in said or "former_organization" in said:
             former = row_fields.former_post(said, "former_organization" not in self.columns)
@@ -321,7 +329,7 @@ class _Builder:
 
     def _new_line(self, number: int) -> int:
         """Where no claim notes a row's number, the row stands on the line of that number."""
-        if self.sort in ("people", "bodies", "places"):
+        if self.sort in ("people", "bodies", "places", "nodes"):
             rows = self.document.rows
             self._write("\n" * (number - 1 - (rows[-1].number if rows else 0)))
         self.line, self.line_start = "", self.length
@@ -369,10 +377,10 @@ def read(file: File, workbook: bool, sheet: str | None, settings: Settings, tags
         if isinstance(one, Table) and one.sheet == sheet
     )
     chosen = choices.of_table(settings.columns, file, sheet)
-    layout = headers.layout(table.headers, chosen, name)
-    assert layout
     first = list(islice(table.rows, SAMPLE))
     sample = [cells for _, cells in first]
+    layout = nodes.layout(table.headers, chosen, name, sample, tags)
+    assert layout
     mend = mending.studies(table.headers, layout, sample, name, words) if "title" not in chosen else None
     if mend:
         layout = headers.layout(table.headers, {**chosen, **{key: [one] for key, one in mend.columns.items()}}, name)

@@ -5,10 +5,11 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from kg.annotations.tags import Tags
 from kg.formats import exports
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.sources import Copy, stem
-from kg.formats.tabular import choices, claim_table, corrections, headers, mending, tables
+from kg.formats.tabular import choices, claim_table, corrections, headers, mending, nodes, tables
 from kg.formats.tabular.histtext import DAY_IN_ID
 from kg.problems import Problem, Unreadable
 
@@ -41,9 +42,11 @@ def add(one: Candidate, found: Inputs) -> bool:
         sheet = table if isinstance(table, str) else table.sheet
         found.catalogue.aims |= choices.aims_met(given, file, sheet)
         own, name = choices.of_table(given, file, sheet), choices.table_name(file, sheet)
-        if not isinstance(table, str) and (layout := headers.layout(table.headers, own, name)):
+        if not isinstance(table, str) and headers.layout(table.headers, own, name):
             first = list(islice(table.rows, claim_table.SAMPLE))
-            if "document" in own or _is_borne_out(layout, [cells for _, cells in first]):
+            sample = [cells for _, cells in first]
+            layout = nodes.layout(table.headers, own, name, sample, Tags(found.settings.tags))
+            if layout and ("document" in own or _is_borne_out(layout, sample)):
                 usable.append((table._replace(rows=chain(first, table.rows)), layout))
                 continue
         others.append(str(sheet))

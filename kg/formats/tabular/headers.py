@@ -11,7 +11,7 @@ from kg.formats.tabular.tables import header_key
 from kg.names.folding import HAN
 
 Sort = Literal[
-    "posts", "studies", "people", "relations", "bodies", "places", "posts with no holder",
+    "posts", "studies", "people", "relations", "bodies", "places", "nodes", "posts with no holder",
     "documents", "entities", "concordance", "decisions", "corrections",
 ]  # fmt: skip
 Columns = dict[str, list[int]]
@@ -198,6 +198,10 @@ def _of_people(keys: list[str], columns: Columns, chosen: Chosen, name: str) -> 
     ):
         columns = {"person_id": [keys.index("id")]} | columns
     found = _only(columns, _OF_PEOPLE)
+    is_chosen = "node_type" in chosen and bool(found.keys() & _NAMING)
+    # With ids it stays a list of people, since an edge list cannot say that the end of that id is a body.
+    if "node_type" in columns and (is_chosen or (is_named and "person_id" not in found)):
+        return Layout("nodes", found | {"node_type": columns["node_type"]})
     if is_named:
         said = sum(map(len, found.values())) - ("document" in found)
         is_sure = said > 1 or "person" in chosen or "start" in columns or sign(keys, name) == "people"
@@ -230,7 +234,7 @@ def _of_posts(columns: Columns, keys: list[str], chosen: Chosen, headers: Sequen
         columns["start"] = columns.pop("date")
     if "start" in columns and keys[columns.get("date", columns["start"])[0]] == "period":
         del columns["date"]
-    unused = {"school", "city", *_OF_TIES}
+    unused = {"school", "city", "node_type", *_OF_TIES}
     if "birth" in columns and not columns.keys() & {"birth_place", "native_place"} and "place" not in chosen:
         if "place" in columns and _stands_with_life(columns["place"][0], columns, headers):
             del columns["place"]

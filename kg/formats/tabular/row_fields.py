@@ -57,6 +57,12 @@ def own_name_first(names: list[str]) -> list[str]:
     )
 
 
+def as_thing(said: Said, field: str) -> Said:
+    """In a list of nodes, the columns of a person's name and id also hold those of a body or a place."""
+    renamed = {"person": field, "person_id": f"{field}_id"}
+    return {renamed.get(key, key): cells for key, cells in said.items()}
+
+
 def is_repeated(unit: str, body: str) -> bool:
     """Whether a unit's column only says again what the name of its body ends in.
 
