@@ -389,3 +389,11 @@ def test_a_table_of_people_says_whom_an_entry_with_no_annotations_is_about(table
         degrees="DocId,Degree / d0,學士",
     )
     assert labels(graph) == sorted(names)
+
+
+def test_bodies_in_a_list_of_nodes_with_ids_are_pointed_out(tables):
+    graph = tables(nodes="Id,Label,Type / 1,Ida Berg,PER / 2,Orl Harbour Trust,ORG")
+    (message,) = column(graph, "SELECT message FROM problems")
+    mended = tables({"settings": message.partition("kg.toml:")[2]})
+    assert mended.report.entities == {"person": 1, "organization": 1}
+    assert problem_kinds(mended) == []

@@ -397,6 +397,8 @@ def read(file: File, workbook: bool, sheet: str | None, settings: Settings, tags
         document.problems.append(_duplicates(builder.repeated))
     if layout.sort == "people":
         mend = mending.no_posts(table.headers, layout, sample, words)
+        if "node_type" not in chosen:
+            mend = nodes.among_people(table.headers, sample, tags) or mend
     elif builder.titles and "title" not in chosen:
         mend = mending.coded_titles(table.headers, layout, builder.titles, sample, words)
     if mend:

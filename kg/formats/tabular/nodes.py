@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Sequence
 
 from kg.annotations.tags import Tags
-from kg.formats.tabular import headers, tables
+from kg.formats.tabular import header_words, headers, tables
 from kg.formats.tabular.choices import Chosen
 from kg.formats.tabular.headers import Layout, Sort
-from kg.formats.tabular.mending import Sample
+from kg.formats.tabular.mending import Mend, Sample
 
 _SORTS: dict[str, Sort] = {"person": "people", "organization": "bodies", "place": "places"}
 
@@ -30,3 +30,15 @@ def layout(names: Sequence[str], chosen: Chosen, name: str, sample: Sample, tags
     sorts = [sort_of(tables.value(cells[found.columns["node_type"][0]]), tags) for cells in sample]
     # In what is plainly a list of people, "Company" is more likely where they work.
     return found if 2 * sorts.count(None) < len(sorts) and (not plain or "people" in sorts) else plain
+
+
+def among_people(names: Sequence[str], sample: Sample, tags: Tags) -> Mend | None:
+    """A list with ids is taken for people unless the user says otherwise, so its other nodes get a warning."""
+    keys = {key for field, key in header_words.weak_headers() if field == "node_type"}
+    for n, header in enumerate(names):
+        if header_words.key(header) in keys or headers.field_of(header) == "node_type":
+            sorts = {sort_of(tables.value(cells[n]), tags) for cells in sample} - {None}
+            if "people" in sorts and len(sorts) > 1:
+                fault = f"every row was taken for a person, but {header} seems to say that some are bodies or places."
+                return Mend("not all are people", fault, {"node_type": header})
+    return None
