@@ -54,7 +54,7 @@ def _property(selection: Selection) -> None:
     selection.apply_where()
     selection.count("claims")
     [(selection.left_out["facts and mentions from other sources"],)] = selection.rows(
-        "SELECT count(*) FROM edges ANTI JOIN chosen USING (id) WHERE document NOT IN (FROM chosen_documents)"
+        "SELECT count(*) FROM edges ANTI JOIN chosen USING (id) WHERE NOT from_chosen_source(document)"
     )
 
 

@@ -195,6 +195,12 @@ def test_comentions_say_that_they_are_co_occurrence(example):
     assert "not a relationship" in str(network)
 
 
+def test_the_property_graph_has_every_fact_or_counts_it(example):
+    whole, part = example.network("property"), example.network("property", source="alumni-01")
+    assert {key for *_, key in whole.edges} >= set(example.sql("FROM facts WHERE object_id NOTNULL").fact_id)
+    assert part.size() + sum(part.left_out.values()) == whole.size()
+
+
 def test_the_property_graph_has_every_entity_and_claim(example):
     network = example.network("property")
     assert isinstance(network, nx.MultiDiGraph)
