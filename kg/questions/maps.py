@@ -44,11 +44,8 @@ LEVELS = ("place", "province")
 _CREDIT = "Places from GeoNames (CC BY 4.0) and model-compiled lists, with the provinces of the Republic."
 # Someone born in 浙江 by one source, and in 浙江定海 by another, is counted in 定海 alone.
 _FINEST = """
-WITH RECURSIVE said AS (SELECT DISTINCT unit, person, by_0 AS place FROM kept),
-nested AS (
-    SELECT subject_id AS part, object_id AS whole FROM facts WHERE property = 'within'
-    UNION SELECT part, object_id FROM nested JOIN facts ON subject_id = whole WHERE property = 'within'
-),
+WITH said AS (SELECT DISTINCT unit, person, by_0 AS place FROM kept),
+nested AS MATERIALIZED (FROM nested_places()),
 wider AS (SELECT unit, whole AS place FROM said JOIN nested ON part = place ANTI JOIN (
     SELECT whole AS part, part AS whole FROM nested) USING (part, whole))
 FROM said ANTI JOIN wider USING (unit, place)
