@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+# The kinds of place that are a point on a map. The others are areas.
+TOWNS = ("county", "town", "place")
+
 Decision = Literal["only", "dominant", "parent", "country", "nearby", "own", "unlisted", "ambiguous", "unknown"]
 
 

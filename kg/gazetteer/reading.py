@@ -11,14 +11,13 @@ from kg import resources
 from kg.gazetteer import parsing
 from kg.gazetteer.index import CHINA, Index, Match, Rank, key_of
 from kg.gazetteer.own import OwnPlace, own_places
-from kg.gazetteer.places import Context, Decision, Place, Reading
+from kg.gazetteer.places import TOWNS, Context, Decision, Place, Reading
 from kg.names.folding import HAN, clean
 from kg.problems import KgError
 
 NO_CONTEXT = Context()
 DOMINANT_TIMES = 8  # how many times larger than its largest namesake a town must be
 DOMINANT_THOUSANDS = 100
-_SMALL = ("county", "town", "place")
 # The 省 of 省立 belongs to the rest, and 南京路 is a street. 路礦 and 路政 begin names of their own.
 _NOT_AFTER_A_PLACE = re.compile("立|街|路(?![礦矿政])")
 _CHINESE = re.compile("(zh|lzh|zho|chi|cmn|chinese)([-_].*)?", re.IGNORECASE)
@@ -93,7 +92,7 @@ class Gazetteer:
                 match
                 for match in parse.matches
                 if match.rank <= Rank.FAMOUS
-                or match.place.kind not in _SMALL
+                or match.place.kind not in TOWNS
                 or marked
                 or (chinese and _is_famous(match))
             ]
@@ -109,7 +108,7 @@ class Gazetteer:
             if inner and (not parse or len(inner.rest) <= len(parse.rest)):
                 return self._concluded(inner, context, stated=True)
             # The name's own province or country stands. Anything else is a place of that name in the parent.
-            if not parse or (len(parse.parts) == 1 and all(m.place.kind in _SMALL for m in parse.matches)):
+            if not parse or (len(parse.parts) == 1 and all(m.place.kind in TOWNS for m in parse.matches)):
                 return self._concluded(above._replace(rest=(name,)), context, stated=True)._replace(parts=(name,))
         if not parse:
             return Reading(None, "unknown", (name,))
@@ -121,7 +120,7 @@ class Gazetteer:
     def _concluded(self, parse: parsing.Parse, context: Context, *, stated: bool) -> Reading:
         found = parse.matches
         if parse.rest:
-            found = [match for match in found if match.place.kind not in _SMALL] or found
+            found = [match for match in found if match.place.kind not in TOWNS] or found
         reading = self._decide(found, parse.parts, context, stated=stated or len(parse.parts) > 1)
         if not parse.rest:
             return reading
@@ -130,7 +129,7 @@ class Gazetteer:
         if not (parent := reading.place):
             return Reading(None, "unknown", parts)
         # A village is drawn at its county's seat, but a county is not drawn at the middle of its province.
-        latitude, longitude = parent.point if parent.point and parent.kind in _SMALL else (None, None)
+        latitude, longitude = parent.point if parent.point and parent.kind in TOWNS else (None, None)
         stem = re.sub("(?<=..)[县市]$", "", key_of(label))
         place = Place(f"{parent.key}/{stem}?", label, "place", parent.chain, latitude, longitude)
         return Reading(place, "unlisted", parts)
@@ -157,7 +156,7 @@ class Gazetteer:
         # Canton and Port Arthur are not taken for Chinese without context, but nor for American.
         rivals = [match for match in found if match in plain or match.rank <= Rank.FAMOUS]
         best = _strongest(rivals)
-        if best and best in plain and (best in local or not local or best.place.kind not in _SMALL):
+        if best and best in plain and (best in local or not local or best.place.kind not in TOWNS):
             return chosen(best, "dominant")
         if best := _strongest(local):
             return chosen(best, "country" if context.country or context.language else "nearby")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.traits import is_local
 from kg.gazetteer import Context, Gazetteer, Place
-from kg.gazetteer.places import kilometres
+from kg.gazetteer.places import TOWNS, kilometres
 from kg.identity.clusters import Clusters
 from kg.names import body_keys
 from kg.names.folding import HAN, fold
@@ -153,7 +153,7 @@ def overlap(one: Place, other: Place) -> bool:
 
 
 def _is_beside(one: Place, other: Place) -> bool:
-    are_towns = {one.kind, other.kind} <= {"county", "town", "place"}
+    are_towns = one.kind in TOWNS and other.kind in TOWNS
     return bool(are_towns and one.point and other.point and kilometres(one.point, other.point) < _SAME_TOWN)
 
 

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.mentions import digest
 from kg.gazetteer import Context, Gazetteer, Place, Reading
+from kg.gazetteer.places import TOWNS
 from kg.names.folding import HAN
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-TOWNS = ("county", "town", "place")
 _KINDS_OF_TAGS = {"loc.adm.town": TOWNS, "loc.adm.reg": ("province", "state", "region"), "loc.adm.nat": ("country",)}
 # The gazetteer has no streets, buildings or rivers, and a name such as 本縣 means nothing outside its document.
 # A place that a table tells from its namesakes by an id (`:#`) does have a proper name.

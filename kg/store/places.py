@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.mentions import digest
 from kg.gazetteer import Gazetteer, Place, Reading
+from kg.gazetteer.places import TOWNS
 from kg.names.folding import fold
 from kg.store import schema
-from kg.store.place_uses import TOWNS, Use, inferred_id, read_uses
+from kg.store.place_uses import Use, inferred_id, read_uses
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
