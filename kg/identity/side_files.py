@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import orjson
 
+from kg.formats.inputs import BESIDE_A_GRAPH
 from kg.identity import register
 from kg.problems import KgError, counted
 from kg.saving import save
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT_VERSION = 2
-_ENDINGS = (".decisions.csv", ".ids.csv", ".links.json", ".reviews.json")
 T = TypeVar("T")
 
 
@@ -28,7 +28,7 @@ class SideFiles(NamedTuple):
 
     @classmethod
     def of(cls, graph: Path, settings: Settings) -> "SideFiles":
-        decisions, ids, links, reviews = (graph.with_suffix(ending) for ending in _ENDINGS)
+        decisions, ids, links, reviews = (graph.with_suffix(ending) for ending in BESIDE_A_GRAPH)
         return cls(settings.decisions or decisions, settings.ids or ids, links, reviews)
 
     @classmethod
@@ -50,7 +50,7 @@ class SideFiles(NamedTuple):
 
 def orphans(graph: Path) -> list[SideFiles]:
     """The sets of files in a graph's folder whose own graph is gone, as it is after renaming."""
-    names = sorted({path.name.removesuffix(ending) for ending in _ENDINGS for path in graph.parent.glob(f"*{ending}")})
+    names = sorted({path.name.removesuffix(end) for end in BESIDE_A_GRAPH for path in graph.parent.glob(f"*{end}")})
     gone = (graph.with_name(name + graph.suffix) for name in names if name != graph.stem)
     return [SideFiles.of(one, Settings()) for one in gone if not one.exists()]
 
