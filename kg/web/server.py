@@ -29,8 +29,6 @@ from kg.web.pages import documents, entities, maps, networks, overview, question
 from kg.web.site import Download, Site, failure
 from kg.web.worker import Refusal
 
-_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
-
 
 class Access(NamedTuple):
     host: str
@@ -40,12 +38,20 @@ class Access(NamedTuple):
     review: bool = False
 
 
+def _in_address(host: str) -> str:
+    """An IPv6 address stands in brackets."""
+    return f"[{host}]" if ":" in host else host
+
+
 class _Guard:
     """A page on another site can send requests here, and by changing its DNS can even pose as this site."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app, self._origins = app, access.origins
-        self._hosts = {name.lower() for name in (*_LOOPBACK, access.host, *access.hosts)} - {"0.0.0.0", "::"}
+        self._hosts = {name.lower() for name in (*map(_in_address, LOOPBACK), access.host, *access.hosts)} - {
+            "0.0.0.0",
+            "::",
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_guarded(message: Message) -> None:
@@ -163,8 +169,7 @@ def _listen(app: Starlette, access: Access, ready: Callable[[str], None]) -> Non
         ) from None
     with listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        host = f"[{access.host}]" if ":" in access.host else access.host
-        ready(f"http://{host}:{listener.getsockname()[1]}")
+        ready(f"http://{_in_address(access.host)}:{listener.getsockname()[1]}")
         # The limit on a request's head leaves room for a query of the largest size in the address.
         config = uvicorn.Config(
             app,
