@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b-\x1f]")
 _ROWS_AT_ONCE = 2048
-_PLAIN = Options()
 
 
 def prefixes(connection: "DuckDBPyConnection") -> dict[str, str]:
@@ -49,7 +48,7 @@ def _copy(connection: "DuckDBPyConnection", lines: str, path: Path, compressed: 
     connection.execute("RESET threads; RESET memory_limit")
 
 
-def write_ntriples(connection: "DuckDBPyConnection", path: Path, options: Options = _PLAIN) -> None:
+def write_ntriples(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
     _copy(connection, _lines(connection, options.profile), path, options.compressed)
 
 

@@ -37,11 +37,11 @@ def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Le
     vars(bodies).clear()  # its caches refer back to it, so it would keep its memory until the build ends
 
 
-def unsure_pairs(connection: "DuckDBPyConnection", words: Lexicon = BUILT_IN) -> list[Pair]:
+def unsure_pairs(connection: "DuckDBPyConnection") -> list[Pair]:
     """In a finished graph, the Chinese and English bodies that may be one, with what speaks for and against."""
     if not has_both_languages(connection):
         return []
-    bodies = Bodies(connection, Clusters(), words)
+    bodies = Bodies(connection, Clusters(), BUILT_IN)
     paired = _in_both_languages(bodies)
     records = [one for one in bodies.records if one.in_chinese or one.id not in paired]
     pairs = Translations(bodies, records).pairs()

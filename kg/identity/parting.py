@@ -19,7 +19,7 @@ _ROWS = re.compile(r"(?:(.*?)[\s,:]+)?rows?\s*(\d{1,7}(?:\s*(?:[,;–-]|and|\s)\
 _KEY = "rows"
 # Each line of a table that names one of the records. A row with no claim stands on the line of its number.
 _LINES = """
-SELECT entity_id, document, start_char, mentions.mention_id,
+SELECT entity_id, document, start_char,
        (SELECT min(row) FROM claims WHERE claims.document = mentions.document
         AND mentions.start_char BETWEEN claims.start_char AND claims.end_char),
        coalesce(
@@ -49,7 +49,7 @@ def _lines(connection: "DuckDBPyConnection", records: Sequence[Known]) -> list[L
     names = sorted({row[1] for row in found})
     texts = dict(connection.execute("SELECT document, text FROM documents WHERE document IN ?", [names]).fetchall())
     lines = []
-    for record, document, offset, _, number, further in found:
+    for record, document, offset, number, further in found:
         text = texts[document]
         start, end = text.rfind("\n", 0, offset) + 1, text.index("\n", offset)
         if number is None and text.startswith("\n"):

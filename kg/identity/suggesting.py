@@ -134,8 +134,8 @@ def weigh(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> list[We
     return sorted(every, key=lambda one: _rank(one.suggestion))
 
 
-def suggest(connection: "DuckDBPyConnection", known: Sequence[Profile] | None = None) -> list[Suggestion]:
-    return [one.suggestion for one in weigh(connection, profiles.load(connection) if known is None else known)]
+def suggest(connection: "DuckDBPyConnection") -> list[Suggestion]:
+    return [one.suggestion for one in weigh(connection, profiles.load(connection))]
 
 
 def _rank(one: Suggestion) -> tuple[float, str, str, str, str]:
