@@ -14,7 +14,7 @@ from kg.cli.printing import Output, progress_bar, say, show
 if TYPE_CHECKING:
     from kg.scoring.scores import Scores
 
-Level = Annotated[str, Option(help="spans, kinds, tenures, degrees or coreference.")]
+Level = Annotated[str, Option(help="spans, kinds, tenures, studies, relations, degrees or coreference.")]
 Column = Annotated[str | None, Option(help="As HIPE scores it: NE-COARSE-LIT, NE-FINE-LIT, NE-NESTED, NEL-LIT…")]
 Match = Annotated[str, Option(help="strict, or fuzzy to accept an overlap.")]
 Classes = Annotated[str | None, Option(metavar="3|7|LABEL,…", help="Score only these. 3 and 7 are those of NSURL.")]
