@@ -13,7 +13,9 @@ from kg.names.folding import HAN
 
 LONGEST_NAME = 12  # characters or words
 NEIGHBOURING = 130  # kilometres: 寧波鎮海 and 重慶江津 put a county under the city nearby
-_LATIN_LEAD = re.compile(r"^(?:the )?(?:(?:province|state|city|county) of )?", re.IGNORECASE)
+CUES = {name: tuple(words) for name, *words in resources.word_lines("gazetteer/data/cues.txt")}
+_LATIN_LEAD = re.compile(rf"^(?:the )?(?:(?:{'|'.join(CUES['before_of'])}) of )?", re.IGNORECASE)
+_NATIVE = re.compile(rf"(?:{'|'.join(CUES['native'])})\Z")
 
 
 class Parse(NamedTuple):
@@ -86,7 +88,7 @@ def from_the_front(index: Index, units: Sequence[str], parents: Sequence[Match] 
             continue
         if len(part) > 1 or not rest:
             yield Parse((part,), found, rest)
-        inner = rest[1:] if rest[:1] in (("之",), ("屬",)) else rest
+        inner = rest[1:] if rest and rest[0] in CUES["joining"] else rest
         # A name that only repeats its parent ends the reading, which keeps the search small.
         if not parents or {m.place.key for m in found} != {m.place.key for m in parents}:
             for parse in from_the_front(index, inner, found):
@@ -107,12 +109,12 @@ def _from_the_back(index: Index, pieces: Sequence[str], parents: Sequence[Match]
 
 def parse(index: Index, name: str, parents: Sequence[Match] = ()) -> Parse | None:
     """The reading that accounts for most of a name, in the fewest parts."""
-    if HAN.search(name.replace("，", ",")):
-        characters = [character for character in name.removesuffix("人") if character.isalnum()]
+    if HAN.search(name.replace("，", ",")):  # HAN takes in the wide comma, which Latin names may have
+        characters = [character for character in _NATIVE.sub("", name) if character.isalnum()]
         found = list(from_the_front(index, characters, parents))
         # 南京路 is not in 南京, and one character more is more often another name than a part.
-        found = [p for p in found if len(p.rest) != 1 or len(p.parts) > 1 or p.parts[0][-1] in "省縣县"]
-        found = [p for p in found if len(p.parts) > 1 or len(p.rest) != 2 or p.rest[-1] not in "路街"]
+        found = [p for p in found if len(p.rest) != 1 or len(p.parts) > 1 or p.parts[0][-1] in CUES["closing"]]
+        found = [p for p in found if len(p.parts) > 1 or len(p.rest) != 2 or p.rest[-1] not in CUES["street"]]
     else:
         pieces = [piece.strip() for piece in re.split("[,，;()]", name) if key_of(piece)]
         found = [p for p in _from_the_back(index, name.replace(",", " ").split(), parents, spaced=True) if not p.rest]

@@ -18,8 +18,6 @@ from kg.problems import KgError
 NO_CONTEXT = Context()
 DOMINANT_TIMES = 8  # how many times larger than its largest namesake a town must be
 DOMINANT_THOUSANDS = 100
-# The 省 of 省立 belongs to the rest, and 南京路 is a street. 路礦 and 路政 begin names of their own.
-_NOT_AFTER_A_PLACE = re.compile("立|街|路(?![礦矿政])")
 _CHINESE = re.compile("(zh|lzh|zho|chi|cmn|chinese)([-_].*)?", re.IGNORECASE)
 
 
@@ -84,10 +82,10 @@ class Gazetteer:
         parses = parsing.from_the_front(self._index, list(name) if chinese else name.split())
         for parse in sorted(parses, key=lambda parse: len(parse.rest)):
             rest, last = parsing.joined(parse.rest), parse.parts[-1]
-            if len(rest) < 2 or _NOT_AFTER_A_PLACE.match(rest) or len(last) < 2 or key_of(last) in _ordinary_words():
+            if len(rest) < 2 or _binds_back(rest) or len(last) < 2 or key_of(last) in _ordinary_words():
                 continue
             # Firms and schools take lucky names, and so did counties: a small county must be marked as one.
-            marked = chinese and (len(parse.parts) > 1 or bool({last[-1], rest[0]} & set("縣县府州市")))
+            marked = chinese and (len(parse.parts) > 1 or bool({last[-1], rest[0]} & set(parsing.CUES["marking"])))
             found = [
                 match
                 for match in parse.matches
@@ -130,7 +128,7 @@ class Gazetteer:
             return Reading(None, "unknown", parts)
         # A village is drawn at its county's seat, but a county is not drawn at the middle of its province.
         latitude, longitude = parent.point if parent.point and parent.kind in TOWNS else (None, None)
-        stem = re.sub("(?<=..)[县市]$", "", key_of(label))
+        stem = re.sub(f"(?<=..)(?:{'|'.join(parsing.CUES['left_off'])})$", "", key_of(label))
         place = Place(f"{parent.key}/{stem}?", label, "place", parent.chain, latitude, longitude)
         return Reading(place, "unlisted", parts)
 
@@ -216,6 +214,12 @@ class Gazetteer:
         latitude, longitude = row.point or (place.latitude, place.longitude)
         latin_names = tuple(dict.fromkeys([*latin, *place.latin_names]))
         return replace(place, latitude=latitude, longitude=longitude, latin_names=latin_names)
+
+
+def _binds_back(rest: str) -> bool:
+    """Whether the words after a place make something else of it, as in 省立 and 南京路."""
+    cues = parsing.CUES
+    return rest.startswith(cues["founded"] + cues["street"]) and not rest.startswith(cues["not_street"])
 
 
 def _is_famous(match: Match) -> bool:
