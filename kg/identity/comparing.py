@@ -12,7 +12,7 @@ from kg.names import bodies, romanisation
 from kg.names.folding import HAN, fold, fold_person
 from kg.wording import BUILT_IN
 
-_NAME = 0.5  # a name alone leaves half of the doubt
+NAME_ALONE = 0.5  # a name alone leaves half of the doubt
 _CLOSE = 0.7  # a romanisation that fits less well than this fits loosely
 _WORKING_AGE = 12
 _LARGE_STAFF = 30
@@ -53,17 +53,18 @@ def _names(one: Profile, other: Profile) -> Feature:
     pairs = [(a, b) for a, b in product(one.full_names, other.full_names) if not both_chinese or HAN.search(a)]
     for a, b in pairs:
         if fold_person(a) == fold_person(b):
-            return Feature("name", _NAME, "the same name" if a == b else f"the same name, as {a} and {b}")
+            return Feature("name", NAME_ALONE, "the same name" if a == b else f"the same name, as {a} and {b}")
     for own, another in ((one, other), (other, one)):
         for styled in own.styled_names():
             if fold_person(styled) in map(fold_person, another.names):
-                return Feature("styled name", _NAME + 0.1, f"{styled} is {own.label} by 字 or 號")
+                return Feature("styled name", NAME_ALONE + 0.1, f"{styled} is {own.label} by 字 or 號")
     best = Feature("romanisation", 0, "")
     for a, b in () if both_chinese else pairs:
         latin, second = sorted((a, b), key=lambda name: bool(HAN.search(name)))
         fit = romanisation.fit(latin, second) if HAN.search(second) else romanisation.latin_fit(latin, second)
         best = max(
-            best, Feature("romanisation", 0.98 * _NAME * fit, f"{latin} fits {second}" + " loosely" * (fit < _CLOSE))
+            best,
+            Feature("romanisation", 0.98 * NAME_ALONE * fit, f"{latin} fits {second}" + " loosely" * (fit < _CLOSE)),
         )
     return best
 
@@ -148,5 +149,5 @@ class Comparer:
             return Comparison(0)
         rest = [*_lives(one, other), *self._employers(one, other)]
         # The rest counts in full only if the name does.
-        score = name.weight + sum(feature.weight for feature in rest) * min(1, name.weight / _NAME)
+        score = name.weight + sum(feature.weight for feature in rest) * min(1, name.weight / NAME_ALONE)
         return Comparison(min(1, score), [name, *rest])

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from kg.identity.comparing import NAME_ALONE
 from kg.identity.suggesting import Weighed
 from kg.names.folding import fold
 
-LIKELY = 0.5  # the score of one name, with nothing for or against it
+LIKELY = NAME_ALONE  # the score of one name, with nothing for or against it
 
 
 class Question(NamedTuple):
