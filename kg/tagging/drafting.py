@@ -149,5 +149,5 @@ def tag(
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         tagger = models.load(model, Path(scratch))
-        change = partial(draft_by_model, tagger, scripts.of_model(model), settings)
+        change = partial(draft_by_model, tagger, models.scripts_of(model), settings)
         return converting.convert(paths, output, to, settings, progress, change, in_workers=False)

@@ -14,7 +14,7 @@ from kg.formats import extracts, files
 from kg.problems import KgError, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import database, overwriting
-from kg.tagging import gazetteer, sentences
+from kg.tagging import gazetteer, scripts, sentences
 from kg.tagging.known_names import graphs_among
 from kg.tagging.sentences import Chunk, Example
 
@@ -141,6 +141,13 @@ def train(
             for file in sorted(Path(name).iterdir()):
                 archive.write(file, file.name)
     return result
+
+
+def scripts_of(path: Path) -> set[str]:
+    """Those of the names that a gazetteer or a CRF has learnt. A transformer's file lists no names."""
+    with zipfile.ZipFile(path) as archive:
+        manifest = json.loads(archive.read(_MANIFEST))
+    return scripts.learnt_from([*manifest.get("known", ()), *manifest.get("listed", ())])
 
 
 def load(path: Path, scratch: Path) -> Tagger:

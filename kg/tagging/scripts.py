@@ -1,12 +1,10 @@
 """The script in which a text is written, which is as much of its language as can be told for sure."""
 
-import json
 import re
 import unicodedata
-import zipfile
 from collections import Counter
+from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 _LOOKED_AT = 5000
 _NAMES = {"CJK": "Chinese", "HIRAGANA": "Japanese", "KATAKANA": "Japanese", "HANGUL": "Korean"}
@@ -47,12 +45,9 @@ def main_script(text: str) -> str | None:
     return "Japanese" if script == "Chinese" and found.get("Japanese", 0) > _KANA_SHARE else script
 
 
-def of_model(path: Path) -> set[str]:
-    """The scripts of the names that a gazetteer or a CRF has learnt. A transformer's file lists no names."""
-    with zipfile.ZipFile(path) as archive:
-        manifest = json.loads(archive.read("histkg-model.json"))
-    names = "".join([*manifest.get("known", ()), *manifest.get("listed", ())])
-    return {script for script, share in shares(names).items() if share > _LEARNT_SHARE}
+def learnt_from(names: Iterable[str]) -> set[str]:
+    """The scripts that are more than a trace among a model's names."""
+    return {script for script, share in shares("".join(names)).items() if share > _LEARNT_SHARE}
 
 
 def has_latin_passage(text: str) -> bool:
