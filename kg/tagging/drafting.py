@@ -71,7 +71,7 @@ def _by_rule(document: Document, settings: Settings, known: Known) -> bool:
         message = "looks like a page of a directory, which the rules do not cover. Expect posts to be missing."
         genres.warn(document, "genre not covered", message)
     if (genre or look) == "biography":
-        grammar.annotate(document, settings.words)
+        grammar.annotate(document, settings.lexicon)
         if not any(span.tag == "pers.ind" for span in document.spans):
             message = "was read as a biography, but opens with no name, so its posts have no holder. Tag the name."
             genres.warn(document, "no heading", message)

@@ -7,7 +7,7 @@ from kg.dates.spotting import BARE_YEAR, DATE
 from kg.tagging import naming
 from kg.tagging.entry import bodies, family, opening, posts, studies
 from kg.tagging.entry.draft import Draft
-from kg.wording import with_additions
+from kg.wording import Lexicon
 
 _CLAUSE = re.compile(r"[^。，、；：！？（）【】〔〕\[\]［］「」『』《》\s]+")
 _YEAR_IN_A_CELL = re.compile(r"1[89]\d\d(?:[-–—~～]1[89]\d\d)?")
@@ -191,8 +191,8 @@ def _list_item(draft: Draft, start: int, end: int) -> None:
         draft.topic = ""
 
 
-def annotate(document: Document, own: dict[str, tuple[str, ...]]) -> None:
-    draft = Draft(document, with_additions(own))
+def annotate(document: Document, words: Lexicon) -> None:
+    draft = Draft(document, words)
     reached, text, wrote = opening.heading(draft), draft.text, False
     if draft.subject:
         document.metadata.genre = document.metadata.genre or "biography"
