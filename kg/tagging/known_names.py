@@ -1,11 +1,10 @@
 """The names of people and bodies in the user's graphs, which the rules need not guess."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from kg.formats import files, sniffing
+from kg.formats import sniffing
 from kg.names import specificity
 from kg.store import database
 from kg.wording import fold_text
@@ -25,8 +24,7 @@ class Known(NamedTuple):
 
 
 def graphs_among(paths: Sequence[Path]) -> list[Path]:
-    readable = (path for path in paths if path.is_file() and os.access(path, os.R_OK))
-    return [path for path in readable if sniffing.is_graph(files.File(str(path), 0).read(12))]
+    return [path for path in paths if sniffing.is_graph(sniffing.head_of(path))]
 
 
 def read(graphs: Sequence[Path]) -> Known:
