@@ -9,7 +9,7 @@ from kg.annotations.tags import ENTITY_KINDS, Kind
 from kg.facts.mentions import Analysis, Mention
 from kg.names import specificity
 from kg.names.folding import fold
-from kg.wording import BUILT_IN, Lexicon
+from kg.wording import Lexicon
 
 T = TypeVar("T", bound=Hashable)
 
@@ -121,7 +121,7 @@ def _apart_by_id(group: list[Mention], analysis: Analysis) -> list[list[Mention]
     return [group]
 
 
-def is_named(mention: Mention, words: Lexicon = BUILT_IN) -> bool:
+def is_named(mention: Mention, words: Lexicon) -> bool:
     """Whether its own wording says who or what it is."""
     name = mention.name
     if mention.kind == "person":

@@ -5,7 +5,7 @@ from functools import lru_cache
 from kg.annotations.document import Document, Link, Span
 from kg.names.folding import clean
 from kg.tagging.plain import plain, without_markup
-from kg.wording import BUILT_IN, Lexicon
+from kg.wording import Lexicon
 
 _BODIES = ("organization", "work", "event")
 # Templates for what may stand between a body and its title, two bodies, two titles, and a title and its body.
@@ -175,5 +175,5 @@ class _Linker:
             previous = n
 
 
-def link(document: Document, words: Lexicon = BUILT_IN) -> None:
+def link(document: Document, words: Lexicon) -> None:
     _Linker(document, words).link()
