@@ -16,20 +16,21 @@ MEANINGS = (
 )  # fmt: skip
 
 
-def _key(label: str) -> str:
+def key(label: str) -> str:
+    """The same for works_for, worksFor and "Works for"."""
     return re.sub(r"[\W_]", "", fold_text(label))
 
 
 @cache
 def _known(words: Lexicon) -> dict[str, str]:
-    kin = {_key(word): meant for word, meant in (words.meanings("kin") | {one: one for one in INVERSES}).items()}
+    kin = {key(word): meant for word, meant in (words.meanings("kin") | {one: one for one in INVERSES}).items()}
     known = kin | {f"has{word}": meant for word, meant in kin.items()}
     for word, meant in kin.items():
         # If A is the father of B, then A's child is B.
         inverse = INVERSES[meant] if INVERSES.get(meant) in INVERSES else "relative"
         known[f"{word}of"] = known[f"is{word}of"] = inverse
     # The user's own labels are written first, and win.
-    return known | {_key(label): meant for label, meant in reversed(list(words.written(LIST)))}
+    return known | {key(label): meant for label, meant in reversed(list(words.written(LIST)))}
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +42,7 @@ def meaning(label: str, words: Lexicon) -> str | None:
     """
     known = _known(words)
     return (
-        known.get(_key(label))
-        or known.get(_key(re.split("[:./#]", label)[-1]))
-        or known.get(_key(label.partition(":")[2]))
+        known.get(key(label))
+        or known.get(key(re.split("[:./#]", label)[-1]))
+        or known.get(key(label.partition(":")[2]))
     )

@@ -85,7 +85,7 @@ def named_role(layer: str, label: str | None, settings: LayerSettings, words: Le
         if meaning not in (None, "guidelines"):
             return "coreference" if meaning == "same" else "other"
     for name in filter(None, (label, short(layer))):
-        key = re.sub(r"[\W_]", "", fold_text(name))
+        key = labels.key(name)
         told = {role for word, role in words.meanings("link_names").items() if word in key}
         told.add(words.meanings("link_whole_names").get(key, ""))
         for role in ("other", "discontinuity", "coreference"):
