@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from kg import resources
 from kg.annotations.document import Metadata
 from kg.formats.tabular import header_words
 from kg.formats.tabular.choices import Chosen
@@ -39,7 +40,7 @@ _DOCUMENT_COLUMNS = {"docid": "document", "documentid": "document", "year": "yea
 _DOCUMENT_COLUMNS |= {name: name for name in Metadata.__slots__}
 _ENTITY_COLUMNS = _DOCUMENT_COLUMNS | {name: name for name in ("type", "start", "end", "confidence")}
 _CONCORDANCE_COLUMNS = _DOCUMENT_COLUMNS | {"before": "before", "after": "after", "matched": "text", "match": "text"}
-_VAGUE_PLACES = frozenset(map(header_words.key, ("location", "place", "city", "town", "地點", "地名", "lieu", "Ort")))
+_VAGUE_PLACES = frozenset(map(header_words.key, resources.words("formats/data/vague_places.txt")))
 # What the ends of an edge are called by the tools of network analysis.
 _ENDS = (("source", "target"), ("from", "to"), ("subject", "object"), ("sourceid", "targetid"))
 
