@@ -10,7 +10,7 @@ from kg.facts.table_dates import Cells
 from kg.names.agreement import agree
 from kg.names.folding import fold, fold_person
 
-Rows = list[tuple[Row, Cells]]
+TableRows = list[tuple[Row, Cells]]
 # With the same 字, births this far apart are one man's, reckoned in two ways.
 _BIRTH_SLIP = 2
 
@@ -21,7 +21,7 @@ class _Marks:
 
     styles: frozenset[str]  # 字
     births: frozenset[int]
-    rows: Rows = field(default_factory=list)
+    rows: TableRows = field(default_factory=list)
 
     def differs(self, other: "_Marks") -> bool:
         if self.styles and other.styles and not self.styles & other.styles:
@@ -30,9 +30,9 @@ class _Marks:
         return bool(self.births and other.births) and all(abs(a - b) > slip for a in self.births for b in other.births)
 
 
-def _marks(rows: Rows) -> list[_Marks]:
+def _marks(rows: TableRows) -> list[_Marks]:
     """The rows by what they say, the fullest first."""
-    found: dict[tuple[frozenset[str], frozenset[int]], Rows] = {}
+    found: dict[tuple[frozenset[str], frozenset[int]], TableRows] = {}
     for row, cells in rows:
         born = cells["birth"].dating if "birth" in cells else None
         styles = frozenset(fold(name) for name, type in row.other_names if type == "courtesy")
@@ -42,10 +42,10 @@ def _marks(rows: Rows) -> list[_Marks]:
     return [_Marks(*said, found[said]) for said in order]
 
 
-def _by_life(key: str, rows: Rows, analysis: Analysis) -> dict[str, Rows]:
+def _by_life(key: str, rows: TableRows, analysis: Analysis) -> dict[str, TableRows]:
     """Rows of one name are several people if their 字 or birth differ. A row that fits two goes with neither."""
     people: list[_Marks] = []
-    unsure: Rows = []
+    unsure: TableRows = []
     for marks in _marks(rows):
         fitting = [one for one in people if not one.differs(marks)]
         if len(fitting) > 1:
@@ -70,14 +70,14 @@ def _names(row: Row, cells: Cells) -> tuple[str, ...]:
     return (cells["person"].name, *(name for name, type in row.other_names if type in ("variant", "other")))
 
 
-def _by_name(key: str, rows: Rows, analysis: Analysis) -> dict[str, Rows]:
+def _by_name(key: str, rows: TableRows, analysis: Analysis) -> dict[str, TableRows]:
     """Rows of one id are several people if their names cannot be one person's."""
     if len({cells["person"].name for row, cells in rows if row.named}) < 2:
         return {key: rows}
-    spellings: dict[tuple[str, ...], Rows] = {}
+    spellings: dict[tuple[str, ...], TableRows] = {}
     for row, cells in rows:
         spellings.setdefault(_names(row, cells) if row.named else (), []).append((row, cells))
-    unnamed, people = spellings.pop((), []), list[tuple[list[str], Rows]]()
+    unnamed, people = spellings.pop((), []), list[tuple[list[str], TableRows]]()
     for names in sorted(spellings, key=lambda names: (-len(names), -len(names[0]), names)):
         same = next((one for one in people if agree(names, one[0], True) is not False), None)
         if same is None:
@@ -94,7 +94,7 @@ def _by_name(key: str, rows: Rows, analysis: Analysis) -> dict[str, Rows]:
     return {f"{key}\t{fold_person(names[0])}": own for names, own in people} | ({key: unnamed} if unnamed else {})
 
 
-def _fill_missing_ids(people: dict[str, Rows]) -> None:
+def _fill_missing_ids(people: dict[str, TableRows]) -> None:
     """A row whose id was left blank goes with the one id that the table gives to its name."""
     bearers: dict[str, set[str]] = {key: set() for key in people if not key.startswith(("#", "@"))}
     for key, rows in people.items() if bearers else ():
@@ -108,8 +108,8 @@ def _fill_missing_ids(people: dict[str, Rows]) -> None:
                 own += people.pop(name)
 
 
-def _people(rows: Rows, analysis: Analysis) -> Iterable[tuple[str, Rows]]:
-    people: dict[str, Rows] = {}
+def _people(rows: TableRows, analysis: Analysis) -> Iterable[tuple[str, TableRows]]:
+    people: dict[str, TableRows] = {}
     for pair in rows:
         if pair[0].person_key and pair[1]["person"].kind == "person":
             people.setdefault(pair[0].person_key, []).append(pair)
@@ -124,7 +124,7 @@ def _people(rows: Rows, analysis: Analysis) -> Iterable[tuple[str, Rows]]:
             yield key, own
 
 
-def record(rows: Rows, analysis: Analysis, recorder: Recorder) -> None:
+def record(rows: TableRows, analysis: Analysis, recorder: Recorder) -> None:
     """A person goes by the first name given, and has the links of all rows unless they disagree."""
     for key, own in _people(rows, analysis):
         mentions = [cells["person"] for _, cells in own]

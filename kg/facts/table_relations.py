@@ -8,27 +8,27 @@ from kg.wording import Lexicon, kinship
 from kg.wording.labels import meaning
 
 
-class Tie(NamedTuple):
+class Relation(NamedTuple):
     wording: str | None
     relation: str
     kinship: bool
 
 
-def tie(labels: tuple[str, ...], words: Lexicon) -> Tie:
+def tie(labels: tuple[str, ...], words: Lexicon) -> Relation:
     """The labels run from the general to the finer. The finest is the wording, and the finest kin word the relation.
 
     >>> from kg.wording import BUILT_IN
     >>> tie(("Sibling", "弟"), BUILT_IN)
-    Tie(wording='弟', relation='brother', kinship=True)
+    Relation(wording='弟', relation='brother', kinship=True)
     """
     if not labels:
-        return Tie(None, "related", False)
+        return Relation(None, "related", False)
     meanings = (meaning(label, words) for label in reversed(labels))
     standard = next((one for one in meanings if one in kinship.INVERSES), None)
-    return Tie(labels[-1], standard or labels[0], standard is not None)
+    return Relation(labels[-1], standard or labels[0], standard is not None)
 
 
-def with_surname(relative: str, subject: str, how: Tie, words: Lexicon) -> str:
+def with_surname(relative: str, subject: str, how: Relation, words: Lexicon) -> str:
     """A relative's name, with the subject's surname if it is a given name alone and Chinese custom leaves no doubt."""
     split, wording = romanisation.split_chinese(subject), how.wording or ""
     if not split or len(relative) > 2 or relative.startswith(split[0]) or not all(map(HAN.match, relative)):
