@@ -37,7 +37,7 @@ _REVERSED = {"has_part": "part_of", "contains": "within"}
 
 
 class Tie(NamedTuple):
-    """The subject's `relation` is the object."""
+    """The object is the subject's `relation`: her father, or his teacher."""
 
     subject: Mention
     relation: str

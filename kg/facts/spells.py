@@ -9,6 +9,7 @@ from kg.facts.mentions import Analysis, Arrow, Mention
 EMPLOYERS = ("organization", "unit", "work", "event")
 # The meanings of labels that date a claim, with what the date then marks. With none, the wording decides.
 DATE_MARKS = {"guidelines": None, "date": None, "start": "since", "end": "until"}
+# Which of the four lists of `Ends` a mention of each kind goes into.
 _SLOTS = {"person": 0, **dict.fromkeys(EMPLOYERS, 1), "place": 2, "time": 3}
 # What a labelled link may give to a title or a degree. Any other label gives it nothing.
 _SUPPLIES = {

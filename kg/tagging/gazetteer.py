@@ -1,4 +1,4 @@
-"""Longest match against a list of names."""
+"""The training method "gazetteer": longest match against a list of names. Places are in `kg.gazetteer`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence

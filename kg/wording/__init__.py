@@ -1,8 +1,7 @@
 """Cue words as data, and the one matcher, which folds both the text and the cue.
 
 Each file in `data/languages/` holds a language's lists, and docs/reference/wording.md describes their form.
-Lists of one name
-are pooled. `settings.lexicon` has them with the user's additions, and `BUILT_IN` without.
+Lists of one name are pooled. `settings.lexicon` has them with the user's additions, and `BUILT_IN` without.
 
 A template is a regular expression in which `{name}` stands for any word of that list, the longest first:
 
