@@ -102,6 +102,7 @@ def define(connection: "DuckDBPyConnection", meanings: Mapping[str, str]) -> Ite
     """Each table as a view. The last is the codebook of the others."""
     from kg.store import schema  # here, since every other export would pay for its import
 
+    connection.execute("CREATE TEMP VIEW origins AS " + resources.text("questions/homes.sql"))
     connection.execute(resources.text("export/deposit/tables.sql").format(corrections=without_folders("corrections")))
     meanings = {header.lower(): meaning for header, meaning in meanings.items()}
     *names, last = _codebook()["tables"]

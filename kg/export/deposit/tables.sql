@@ -23,8 +23,8 @@ WITH homes AS (
     SELECT subject_id AS entity_id, property,
            string_agg(DISTINCT coalesce(label, value), ' | ' ORDER BY coalesce(label, value)) AS place,
            string_agg(DISTINCT province, ' | ' ORDER BY province) AS province
-    FROM facts LEFT JOIN places ON places.entity_id = object_id
-    WHERE property IN ('birth_place', 'native_place') GROUP BY ALL
+    FROM origins LEFT JOIN places ON places.entity_id = object_id
+    GROUP BY ALL
 )
 SELECT entity_id AS id, entity_id AS person_id, label, birth_year, death_year,
        birth.place AS birth_place, birth.province AS birth_province,
