@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 NOUNS = {"persons": "person", "careers": "post", STUDY.view: "study", RELATION.view: "relation"}
 _YEARS = ("first_year", "last_year", "certain_until", "possible_from", "possible_until")
+# A tenure has the years of its post. A study keeps its own, since it is counted once for each source.
+_YEARS_AS_HELD = ", ".join(
+    f"if(post_id NOTNULL AND kind = '{TENURE.name}', folded.{one}, claims.{one}) AS {one}" for one in _YEARS
+)
 _GRADE = "claim_grade(claim.first_year, claim.certain_until, claim.possible_from, claim.possible_until, $first, $last)"
 _PEOPLE = "SELECT entity_id AS subject_id FROM entities WHERE kind = 'person'"
 _UNITS = "SELECT DISTINCT label FROM top_bodies() JOIN entities ON entity_id = unit ORDER BY 1"
@@ -56,16 +60,16 @@ class Question(NamedTuple):
 def _rows(question: Question) -> str:
     """Selects rows in the shape of `claims`. Those that stand for one thing to be counted share a `unit`."""
     if question.what == "careers":
-        years = ", ".join(f"if(post_id ISNULL, claims.{one}, folded.{one}) AS {one}" for one in _YEARS)
         folds = "SELECT *, dense_rank() OVER (ORDER BY post_id) AS post FROM folds"
         rows = f"claims LEFT JOIN ({folds}) AS folded USING (claim_id) WHERE kind = '{TENURE.name}'"
-        return f"SELECT claims.* REPLACE ({years}), coalesce(-post, claims.rowid) AS unit FROM {rows}"
+        return f"SELECT claims.* REPLACE ({_YEARS_AS_HELD}), coalesce(-post, claims.rowid) AS unit FROM {rows}"
     if question.what != "persons":
         kind = STUDY if question.what == STUDY.view else RELATION
         return f"SELECT *, rowid AS unit FROM claims WHERE kind = '{kind.name}'"
     owners = {owner for field in question.fields for owner in field.owners}
     needs_claims = owners - {"person"} or question.period or question.grade != GRADES[-1]
-    claims = f"FROM claims SEMI JOIN ({_PEOPLE}) USING (subject_id) WHERE {bool(needs_claims)}"
+    held = f"SELECT claims.* REPLACE ({_YEARS_AS_HELD}) FROM claims LEFT JOIN folds AS folded USING (claim_id)"
+    claims = f"FROM ({held}) SEMI JOIN ({_PEOPLE}) USING (subject_id) WHERE {bool(needs_claims)}"
     if question.period or "organization" in owners:
         claims += f" AND kind IN {[*AFFILIATIONS]}"
     # Whoever has no claim gets a bare row, or one for each document where the source is asked for.

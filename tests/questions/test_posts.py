@@ -55,6 +55,15 @@ def test_a_claim_that_fits_two_spells_joins_neither(books, tables):
     assert column(books(*tables), "SELECT len(tenure_ids) FROM careers") == [1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    ("tables", "year", "people"),
+    [(["經理,1920,", "經理,,1930"], 1925, 1), (["經理,1920,1930", "經理,1922,1930"], 1921, 0)],
+)
+def test_a_person_is_in_a_period_if_the_post_is(books, tables, year, people):
+    graph = books(*tables)
+    assert [graph.count(what, period=year).persons[0] for what in ("careers", "persons")] == [people, people]
+
+
 def test_one_degree_in_two_years_is_one_disputed_study(folder, built):
     for name, year in (("a", 1908), ("b", 1913)):
         (folder / f"{name}.csv").write_text(
