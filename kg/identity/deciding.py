@@ -12,7 +12,7 @@ from kg.annotations import identifiers
 from kg.dates.years import year_of
 from kg.identity import decisions, parting
 from kg.identity.decisions import Decision, Side
-from kg.identity.ledger import NIL
+from kg.identity.ledger import NIL, scheme_of
 from kg.identity.pooling import Change
 from kg.identity.reviewing import side_of
 from kg.names.folding import clean
@@ -166,7 +166,7 @@ def _fix(entity: Subject, fixes: dict[str, str], stored: Stored) -> Change:
         if side.subject not in records:
             return []
         link = other.link or ""
-        column = "set_mcbd" if link.startswith("mcbd:") else "set_wikidata" if link[:1] == "Q" or link == NIL else ""
+        column = f"set_{scheme_of(link)}"
         # An item that was confirmed gives way to another, and one that was rejected gives way to itself.
         is_opposed = column in fixes and (link.removeprefix("mcbd:") == fixes[column]) == (row.verdict == "different")
         return [name for name in fixes if row.cells.get(name)] + ["decision"] * (is_opposed and bool(row.decision))

@@ -9,6 +9,17 @@ from kg.identity.side_files import load_json, save_json
 NIL = "NIL"
 
 
+def scheme_of(link: str) -> str:
+    """Whose id a link is. NIL says that Wikidata has no item.
+
+    >>> [scheme_of(link) for link in ("Q8686", "NIL", "mcbd:12", "Qing officials:12")]
+    ['wikidata', 'wikidata', 'mcbd', 'other']
+    """
+    if link == NIL or (link[:1] == "Q" and link[1:].isdecimal()):
+        return "wikidata"
+    return "mcbd" if link.startswith("mcbd:") else "other"
+
+
 @dataclass
 class Item:
     """An entry of an authority."""

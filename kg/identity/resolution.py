@@ -14,7 +14,7 @@ from kg.formats.tabular.corrections import Correction
 from kg.identity import body_merging, dividing, locating, merging, parting, relatives, sole_names, successors, table_ids
 from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.identity.decisions import Decision
-from kg.identity.ledger import NIL, Ledger
+from kg.identity.ledger import NIL, Ledger, scheme_of
 from kg.identity.locating import Index, Known, Unfit
 from kg.identity.places import Places
 from kg.identity.register import Register
@@ -285,8 +285,7 @@ class _Resolver:
     def _wanted(self, case: _Case) -> dict[str, str]:
         decision, ids = case.decision, dict[str, str]()
         if decision.verdict == "same" and (target := decision.sides[1].link):
-            is_wikidata = target == NIL or (target[:1] == "Q" and target[1:].isdecimal())
-            ids["mcbd" if target.startswith("mcbd:") else "wikidata" if is_wikidata else "other"] = target
+            ids[scheme_of(target)] = target
             # An item's second id fills a gap, and never replaces what an annotator chose.
             item = self.ledger.item(target)
             if item and item.mcbd and not any(one.mcbd for one in case.subjects):
