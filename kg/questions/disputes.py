@@ -12,7 +12,7 @@ FROM (SELECT unnest([id, other_id]) AS id, topic FROM disputes WHERE person_id =
 """
 _LIFE = """
 SELECT replace(property, '_', ' '), document, value, fact_id FROM facts
-WHERE subject_id = ? AND property IN ('birth_date', 'birth_place', 'native_place', 'death_date', 'death_place', 'age')
+WHERE subject_id = ? AND is_of_a_life(property)
 ORDER BY ALL
 """
 # A disputed post comes with every source that claims it, whichever side that takes.

@@ -1,3 +1,7 @@
+-- The facts that are compared between sources.
+CREATE OR REPLACE MACRO is_of_a_life(property) AS
+property IN ('birth_date', 'birth_place', 'native_place', 'death_date', 'death_place', 'age');
+
 -- Whether a Chinese name has all the characters of a shorter one, in their order.
 CREATE OR REPLACE TEMP MACRO spells_out(whole, short) AS
 regexp_full_match(short, '\p{Han}{2,}') AND whole LIKE '%' || array_to_string(string_split(short, ''), '%') || '%';
@@ -11,7 +15,7 @@ WITH lives AS (
            if(property = 'age', documents.first_day - to_years(try_cast(value AS INTEGER) + 1), facts.first_day) AS first_day,
            if(property = 'age', documents.last_day - to_years(try_cast(value AS INTEGER) - 1), facts.last_day) AS last_day
     FROM facts JOIN documents USING (document) LEFT JOIN places ON entity_id = object_id
-    WHERE property IN ('birth_date', 'birth_place', 'native_place', 'death_date', 'death_place', 'age')
+    WHERE is_of_a_life(property)
 ),
 nested AS MATERIALIZED (FROM nested_places()),
 life_pairs AS (
