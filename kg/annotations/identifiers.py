@@ -13,6 +13,8 @@ SEPARATOR = "\n"
 WIKIDATA = re.compile(
     r"(?:(?:https?://)?(?:www\.|m\.)?wikidata\.org/(?:entity|wiki)/|wd:|wikidata:)?(Q[1-9]\d*)/?", re.I
 )
+# A cell that holds a table's own id in place of a name: 17, P-17.
+TABLE_ID = re.compile(r"[A-Za-z]{0,4}[-_]?\d+")
 _MCBD = re.compile(r"(mcbd[\s:#_-]*)?0*([1-9]\d{0,14})(?:\.0+)?", re.I)
 _IRI = re.compile(r"(?:https?://|urn:)\S+")
 _ID_FEATURE = re.compile(r"wikidata|identifier|qid|^(?:kb|link|nel|iri|uri)(?:_?id)?$", re.I)

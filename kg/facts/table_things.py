@@ -1,9 +1,9 @@
 """The bodies and places in a table's rows, where another cell says more of them: an id, a parent, a translation."""
 
-import re
 from collections import defaultdict
 
 from kg.annotations.document import Cell, Row
+from kg.annotations.identifiers import TABLE_ID
 from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder
 from kg.facts.statements import Statements
@@ -22,7 +22,6 @@ _FIELDS = {
     "birth_place": "birth_province",
     "native_place": "native_province",
 }
-_LIKE_AN_ID = re.compile(r"[A-Za-z]{0,4}[-_]?\d+")
 _NOTHING = Cell()
 
 
@@ -91,7 +90,7 @@ class Things:
     def _record(self, mention: Mention, cell: Cell, around: Mention | None) -> None:
         recorder, statements, name = self._recorder, self._statements, mention.name
         outer = around and recorder.of(around)
-        own = cell.id or (name if _LIKE_AN_ID.fullmatch(name) else None)
+        own = cell.id or (name if TABLE_ID.fullmatch(name) else None)
         is_generic = specificity.is_generic(name, self._analysis.words)
         if own and (name == cell.id or name.isdecimal() or is_generic or len(self._ids[mention.kind, fold(name)]) > 1):
             key = f"{self._analysis.id}:#{own}"

@@ -8,8 +8,9 @@ from kg.facts.arrows import UNUSED
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.relations import holders
 from kg.facts.spells import DATE_MARKS, EMPLOYERS, Spell
+from kg.wording.labels import AFFILIATIONS
 
-_KINDS = {"post": "tenure", "employment": "tenure", "membership": "tenure", "study": "study"}
+_KINDS = {"post": "tenure", **AFFILIATIONS}
 _BEFORE = (
     "(?:(?P<school>{studied_at})|(?P<entered>{entered})|(?P<served>{served_at}))"
     r"(?: {articles}|\w{1,6}{place_of_a_body})?$"

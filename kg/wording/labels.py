@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from typing import Literal
 
 from kg.wording.characters import fold_text
 from kg.wording.kinship import INVERSES
@@ -14,6 +15,8 @@ MEANINGS = (
     "date", "start", "end", "birth", "death", "age", "native_place", "part_of", "has_part", "within", "contains",
     "same", "relation",
 )  # fmt: skip
+# The meanings that put a person in a body, with the kind of claim that each gives.
+AFFILIATIONS: dict[str, Literal["tenure", "study"]] = {"employment": "tenure", "membership": "tenure", "study": "study"}
 
 
 def key(label: str) -> str:

@@ -32,8 +32,7 @@ _WITH_IDS = ("organization", "parent", "place", "relative")
 _BOUNDS = frozenset(chain(*row_fields.BOUNDS.values()))
 # The graph does not show these as they were written, so they are kept as variables too.
 _ALSO_KEPT = frozenset({"start_month", "end_month", "node_type", "parent", *PROVINCES.values(), *_BOUNDS})
-_AFFILIATIONS: dict[str, Claim] = {"employment": "tenure", "membership": "tenure", "study": "study"}
-_LIKE_AN_ID = re.compile(r"[A-Za-z]{0,4}[-_]?\d+(?:\.0)?")
+_LIKE_AN_ID = re.compile(rf"{identifiers.TABLE_ID.pattern}(?:\.0)?")
 
 
 class _Builder:
@@ -143,7 +142,7 @@ class _Builder:
     def _edge(self, said: Said) -> Claim:
         """An edge that puts a person in a body is a tenure or a study, and its far end becomes the organisation."""
         own = self._labels(said.get("relation", []))
-        claim = _AFFILIATIONS.get(labels.meaning(own[-1], self.words) or "") if own else None
+        claim = labels.AFFILIATIONS.get(labels.meaning(own[-1], self.words) or "") if own else None
         if not own and is_body(said["relative"][0], self.words):
             claim = "tenure"
         if not claim or is_body(said.get("person", [""])[0], self.words):
