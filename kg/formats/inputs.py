@@ -78,6 +78,8 @@ def find(
     finally:
         files.close_all()
     if not any(one.severity == "error" for one in found.problems):
+        if graph:  # other commands share the settings of a build, but are given only some of its files
+            choices.check_aims(settings.columns, found.catalogue.aims)
         _check_chosen_headers(found)
     by_name: dict[str, list[Copy]] = {}
     for copy in (*found.copies, *found.catalogue.copies()):
@@ -91,7 +93,6 @@ def find(
 
 
 def _check_chosen_headers(found: Inputs) -> None:
-    choices.check_aims(found.settings.columns, found.catalogue.aims)
     for field, header in found.settings.columns.items():
         if header and header_key(header) not in found.headers:
             close = [f" Is it {found.headers[key]}?" for key in get_close_matches(header_key(header), found.headers, 1)]
