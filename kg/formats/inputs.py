@@ -78,9 +78,8 @@ def find(
     finally:
         files.close_all()
     if not any(one.severity == "error" for one in found.problems):
-        if graph:  # other commands share the settings of a build, but are given only some of its files
-            choices.check_aims(settings.columns, found.catalogue.aims)
-        _check_chosen_headers(found)
+        # Other commands share the settings of a build, but are given only some of its files.
+        _check_chosen_headers(found, settings.columns if graph else choices.unaimed(settings.columns))
     by_name: dict[str, list[Copy]] = {}
     for copy in (*found.copies, *found.catalogue.copies()):
         by_name.setdefault(copy.name, []).append(copy)
@@ -92,8 +91,9 @@ def find(
     return found
 
 
-def _check_chosen_headers(found: Inputs) -> None:
-    for field, header in found.settings.columns.items():
+def _check_chosen_headers(found: Inputs, columns: Mapping[str, str]) -> None:
+    choices.check_aims(columns, found.catalogue.aims)
+    for field, header in columns.items():
         if header and header_key(header) not in found.headers:
             close = [f" Is it {found.headers[key]}?" for key in get_close_matches(header_key(header), found.headers, 1)]
             raise KgError(f"No table has the header “{header}” that was given for {field}.{''.join(close)}")

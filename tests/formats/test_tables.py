@@ -6,6 +6,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
+import kg
 from kg import KgError
 from tests.making import BIOGRAPHY, DATA, column, needs_data, problem_kinds, rows, tenures, xmi
 
@@ -273,3 +274,11 @@ def test_histtext_spans_land_on_their_text(built):
     landed = "SELECT count(*) FROM mentions m JOIN documents d USING (document) WHERE d.text[start_char + 1:end_char] = m.text"
     assert column(graph, landed) == [1948]
     assert json.loads(column(graph, "SELECT to_json(list(DISTINCT machine)) FROM mentions")[0]) == [True]
+
+
+def test_settings_for_a_table_of_the_build_do_not_stop_other_commands(tmp_path):
+    (tmp_path / "entry.txt").write_text("陸文淵　字靜波。任華源銀行經理。", encoding="utf-8")
+    (config := tmp_path / "kg.toml").write_text('[columns."posts.csv"]\ntitle = "Post"\n', encoding="utf-8")
+    assert kg.convert(tmp_path / "entry.txt", tmp_path / "out", "json", config=config).files
+    with pytest.raises(kg.KgError, match="No table is called"):
+        kg.build(tmp_path / "entry.txt", tmp_path / "graph.duckdb", config=config)

@@ -45,6 +45,11 @@ def aims_met(columns: Mapping[str, str], file: File, sheet: str | None) -> set[s
     return {aim for aim, _ in map(_parts, columns) if aim and _is_aimed(aim, file, sheet)}
 
 
+def unaimed(columns: Mapping[str, str]) -> dict[str, str]:
+    """The choices that hold for every table."""
+    return {key: header for key, header in columns.items() if not _parts(key)[0]}
+
+
 def check_aims(columns: Mapping[str, str], met: Collection[str]) -> None:
     for aim, field in map(_parts, columns):
         if aim and aim not in met:
