@@ -29,4 +29,4 @@ from kg.scoring import scores
 )
 def test_the_help_lists_every_choice(command, parameter, choices):
     [text] = [one.help for one in typer.main.get_command(app).commands[command].params if one.name == parameter]
-    assert set(re.findall(r"\w+", text.rpartition(":")[2])) - {"or"} == set(choices)
+    assert set(re.findall(r"[\w-]+", text.rpartition(":")[2])) - {"or"} == set(choices)
