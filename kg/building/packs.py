@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from kg.building.parts import Part
-from kg.formats.inception.layers import LayerUses
+from kg.formats.inception.layers import LayerUses, summed
 from kg.formats.inception.link_roles import Sort
 from kg.problems import Problem
 from kg.store import schema
@@ -64,13 +64,13 @@ def _uses(entities: Any, roles: Any, spans: Any, links: Any) -> LayerUses:
 
 def write(entries: Sequence[Entry], tables: Mapping[str, Iterable[Part]]) -> bytes:
     """One line of JSON with the sums over the sources, and then the tables."""
-    layers, uses = Counter[tuple[str, str]](), LayerUses()
-    for entry in entries:
-        layers.update(entry.layers)
-        uses.entities |= entry.uses.entities
-        uses.roles |= entry.uses.roles
-        uses.span_tally.update(entry.uses.span_tally)
-        uses.link_tally.update(entry.uses.link_tally)
+    layers = summed(entry.layers for entry in entries)
+    uses = LayerUses(
+        entities={key: feature for entry in entries for key, feature in entry.uses.entities.items()},
+        roles={sort: role for entry in entries for sort, role in entry.uses.roles.items()},
+        span_tally=summed(entry.uses.span_tally for entry in entries),
+        link_tally=summed(entry.uses.link_tally for entry in entries),
+    )
     problems = [problem for entry in entries for problem in entry.problems]
     listed = [(name, part) for name, parts in tables.items() for part in parts]
     listed.append((_ENTRIES, Part.of(schema.to_arrow([_Written(_json(entries).decode())]))))
