@@ -12,7 +12,7 @@ from typing import NamedTuple, get_args
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
 from kg.formats import inputs, losses, registry, tokens, vocabulary
-from kg.formats.batches import Collection, Progress
+from kg.formats.batches import Collection
 from kg.formats.brat import writer as brat_writer
 from kg.formats.inception import campaign, document_names, layers, structures, xmi
 from kg.formats.inception.cas import Cas
@@ -21,8 +21,9 @@ from kg.formats.vocabulary import Vocabulary
 from kg.problems import UNREADABLE, KgError, Problem, Severity, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import overwriting
+from kg.workers import Progress
 
-Change = Callable[[Sequence[Document]], list[Document]]
+type Change = Callable[[Sequence[Document]], list[Document]]
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
 _PROBLEMS_SHOWN = 20
 
@@ -36,7 +37,7 @@ class Written(NamedTuple):
     types: structures.Types  # for the type system that goes beside XMI files
 
 
-Batch = tuple[list[Written], list[Problem], Counter[str]]  # the last counts what was lost
+type Batch = tuple[list[Written], list[Problem], Counter[str]]  # the last counts what was lost
 
 
 @dataclass

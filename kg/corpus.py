@@ -17,11 +17,11 @@ if TYPE_CHECKING:
     import pandas
 
     from kg.converting import Converted
-    from kg.formats.batches import Progress
     from kg.scoring.checking import Checked
     from kg.scoring.scores import Scores
     from kg.settings import Settings
     from kg.tagging.models import Trained
+    from kg.workers import Progress
 
 Paths = PathLike | Iterable[PathLike]
 
@@ -32,7 +32,7 @@ def as_paths(inputs: Paths) -> list[Path]:
     return sorted(paths, key=lambda path: (os.path.basename(whole := os.path.abspath(path)), whole, path))
 
 
-def _settings(paths: list[Path], config: PathLike | None, encoding: str | None = None) -> "Settings":
+def _settings(paths: list[Path], config: PathLike | None, encoding: str | None = None) -> Settings:
     from kg import settings
 
     return settings.load(Path(config) if config else settings.find(paths), encoding=encoding)
@@ -50,7 +50,7 @@ def build(
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
     strict: bool = False,
-    progress: "Progress | None" = None,
+    progress: Progress | None = None,
 ) -> Graph:
     """Build a graph from files, folders and zips. Its `report` says what came in and what came out.
 
@@ -79,15 +79,15 @@ def findings(
     inputs: Paths,
     config: PathLike | None,
     encoding: str | None,
-    progress: "Progress | None" = None,
-) -> "Checked":
+    progress: Progress | None = None,
+) -> Checked:
     from kg.scoring import checking
 
     paths = as_paths(inputs)
     return checking.check(paths, _settings(paths, config, encoding), progress)
 
 
-def check(inputs: Paths, *, config: PathLike | None = None, encoding: str | None = None) -> "pandas.DataFrame":
+def check(inputs: Paths, *, config: PathLike | None = None, encoding: str | None = None) -> pandas.DataFrame:
     """Check annotations against the guidelines. Each row is a finding, with its document and passage."""
     from kg.scoring.checking import Finding
 
@@ -101,8 +101,8 @@ def convert(
     *,
     config: PathLike | None = None,
     encoding: str | None = None,
-    progress: "Progress | None" = None,
-) -> "Converted":
+    progress: Progress | None = None,
+) -> Converted:
     """Write documents into a folder as xmi, json, tsv, brat, hipe, conll or enamex, or as an inception project zip.
 
     The result says what that format lost.
@@ -123,7 +123,7 @@ def score(
     classes: str | int | None = None,
     config: PathLike | None = None,
     encoding: str | None = None,
-) -> "Scores":
+) -> Scores:
     """Score annotations against the right ones. The result has a `table` and the `differences`.
 
     Raises:
@@ -143,7 +143,7 @@ def agreement(
     classes: str | int | None = None,
     config: PathLike | None = None,
     encoding: str | None = None,
-) -> "Scores":
+) -> Scores:
     """Score each pair of annotators in an INCEpTION project against each other."""
     from kg.scoring import scores
 
@@ -161,8 +161,8 @@ def train(
     epochs: int | None = None,
     config: PathLike | None = None,
     encoding: str | None = None,
-    progress: "Progress | None" = None,
-) -> "Trained":
+    progress: Progress | None = None,
+) -> Trained:
     """Learn a gazetteer, crf or transformer from annotated texts. Graph files and `lists` add names.
 
     `base` is the model to fine-tune, which is downloaded unless it is a folder.
@@ -182,8 +182,8 @@ def tag(
     to: str = "xmi",
     config: PathLike | None = None,
     encoding: str | None = None,
-    progress: "Progress | None" = None,
-) -> "Converted":
+    progress: Progress | None = None,
+) -> Converted:
     """Write drafts as `convert` does, marked as machine-made. With no `model`, Who's Who entries are read by rule."""
     from kg.tagging import drafting
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     import pandas
 
 
-def frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> "pandas.DataFrame":
+def frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> pandas.DataFrame:
     """Whole numbers stay whole where some are missing."""
     import pandas
 

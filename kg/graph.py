@@ -46,7 +46,7 @@ class Answer(NamedTuple):
 class _Answering(ABC):
     def query(
         self, query: str | Path, parameters: Mapping[str, object] | None = None, /, **named: object
-    ) -> "pandas.DataFrame":
+    ) -> pandas.DataFrame:
         """Run SPARQL: a ready-made query by its name, a `.rq` file, or the text of a query.
 
         Raises:
@@ -76,7 +76,7 @@ class Endpoint(_Answering):
 class Graph(_Answering):
     """A graph file. It is only ever read, and each call sees the latest build."""
 
-    def __init__(self, path: PathLike, report: "Report | None" = None) -> None:
+    def __init__(self, path: PathLike, report: Report | None = None) -> None:
         self.path = Path(path).absolute()
         self.report = report
         self._store: TripleStore | None = None
@@ -98,7 +98,7 @@ class Graph(_Answering):
                 self.path.name, [self._sizes()], ["main sources", "genre", "documents", "from", "to"], answer.rows
             )
 
-    def __enter__(self) -> "Graph":
+    def __enter__(self) -> Graph:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -120,7 +120,7 @@ class Graph(_Answering):
             except duckdb.Error as error:
                 raise KgError(f"The SQL failed. {error}") from None
 
-    def sql(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> "pandas.DataFrame":
+    def sql(self, sql: str, parameters: Sequence[object] | Mapping[str, object] | None = None) -> pandas.DataFrame:
         """Run SQL, with `?` or `$name` for parameters. Years stay whole numbers where some are missing.
 
         Raises:
@@ -159,11 +159,11 @@ class Graph(_Answering):
         text: str = "",
         *,
         kind: str | None = None,
-        period: "PeriodLike | None" = None,
+        period: PeriodLike | None = None,
         place: str | None = None,
         organization_type: str | None = None,
-        where: "Where | None" = None,
-    ) -> "pandas.DataFrame":
+        where: Where | None = None,
+    ) -> pandas.DataFrame:
         """Entities with this in any of their names, in any characters or romanisation. The best come first."""
         from kg.questions.search import Search
 
@@ -176,13 +176,13 @@ class Graph(_Answering):
         what: str,
         by: str | Sequence[str] = (),
         *,
-        where: "Where | None" = None,
-        period: "PeriodLike | None" = None,
+        where: Where | None = None,
+        period: PeriodLike | None = None,
         grade: str | None = None,
         out: PathLike | None = None,
         color: str | None = None,
         **styled: Unpack[Styled],
-    ) -> "pandas.DataFrame":
+    ) -> pandas.DataFrame:
         """Count persons, careers, studies or relations: a column for each field in `by`, then `persons` and `rows`.
 
         `attrs["notes"]` says who was counted and how many had no value, and `attrs["left_out"]` counts the others.
@@ -201,13 +201,13 @@ class Graph(_Answering):
         what: str,
         by: str | Sequence[str] = (),
         *,
-        where: "Where | None" = None,
-        period: "PeriodLike | None" = None,
+        where: Where | None = None,
+        period: PeriodLike | None = None,
         grade: str | None = None,
         out: PathLike | None = None,
         color: str | None = None,
         **styled: Unpack[Styled],
-    ) -> "Count":
+    ) -> Count:
         """As `count`, but as plain `columns`, `rows`, `notes` and `left_out`."""
         from kg.questions import counts
 
@@ -228,12 +228,12 @@ class Graph(_Answering):
         what: str,
         by: str | Sequence[str],
         *,
-        where: "Where | None" = None,
-        period: "PeriodLike | None" = None,
+        where: Where | None = None,
+        period: PeriodLike | None = None,
         grade: str | None = None,
         color: str | None = None,
         **styled: Unpack[Styled],
-    ) -> "Picture":
+    ) -> Picture:
         """A count as a picture: bars for one field, divided by `color` if that is given, or a shaded table for two.
 
         `title`, `greyscale` and `size` are as for any figure.
@@ -248,12 +248,12 @@ class Graph(_Answering):
         out: PathLike | None = None,
         *,
         by: str = "place",
-        where: "Where | None" = None,
-        period: "PeriodLike | None" = None,
+        where: Where | None = None,
+        period: PeriodLike | None = None,
         grade: str | None = None,
         color: str | None = None,
         **styled: Unpack[Styled],
-    ) -> "Map":
+    ) -> Map:
         """Birthplaces (birth), native places (native) or the places of posts (posts), by place or by province.
 
         The result has a `table` and `notes`, and shows as a picture in Jupyter. It is saved to `out` if that is given.
@@ -269,7 +269,7 @@ class Graph(_Answering):
             found.save(out)
         return found
 
-    def person(self, name: str) -> "Person":
+    def person(self, name: str) -> Person:
         """One person's names and career, by any name or by id.
 
         Raises:
@@ -281,7 +281,7 @@ class Graph(_Answering):
             found = lookup.identify(lookup.GraphDirectory(connection), name, ["person"])
             return people.person(connection, found.id, self.path)
 
-    def network(self, kind: str, **filters: "Unpack[Asked]") -> "Network":
+    def network(self, kind: str, **filters: Unpack[Asked]) -> Network:
         """A networkx graph: property, affiliation, organizations, colleagues, classmates, places, flows,
         school-to-employer, kinship, relations, hierarchy or comentions. Its `left_out` counts what is not in it.
 
@@ -297,8 +297,8 @@ class Graph(_Answering):
         return kinds.network(self.path, kind, filters)
 
     def networks(
-        self, kind: str, periods: "Mapping[str, PeriodLike] | Iterable[PeriodLike]", **filters: "Unpack[Asked]"
-    ) -> "dict[str, Network]":
+        self, kind: str, periods: Mapping[str, PeriodLike] | Iterable[PeriodLike], **filters: Unpack[Asked]
+    ) -> dict[str, Network]:
         """A network for each of your own periods, by the period's name."""
         from kg.dates.years import named_periods
         from kg.networks import kinds
@@ -308,7 +308,7 @@ class Graph(_Answering):
             for name, period in named_periods(periods).items()
         }
 
-    def sequences(self, state: str = "organization", **filters: "Unpack[Asked]") -> "pandas.DataFrame":
+    def sequences(self, state: str = "organization", **filters: Unpack[Asked]) -> pandas.DataFrame:
         """A row for each person and a column for each year, holding the organization or any other field.
         `attrs["left_out"]` counts the claims that are not in it."""
         from kg.networks.sequences import sequences
@@ -365,14 +365,14 @@ class Graph(_Answering):
         access = server.Access(host, port, allow_hosts, allow_origins, review)
         server.serve(self.path, access, timeout, max_rows, ready, progress)
 
-    def suggestions(self) -> "pandas.DataFrame":
+    def suggestions(self) -> pandas.DataFrame:
         """Pairs of entities that may be one, the likeliest first, each with its evidence."""
         from kg.identity import suggesting
 
         with database.opened(self.path) as connection:
             return frame(suggesting.Suggestion._fields, suggesting.suggest(connection))
 
-    def review(self, out: PathLike, *, limit: int = 2000, encoding: str | None = None) -> "Reviewed":
+    def review(self, out: PathLike, *, limit: int = 2000, encoding: str | None = None) -> Reviewed:
         """Write suggestions, proposed links and merges to an xlsx or CSV sheet. The next build applies its marks."""
         from kg import settings
         from kg.identity import reviewing
@@ -390,7 +390,7 @@ class Graph(_Answering):
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
         progress: Callable[[int, int], None] | None = None,
-    ) -> "Linked":
+    ) -> Linked:
         """Propose links to the items of an authority file, or to "wikidata", which uses the network.
 
         Raises:
@@ -403,7 +403,7 @@ class Graph(_Answering):
         with graph_lock(self.path):
             return linking.link(self.path, authority, chosen, contact, columns or {}, progress)
 
-    def rdflib(self) -> "rdflib.Graph":
+    def rdflib(self) -> rdflib.Graph:
         """All the triples as an rdflib graph, held in memory by Oxigraph. Changing it does not change the file."""
         from kg.export import rdf
         from kg.sparql import rdflib_view, triple_store

@@ -17,7 +17,7 @@ class Unreadable(KgError):
         super().__init__(message)
         self.location = location
 
-    def problem(self, file: str, document: str | None = None) -> "Problem":
+    def problem(self, file: str, document: str | None = None) -> Problem:
         return Problem("error", UNREADABLE, str(self), self.location, file, document)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from kg.problems import KgError
 
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 # Libraries report a full disk with errors of their own.
 _WRITE_ERRORS = ("IOException", "TransactionException", "FatalException", "FileCreateError")
 

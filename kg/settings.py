@@ -86,7 +86,7 @@ class Dataset:
         return json.dumps(asdict(self), ensure_ascii=False) if self != Dataset() else None
 
     @classmethod
-    def from_json(cls, text: str) -> "Dataset":
+    def from_json(cls, text: str) -> Dataset:
         values = json.loads(text)
         return cls(**values | {"creators": tuple(Creator(**one) for one in values.get("creators", ()))})
 

@@ -12,12 +12,10 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
-from typing import TypeVar
 
 from kg.problems import KgError
 
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
+type Progress = Callable[[int, int], None]  # called with how much is done and how much there is in all
 # One process loads what the others produce, and cannot keep up with more than these.
 MAX_WORKERS = 8
 # A forked worker ends up with its own copy of the list of batches, so beyond this many, workers start afresh.
@@ -68,10 +66,9 @@ def started_afresh(size: int) -> Executor:
 
 
 @contextmanager
-def mapped(function: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Iterator[Result]]:
+def mapped[Batch, Result](function: Callable[[Batch], Result], batches: Sequence[Batch]) -> Iterator[Iterator[Result]]:
     """Work starts on entry, and stays only a few batches ahead of the reader."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    size = min(cores, MAX_WORKERS, len(batches))
+    size = min(os.process_cpu_count() or 1, MAX_WORKERS, len(batches))
     if size < 2:
         yield map(function, batches)
         return

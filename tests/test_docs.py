@@ -46,7 +46,7 @@ def test_links_lead_somewhere():
 
 
 def test_ci_runs_the_readme_test_command():
-    [test_command] = re.findall(r"^python3 .*pytest.*$", (ROOT / "README.md").read_text(encoding="utf-8"), re.M)
+    [test_command] = re.findall(r"^python3\S* .*pytest.*$", (ROOT / "README.md").read_text(encoding="utf-8"), re.M)
     assert test_command in (ROOT / ".ci/run").read_text()
 
 

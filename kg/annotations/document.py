@@ -60,7 +60,7 @@ class Metadata:
     genre: str | None = None
     language: str | None = None
 
-    def over(self, other: "Metadata") -> "Metadata":
+    def over(self, other: Metadata) -> Metadata:
         """This, with its gaps filled from the other."""
         return Metadata(
             self.date or other.date,

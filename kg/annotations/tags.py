@@ -79,7 +79,7 @@ class Tags(dict[str | None, Meaning]):
         self._spellings = (_standard() | _foreign() if foreign else _foreign() | _standard()) | mapped
         self._foreign = self if foreign else Tags(own, foreign=True)
 
-    def beside(self, tags: Iterable[str | None]) -> "Tags":
+    def beside(self, tags: Iterable[str | None]) -> Tags:
         """The meanings in a document that has these tags. If all are plain capitals, they are another tag set's.
 
         So `name` beside pers.ind is a component, and NAME beside ORG is a person.

@@ -157,7 +157,7 @@ def link(
         name, client = wikidata.AUTHORITY, wikidata.Client(settings.wikidata, contact, ledger)
         try:
             matcher = _match(known, client.items(known, progress or (lambda done, total: None)))
-        except (KgError, KeyboardInterrupt):
+        except KgError, KeyboardInterrupt:
             ledger.save(path)  # the next run goes on from here
             raise
         matcher.kinds.add(None)  # Wikidata covers every kind, whichever its answers had

@@ -100,7 +100,7 @@ def read(path: Path, notes: list[str]) -> Iterator[Item]:
                     try:
                         yield from items(orjson.loads(line)) if line not in (b"[", b"]") else ()
                         good += line not in (b"[", b"]")
-                    except (ValueError, KeyError, TypeError, AttributeError):
+                    except ValueError, KeyError, TypeError, AttributeError:
                         bad.append(number)
                 if len(bad) > 3 and not good:
                     break
@@ -108,9 +108,9 @@ def read(path: Path, notes: list[str]) -> Iterator[Item]:
             with _opened(path) as file:
                 yield from items(orjson.loads(file.read(_MAX_WHOLE_BYTES)))
             bad.clear()
-    except (EOFError, OSError):
+    except EOFError, OSError:
         bad.append(number + 1)
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise KgError(
             f"{path} is not Wikidata JSON. Give a dump with one entity to a line, or an answer of its API."
         ) from None

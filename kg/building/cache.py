@@ -33,7 +33,7 @@ class Cache(NamedTuple):
     reading: str  # the signature of the program and the settings
 
     @classmethod
-    def beside(cls, graph: Path, reading: str) -> "Cache":
+    def beside(cls, graph: Path, reading: str) -> Cache:
         return cls(graph.with_name(graph.name + CACHE_ENDING), reading)
 
     def _checksum(self, file: str, data: bytes) -> bytes:

@@ -93,7 +93,7 @@ def read_beside(found: Inputs, graph: Path) -> Beside:
     return Beside(files, kept, pooled, ledger, problems)
 
 
-def identify(connection: "DuckDBPyConnection", found: Inputs, beside: Beside) -> Identified:
+def identify(connection: DuckDBPyConnection, found: Inputs, beside: Beside) -> Identified:
     settings = found.settings
     files, kept, pooled, ledger, problems = beside
     columns = [(table, column) for table in schema.ROW_TYPES for column in schema.entity_columns(table)]
@@ -114,7 +114,7 @@ def identify(connection: "DuckDBPyConnection", found: Inputs, beside: Beside) ->
     return Identified([*problems, *pooled.problems, *resolved.problems], counts, ledger)
 
 
-def _store_ids(connection: "DuckDBPyConnection", kept: Register, issued: register.Issued) -> None:
+def _store_ids(connection: DuckDBPyConnection, kept: Register, issued: register.Issued) -> None:
     identities = [_Identity(record, entity, kept.key_of(record)) for record, entity in issued.entities.items()]
     schema.replace_table(connection, "identities", _Identity, identities, temporary=True)
     # Rows are updated many times faster in their own order, so the planner must not turn these joins round.
@@ -132,7 +132,7 @@ def _store_ids(connection: "DuckDBPyConnection", kept: Register, issued: registe
     schema.replace_table(connection, "redirects", Redirect, issued.redirects)
 
 
-def _store_reasons(connection: "DuckDBPyConnection", resolved: resolution.Resolved, entities: dict[str, str]) -> None:
+def _store_reasons(connection: DuckDBPyConnection, resolved: resolution.Resolved, entities: dict[str, str]) -> None:
     merges = [_Merge(entities[one.record_id], *one) for one in resolved.clusters.merges]
     schema.replace_table(connection, "merges", _Merge, merges)
     connection.execute("""

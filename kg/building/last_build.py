@@ -38,7 +38,7 @@ class LastBuild(NamedTuple):
         _shelf(graph).store(_FILE, data)
 
     @classmethod
-    def of(cls, graph: Path) -> "LastBuild":
+    def of(cls, graph: Path) -> LastBuild:
         """
         Raises:
             KgError: nothing was kept of the build that made this graph.

@@ -23,7 +23,7 @@ _WRITE_OUT = "COMMIT; CHECKPOINT graph; BEGIN"
 
 
 class Loader:
-    def __init__(self, connection: "DuckDBPyConnection", thread: Executor) -> None:
+    def __init__(self, connection: DuckDBPyConnection, thread: Executor) -> None:
         self._connection, self._thread = connection, thread
         self._waiting = defaultdict[str, list[Any]](list)
         self._size = self._uncommitted = 0
@@ -53,7 +53,7 @@ class Loader:
 
 
 @contextmanager
-def loader(connection: "DuckDBPyConnection", *, beside_workers: bool) -> Iterator[Loader]:
+def loader(connection: DuckDBPyConnection, *, beside_workers: bool) -> Iterator[Loader]:
     """The connection is the loader's until the end of the block, when all rows are in."""
     if beside_workers:
         connection.execute("SET threads = 1")  # they need the cores
@@ -64,7 +64,7 @@ def loader(connection: "DuckDBPyConnection", *, beside_workers: bool) -> Iterato
     connection.execute("RESET threads")
 
 
-def update(connection: "DuckDBPyConnection", table: str, changes: Sequence[str]) -> None:
+def update(connection: DuckDBPyConnection, table: str, changes: Sequence[str]) -> None:
     """Each change is the part of an UPDATE from SET to a WHERE clause. A large table is changed stretch by stretch."""
     ((size,),) = connection.execute(f"SELECT count(*) FROM {table}").fetchall()
     if size <= _UPDATED_AT_ONCE:

@@ -16,7 +16,7 @@ class Part(NamedTuple):
     data: bytes | memoryview
 
     @classmethod
-    def of(cls, table: Any) -> "Part":
+    def of(cls, table: Any) -> Part:
         sink = pyarrow.BufferOutputStream()
         with pyarrow.ipc.new_stream(sink, table.schema, options=_QUICKLY) as stream:
             stream.write_table(table)

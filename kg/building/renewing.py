@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
-from typing import TypeVar
 
 from kg import workers
 from kg.building import signatures
@@ -16,14 +15,13 @@ from kg.building.batches import Batch, Renewed, name_of, renew
 from kg.building.cache import Cache, Shelved
 from kg.building.packs import Pack
 from kg.building.signatures import by_stamps
-from kg.formats.batches import Progress, ReadAgain, divided
+from kg.formats.batches import ReadAgain, divided
 from kg.formats.inception import layers
 from kg.formats.inception.layers import LayerUses
 from kg.formats.sources import Source
 from kg.settings import Settings
 from kg.store import schema
-
-Outcome = TypeVar("Outcome")
+from kg.workers import Progress
 
 
 class Renewal:
@@ -52,7 +50,7 @@ class Renewal:
     def uses_workers(self) -> bool:
         return sum(self._due) > 1
 
-    def process(self, gather: Callable[[Iterator[Pack]], Outcome], progress: Progress | None) -> Outcome:
+    def process[Outcome](self, gather: Callable[[Iterator[Pack]], Outcome], progress: Progress | None) -> Outcome:
         """`gather` may be broken off at the end of the packs and called anew, as `kg.formats.batches` explains."""
         while True:
             run = partial(renew, self._cache, self._settings, LayerUses(self.uses.entities, self.uses.roles))

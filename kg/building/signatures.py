@@ -107,7 +107,7 @@ class Contents:
                     )
                 else:
                     self._digests[file] = _digest(file.read())
-            except (Unreadable, OSError):
+            except Unreadable, OSError:
                 self._digests[file] = None
         return self._digests[file]
 

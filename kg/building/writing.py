@@ -17,7 +17,6 @@ from kg.building.packs import Pack
 from kg.building.renewing import Renewal
 from kg.building.report import Report
 from kg.formats import inputs
-from kg.formats.batches import Progress
 from kg.formats.files import File
 from kg.formats.finds import Inputs
 from kg.identity import link_tables
@@ -27,6 +26,7 @@ from kg.problems import KgError, Problem
 from kg.settings import Settings
 from kg.store import database, deriving, overwriting, schema, variables
 from kg.store.kinds import KINDS
+from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -125,7 +125,7 @@ def _is_graph(file: File) -> bool:
 
 
 class _Writer:
-    def __init__(self, connection: "DuckDBPyConnection", path: Path, report: Report, strict: bool) -> None:
+    def __init__(self, connection: DuckDBPyConnection, path: Path, report: Report, strict: bool) -> None:
         self._connection, self._report, self._strict = connection, report, strict
         self._ledger = Ledger()
         # FSST compression would make the file a third smaller and its writing half as slow again.

@@ -21,7 +21,7 @@ Classes = Annotated[str | None, Option(metavar="3|7|LABEL,…", help="Score only
 Differences = Annotated[Path | None, Option(metavar="FILE.csv", help="Write the passages where the two differ.")]
 
 
-def _report(scores: "Scores", format: Output, differences: Path | None) -> None:
+def _report(scores: Scores, format: Output, differences: Path | None) -> None:
     from kg.formats.tabular.spreadsheets import as_csv, inert
     from kg.store.overwriting import save
 

@@ -7,7 +7,7 @@ from functools import cache
 from kg import resources
 from kg.dates.periods import DateError, Period
 
-Days = tuple[date, date]
+type Days = tuple[date, date]
 # Chinese sources count months by the moon until the Republic.
 GREGORIAN_FROM = date(1912, 1, 1)
 

@@ -28,4 +28,4 @@ class Wording:
 
 
 # One date or the two ends of a range, the shape, and whether it is approximate.
-Phrase = tuple[Wording, Wording | None, Shape, bool]
+type Phrase = tuple[Wording, Wording | None, Shape, bool]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kg.problems import KgError
 
-PeriodLike = str | int | Sequence[int | None]
+type PeriodLike = str | int | Sequence[int | None]
 FIRST_YEAR, LAST_YEAR = 1000, 2100  # no other number is taken for a Western year
 _YEARS = re.compile(r"\s*(\d{1,9})?\s*(?:(-|–|—|/|:|\.\.|~|to)\s*(\d{1,9})?\s*)?")
 

@@ -24,13 +24,13 @@ def attribute_name(header: str, taken: Collection[str]) -> str:
     return f"own_{header}" if clashes else header
 
 
-def headers(connection: "DuckDBPyConnection", of_claims: bool) -> list[str]:
+def headers(connection: DuckDBPyConnection, of_claims: bool) -> list[str]:
     """One spelling of each variable of claims, or else of entities."""
     found = "SELECT min(name) FROM variable_owners WHERE (owner = 'claim') = ? GROUP BY lower(name) ORDER BY 1"
     return [name for (name,) in connection.execute(found, [of_claims]).fetchall()]
 
 
-def widened(connection: "DuckDBPyConnection", view: str, of_claims: bool) -> str:
+def widened(connection: DuckDBPyConnection, view: str, of_claims: bool) -> str:
     """Selects a view's rows in their order, with a further column for each variable of what its `id` names."""
     if not (names := headers(connection, of_claims)):
         return f"FROM {view}"

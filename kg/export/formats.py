@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-def _write_parquet(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+def _write_parquet(connection: DuckDBPyConnection, folder: Path, options: Options) -> None:
     property_graph.define_views(connection)
     for table in ("nodes", "edges", *sheets.TABLES):
         connection.execute(f"COPY (FROM {table}) TO {database.literal(folder / f'{table}.parquet')} (FORMAT parquet)")
@@ -24,7 +24,7 @@ def _write_parquet(connection: "DuckDBPyConnection", folder: Path, options: Opti
 
 class Format(NamedTuple):
     names: tuple[str, ...]  # the first is the file ending
-    write: Callable[["DuckDBPyConnection", Path, Options], None]
+    write: Callable[[DuckDBPyConnection, Path, Options], None]
     takes: tuple[str, ...] = ("compressed",)
     is_folder: bool = False
 

@@ -41,14 +41,14 @@ class PropertyGraph(NamedTuple):
     directed: bool = True
 
 
-def define_views(connection: "DuckDBPyConnection") -> None:
+def define_views(connection: DuckDBPyConnection) -> None:
     connection.execute(resources.text("export/property_graph.sql").format(edge_type=kinds.edge_type()))
     for view in ("nodes", "edges"):
         rows = attributes.widened(connection, f"plain_{view}", of_claims=view == "edges")
         connection.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {rows}")
 
 
-def part(connection: "DuckDBPyConnection", table: str) -> Part:
+def part(connection: DuckDBPyConnection, table: str) -> Part:
     types = {
         name: _TYPES.get(type_, "string") for name, type_, *_ in connection.execute(f"DESCRIBE {table}").fetchall()
     }
@@ -61,7 +61,7 @@ def part(connection: "DuckDBPyConnection", table: str) -> Part:
     )
 
 
-def whole(connection: "DuckDBPyConnection") -> PropertyGraph:
+def whole(connection: DuckDBPyConnection) -> PropertyGraph:
     define_views(connection)
     return PropertyGraph(part(connection, "nodes"), part(connection, "edges"))
 
@@ -192,11 +192,11 @@ def write_xml(lines: Iterable[str], path: Path, compressed: bool = False) -> Non
             output.write(f"{line}\n".encode())
 
 
-def write_graphml(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_graphml(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     write_xml(graphml(whole(connection)), path, options.compressed)
 
 
-def write_gexf(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_gexf(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     write_xml(gexf(whole(connection)), path, options.compressed)
 
 
@@ -225,11 +225,11 @@ def write_cytoscape_tables(network: PropertyGraph, folder: Path) -> None:
     write_table(network.edges, folder / "edges.csv", {"type": "interaction"})
 
 
-def write_cytoscape(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+def write_cytoscape(connection: DuckDBPyConnection, folder: Path, options: Options) -> None:
     write_cytoscape_tables(whole(connection), folder)
 
 
-def write_neo4j(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+def write_neo4j(connection: DuckDBPyConnection, folder: Path, options: Options) -> None:
     network = whole(connection)
     own = {
         "nodes": {"id": "id:ID", "kind": ":LABEL"},

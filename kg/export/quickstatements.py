@@ -60,7 +60,7 @@ def _life_value(first: date, last: date) -> list[str]:
     return []
 
 
-def _life_dates(connection: "DuckDBPyConnection") -> Iterator[_Statement]:
+def _life_dates(connection: DuckDBPyConnection) -> Iterator[_Statement]:
     """The most exact date, unless any two sources contradict each other."""
     grouped = "SELECT item, property, list((first_day, last_day, edtf, document)) FROM life_dates GROUP BY ALL"
     for item, event, rows in connection.execute(f"{grouped} ORDER BY 1, 2").fetchall():
@@ -79,7 +79,7 @@ def _qualifier(name: str, days: Sequence[date | None]) -> list[str]:
     return [name, time] if time else []
 
 
-def _affiliations(connection: "DuckDBPyConnection") -> Iterator[_Statement]:
+def _affiliations(connection: DuckDBPyConnection) -> Iterator[_Statement]:
     """QuickStatements piles all spells in one body onto one statement, so it has only dates that fit every claim."""
     rows = connection.execute("FROM proposed_affiliations ORDER BY kind DESC, item, body").fetchall()
     for item, kind, body, documents, dates_are_stated, start_days, end_days in rows:
@@ -88,7 +88,7 @@ def _affiliations(connection: "DuckDBPyConnection") -> Iterator[_Statement]:
             yield _Statement([item, name, body, *dates], documents)
 
 
-def _source_items(connection: "DuckDBPyConnection") -> dict[str, str | None]:
+def _source_items(connection: DuckDBPyConnection) -> dict[str, str | None]:
     """By document: the item that the settings give it or its source, or else that of the one work of that name."""
     settings = json.loads(database.info(connection).get("sources", "{}"))
     chosen = {fold(name): item for name, item in settings.items()}
@@ -102,7 +102,7 @@ def _source_items(connection: "DuckDBPyConnection") -> dict[str, str | None]:
     }
 
 
-def _commands(connection: "DuckDBPyConnection") -> Iterator[list[str]]:
+def _commands(connection: DuckDBPyConnection) -> Iterator[list[str]]:
     connection.execute(resources.text("export/quickstatements.sql"))
     titles = frozenset(key for (key,) in connection.execute("SELECT name_key FROM roles").fetchall())
     named = "SELECT item, list((name, type)) FROM attested_names GROUP BY 1 ORDER BY 1"
@@ -115,6 +115,6 @@ def _commands(connection: "DuckDBPyConnection") -> Iterator[list[str]]:
         yield from [[*parts, _STATED_IN, source] for source in sources] or [parts]
 
 
-def write(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     with rdf.opened(path, options.compressed) as file:
         file.writelines(("\t".join(command) + "\n").encode() for command in _commands(connection))

@@ -21,18 +21,18 @@ _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b-\x1f]")
 _ROWS_AT_ONCE = 2048
 
 
-def prefixes(connection: "DuckDBPyConnection") -> dict[str, str]:
+def prefixes(connection: DuckDBPyConnection) -> dict[str, str]:
     return PREFIXES | {"id": database.info(connection)["base_iri"]}
 
 
-def _lines(connection: "DuckDBPyConnection", profile: str | None) -> str:
+def _lines(connection: DuckDBPyConnection, profile: str | None) -> str:
     info = database.info(connection)
     return " UNION ALL ".join(
         one.select() for one in (PROFILES[profile](info["base_iri"]) if profile else mapping(info))
     )
 
 
-def _copy(connection: "DuckDBPyConnection", lines: str, path: Path, compressed: bool) -> None:
+def _copy(connection: DuckDBPyConnection, lines: str, path: Path, compressed: bool) -> None:
     """An Arrow column of strings is those strings end to end, so each is written as it is while the next is made."""
     # With more threads, DuckDB holds the lines back to keep them in order, which is slower and takes gigabytes.
     connection.execute("SET threads = 1; SET arrow_large_buffer_size = true")
@@ -48,11 +48,11 @@ def _copy(connection: "DuckDBPyConnection", lines: str, path: Path, compressed: 
     connection.execute("RESET threads; RESET memory_limit")
 
 
-def write_ntriples(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_ntriples(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     _copy(connection, _lines(connection, options.profile), path, options.compressed)
 
 
-def write_nquads(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_nquads(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     """Line breaks in text are escaped, so each real one ends a triple."""
     ending = database.literal(f" <{database.info(connection)['base_iri']}graph> .\n")
     quads = (
@@ -79,7 +79,7 @@ class XmlStream:
 
 
 def _serialize(
-    triples: Iterable[Any], connection: "DuckDBPyConnection", path: Path, options: Options, syntax: str
+    triples: Iterable[Any], connection: DuckDBPyConnection, path: Path, options: Options, syntax: str
 ) -> None:
     import pyoxigraph
 
@@ -90,7 +90,7 @@ def _serialize(
         )
 
 
-def write(connection: "DuckDBPyConnection", path: Path, options: Options, *, syntax: str) -> None:
+def write(connection: DuckDBPyConnection, path: Path, options: Options, *, syntax: str) -> None:
     """`syntax` is the usual file ending. `path` must lie in a scratch folder."""
     import pyoxigraph
 
@@ -104,7 +104,7 @@ def write(connection: "DuckDBPyConnection", path: Path, options: Options, *, syn
     )
 
 
-def write_void(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_void(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     """A description of the default dump, and of the build that made it, in Turtle."""
     from pyoxigraph import Literal, NamedNode, Triple
 

@@ -88,11 +88,11 @@ def without_folders(table: str) -> str:
     return _WITHOUT_FOLDERS.get(table, f"FROM {table}")
 
 
-def is_text_hidden(connection: "DuckDBPyConnection") -> bool:
+def is_text_hidden(connection: DuckDBPyConnection) -> bool:
     return bool(connection.execute("FROM duckdb_views() WHERE temporary AND view_name = 'documents'").fetchall())
 
 
-def hide_source_text(connection: "DuckDBPyConnection") -> None:
+def hide_source_text(connection: DuckDBPyConnection) -> None:
     """Views without the text take the place of all the tables, so that no format can leak it."""
     tables = connection.execute("""
         SELECT table_name, list((column_name, data_type) ORDER BY column_index)

@@ -31,11 +31,11 @@ TABLES = [
 ]
 
 
-def rows(connection: "DuckDBPyConnection", table: str) -> Iterator[tuple[Any, ...]]:
+def rows(connection: DuckDBPyConnection, table: str) -> Iterator[tuple[Any, ...]]:
     return database.stream(connection.execute(without_folders(table)))
 
 
-def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[Sequence[Any]]:
+def _table(connection: DuckDBPyConnection, table: str) -> Iterator[Sequence[Any]]:
     """A table that the user names."""
     names = [
         name
@@ -48,7 +48,7 @@ def _table(connection: "DuckDBPyConnection", table: str) -> Iterator[Sequence[An
     return flat(connection, table)
 
 
-def flat(connection: "DuckDBPyConnection", table: str) -> Iterator[Sequence[Any]]:
+def flat(connection: DuckDBPyConnection, table: str) -> Iterator[Sequence[Any]]:
     """The header, and then the rows with their lists as text."""
     types = {name: type_ for name, type_, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()}
     columns = (
@@ -64,11 +64,11 @@ def write_lines(path: Path, lines: Iterable[Sequence[Any]], compressed: bool = F
         csv.writer(file).writerows(map(inert_row, lines))
 
 
-def write_csv(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_csv(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     write_lines(path, _table(connection, options.table or "tenures"), options.compressed)
 
 
-def write_xlsx(connection: "DuckDBPyConnection", path: Path, options: Options) -> None:
+def write_xlsx(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
     from kg.export import workbooks  # here, since every other export would pay for its import
 
     workbooks.write(

@@ -88,7 +88,7 @@ def flag(condition: str) -> Term:
     return typed(f"if({condition}, 'true', NULL)", "xsd:boolean")
 
 
-Always = list[tuple[str | Term, Term]]
+type Always = list[tuple[str | Term, Term]]
 
 
 class Triples(NamedTuple):

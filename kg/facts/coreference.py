@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
 
 from kg.annotations.document import UNLINKED, Span
 from kg.annotations.tags import ENTITY_KINDS, Kind
@@ -11,10 +10,8 @@ from kg.names import specificity
 from kg.names.folding import fold
 from kg.wording import Lexicon
 
-T = TypeVar("T", bound=Hashable)
 
-
-def connected(groups: Iterable[Sequence[T]]) -> list[list[T]]:
+def connected[T: Hashable](groups: Iterable[Sequence[T]]) -> list[list[T]]:
     """Groups that share a member, joined."""
     group_of: dict[T, list[T]] = {}
     for members in groups:

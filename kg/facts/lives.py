@@ -20,7 +20,7 @@ _AFTER = {"birth": r"^\W?{born}(?:\W|{at}|$)", "death": r"^\W?{died}(?:\W|{at}|$
 _INITIAL = re.compile(r"\b[A-Z]\.")  # the D. of Ph. D. is not the d. of "died"
 _AGE = r"(?:^|\W|{now}){year}?({numeral}{2,3}){years_old}(?:\W|$)"
 
-LifeEvent = tuple[Mention, str, Mention]  # the person, "birth" or "death", and a date or a place
+type LifeEvent = tuple[Mention, str, Mention]  # the person, "birth" or "death", and a date or a place
 
 
 def about(mention: Mention, analysis: Analysis) -> Mention | None:

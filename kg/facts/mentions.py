@@ -56,33 +56,33 @@ class Mention:
     # Its id is put together from these and its offsets, since millions of whole ids would take much memory.
     text_digest: str | None = None
     id_ending: str = ""  # for a further mention of the same extent
-    parent: "Mention | None" = None
-    children: "Sequence[Mention]" = ()
-    group: "list[Mention] | None" = None  # the mentions that corefer, the one with the best name first
-    completions: "list[Mention] | None" = None  # for a shared piece of discontinuous names, those names
+    parent: Mention | None = None
+    children: Sequence[Mention] = ()
+    group: list[Mention] | None = None  # the mentions that corefer, the one with the best name first
+    completions: list[Mention] | None = None  # for a shared piece of discontinuous names, those names
     record: Record | None = None
     dating: Dating | None = None
 
     @classmethod
-    def of(cls, span: Span, text: str, kind: Kind) -> "Mention":
+    def of(cls, span: Span, text: str, kind: Kind) -> Mention:
         return cls(span, span.start, span.end, kind, clean(text[span.start : span.end]))
 
     @property
     def id(self) -> str | None:
         return self.text_digest and f"m{self.text_digest}-{self.start}-{self.end}{self.id_ending}"
 
-    def enclosing(self, kind: str) -> "Mention | None":
+    def enclosing(self, kind: str) -> Mention | None:
         parent = self.parent
         while parent and parent.kind != kind:
             parent = parent.parent
         return parent
 
-    def descendants(self) -> Iterator["Mention"]:
+    def descendants(self) -> Iterator[Mention]:
         for child in self.children:
             yield child
             yield from child.descendants()
 
-    def contains(self, other: "Mention") -> bool:
+    def contains(self, other: Mention) -> bool:
         return self.start <= other.start and other.end <= self.end
 
 

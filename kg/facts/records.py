@@ -15,7 +15,7 @@ from kg.wording import Lexicon
 # Every town has its 中山路 and its 西城.
 _PARTS_OF_TOWNS = frozenset({"loc.adm.dist", "loc.oro", "loc.fac"})
 # The organisation and the place of each claim. A generic name is keyed on the place that it is given.
-Postings = Iterable[tuple[Mention | None, Mention | None]]
+type Postings = Iterable[tuple[Mention | None, Mention | None]]
 
 
 @lru_cache(maxsize=65536)

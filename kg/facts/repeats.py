@@ -7,7 +7,7 @@ from kg.names import specificity
 from kg.names.folding import HAN, fold
 from kg.wording import Lexicon
 
-Claim = tuple[Spell, ClaimRow]
+type Claim = tuple[Spell, ClaimRow]
 
 
 def _same(short: Mention | None, full: Mention | None) -> bool:

@@ -23,8 +23,8 @@ _NO_POSITION = (
     "it does not join a position to a person, body, place or date. "
     "Label it, or if it is coreference or discontinuity, say so in kg.toml."
 )
-Ends = tuple[list[Mention], list[Mention], list[Mention], list[Mention]]  # holders, employers, places, dates
-Linked = dict[Mention, dict[int, Ends]]
+type Ends = tuple[list[Mention], list[Mention], list[Mention], list[Mention]]  # holders, employers, places, dates
+type Linked = dict[Mention, dict[int, Ends]]
 
 
 class Spell(NamedTuple):
@@ -183,7 +183,7 @@ def find(analysis: Analysis) -> list[Spell]:
         if not numbered:
             spells += _spells_of(position, shared, None, analysis)
         for number, own in sorted(numbered.items()):
-            holders, bodies, places, dates = map(_in_order, own, shared)
+            holders, bodies, places, dates = map(_in_order, own, shared, strict=True)
             spells += _spells_of(position, (holders, bodies, places, dates), number, analysis)
     held = {spell.position for spell in spells} if analysis.arrows else ()
     for arrow in analysis.arrows:

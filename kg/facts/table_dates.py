@@ -11,7 +11,7 @@ from kg.facts.claims import Timing
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.periods_of_office import UNDATED, Bounds
 
-Cells = dict[str, Mention]
+type Cells = dict[str, Mention]
 _LIKELY_YEARS = range(FIRST_YEAR, LAST_YEAR + 1)
 
 

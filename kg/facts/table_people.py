@@ -10,7 +10,7 @@ from kg.facts.table_dates import Cells
 from kg.names.agreement import agree
 from kg.names.folding import fold, fold_person
 
-TableRows = list[tuple[Row, Cells]]
+type TableRows = list[tuple[Row, Cells]]
 # With the same 字, births this far apart are one man's, reckoned in two ways.
 _BIRTH_SLIP = 2
 
@@ -23,7 +23,7 @@ class _Marks:
     births: frozenset[int]
     rows: TableRows = field(default_factory=list)
 
-    def differs(self, other: "_Marks") -> bool:
+    def differs(self, other: _Marks) -> bool:
         if self.styles and other.styles and not self.styles & other.styles:
             return True
         slip = _BIRTH_SLIP if self.styles & other.styles else 0

@@ -50,7 +50,7 @@ class Traits(NamedTuple):
         return ".".join(self)
 
     @classmethod
-    def parse(cls, written: str) -> "Traits":
+    def parse(cls, written: str) -> Traits:
         return cls(*written.split("."))
 
 

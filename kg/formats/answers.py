@@ -17,7 +17,7 @@ def listed(folder: Path) -> dict[str, str]:
     """Without the list, every file counts as the user's."""
     try:
         return dict(json.loads((folder / LIST).read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
 
 

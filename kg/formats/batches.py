@@ -10,7 +10,6 @@ from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
-from typing import TypeVar
 
 from kg import workers
 from kg.annotations.document import Document
@@ -20,12 +19,10 @@ from kg.formats.inception.layers import LayerUses
 from kg.formats.sources import Source
 from kg.problems import Problem
 from kg.settings import Settings
+from kg.workers import Progress
 
-Result = TypeVar("Result")
-Outcome = TypeVar("Outcome")
 # Runs in a worker, on the documents of a batch. As they are read, the list gains what could not be read.
-Job = Callable[[Iterator[Document], list[Problem]], Result]
-Progress = Callable[[int, int], None]  # called with the number of documents done and the number in all
+type Job[Result] = Callable[[Iterator[Document], list[Problem]], Result]
 BATCH_DOCUMENTS = 250
 BATCH_BYTES = 8 * 2**20
 
@@ -46,7 +43,7 @@ class ReadAgain(Exception):
     """Some batch read a layer otherwise than the whole collection does."""
 
 
-def _run(
+def _run[Result](
     job: Job[Result], settings: Settings, decided: LayerUses, sources: Sequence[Source]
 ) -> tuple[Result, LayerUses]:
     uses, problems = LayerUses(decided.entities, decided.roles), list[Problem]()
@@ -61,7 +58,7 @@ class Collection:
     progress: Progress | None = None
     uses: LayerUses = field(default_factory=LayerUses)
 
-    def process(
+    def process[Result, Outcome](
         self, job: Job[Result], gather: Callable[[Iterator[Result]], Outcome], in_workers: bool = True
     ) -> Outcome:
         """`gather` takes the results in order. It may be broken off at their end and called anew, at most twice."""
@@ -74,7 +71,7 @@ class Collection:
             ):
                 return gather(self._checked(batches, done))
 
-    def _checked(
+    def _checked[Result](
         self, batches: list[Sequence[Source]], results: Iterator[tuple[Result, LayerUses]]
     ) -> Iterator[Result]:
         used, done, progress = [], 0, self.progress or (lambda done, total: None)

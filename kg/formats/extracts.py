@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from kg.annotations.document import Document
 from kg.formats import inputs, reading
@@ -12,10 +11,8 @@ from kg.formats.sources import Source
 from kg.problems import KgError, Problem
 from kg.settings import Settings
 
-Extract = TypeVar("Extract")
 
-
-def _of_batch(
+def _of_batch[Extract](
     take: Callable[[Document], Extract], read: Iterable[Document], unread: list[Problem]
 ) -> tuple[list[Extract], list[Problem], list[Problem]]:
     documents = list(read)
@@ -23,7 +20,7 @@ def _of_batch(
     return list(map(take, documents)), unread, within
 
 
-def every(
+def every[Extract](
     sources: Sequence[Source], settings: Settings, problems: list[Problem], take: Callable[[Document], Extract]
 ) -> list[Extract]:
     """`take` runs in the workers. `problems` gains those of whole files first, and then those within documents."""
@@ -33,7 +30,7 @@ def every(
     return [one for taken, _, _ in batches for one in taken]
 
 
-def whole(
+def whole[Extract](
     paths: Sequence[Path], settings: Settings, notes: list[str], take: Callable[[Document], Extract]
 ) -> list[Extract]:
     """For work whose result would mislead if a file were missing."""

@@ -56,7 +56,7 @@ class File(NamedTuple):
             with _archive(self.path, self.members[:-1], os.getpid()).open(self.members[-1]) as member:
                 return member.read(self.size + 1 if length < 0 else length)
 
-    def entries(self) -> list["File"]:
+    def entries(self) -> list[File]:
         """What a zip holds."""
         if len(self.members) >= MAX_ZIP_DEPTH:
             raise Unreadable(f"zips are nested more than {MAX_ZIP_DEPTH} deep. Unpack the outer ones.")
@@ -122,7 +122,7 @@ def _explained() -> Iterator[None]:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
         raise Unreadable(f"the zip is cut short or damaged ({error}). Download or export it again.") from None
-    except (RuntimeError, NotImplementedError):
+    except RuntimeError, NotImplementedError:
         raise Unreadable("the zip has a password or an unusual compression. Unpack it and give the folder.") from None
     except OSError as error:
         raise Unreadable(

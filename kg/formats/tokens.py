@@ -8,7 +8,7 @@ from itertools import pairwise
 from kg.annotations.document import Document, Span
 from kg.names.folding import HAN
 
-Extent = tuple[int, int]
+type Extent = tuple[int, int]
 # A Chinese character, a word with its marks and joiners, or any other sign.
 TOKEN = re.compile(rf"{HAN.pattern}(?<!\s)|(?:(?!{HAN.pattern})[\w\u0300-\u036f\u064b-\u065f\u200c\u200d])+|\S")
 # INCEpTION takes more characters for white space than Python does, and control characters reach it as spaces.

@@ -18,7 +18,7 @@ class Place:
     label: str
     kind: str
     """country, region, province, state, prefecture, county, town, or place if nothing more is known."""
-    parents: tuple["Place", ...] = ()
+    parents: tuple[Place, ...] = ()
     """From the nearest up to the country."""
     latitude: float | None = None
     longitude: float | None = None
@@ -28,7 +28,7 @@ class Place:
     """Names of one character, as in the names of railways: 滬, 寧, 漢."""
 
     @property
-    def chain(self) -> tuple["Place", ...]:
+    def chain(self) -> tuple[Place, ...]:
         return self, *self.parents
 
     @property
@@ -45,7 +45,7 @@ class Place:
     def point(self) -> tuple[float, float] | None:
         return None if self.latitude is None or self.longitude is None else (self.latitude, self.longitude)
 
-    def is_within(self, other: "Place") -> bool:
+    def is_within(self, other: Place) -> bool:
         """Whether this is the other place, or a part of it."""
         return any(place.key == other.key for place in self.chain)
 

@@ -17,7 +17,7 @@ _RIVAL = Feature("rival", -0.05, "but another name fits too")
 _IDS = "SELECT record_id, wikidata, mcbd, nil FROM distinct_records WHERE kind = 'organization'"
 
 
-def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Lexicon) -> None:
+def merge_bodies(connection: DuckDBPyConnection, clusters: Clusters, words: Lexicon) -> None:
     """To be called once people are merged."""
     for record, wikidata, mcbd, nil in connection.execute(_IDS).fetchall():
         clusters.add(record, Constraints(wikidata, mcbd, nil, None, None))
@@ -37,7 +37,7 @@ def merge_bodies(connection: "DuckDBPyConnection", clusters: Clusters, words: Le
     vars(bodies).clear()  # its caches refer back to it, so it would keep its memory until the build ends
 
 
-def unsure_pairs(connection: "DuckDBPyConnection") -> list[Pair]:
+def unsure_pairs(connection: DuckDBPyConnection) -> list[Pair]:
     """In a finished graph, the Chinese and English bodies that may be one, with what speaks for and against."""
     if not has_both_languages(connection):
         return []

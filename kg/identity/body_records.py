@@ -80,7 +80,7 @@ class Identified(NamedTuple):
 
 
 class Bodies:
-    def __init__(self, connection: "DuckDBPyConnection", clusters: Clusters, words: Lexicon) -> None:
+    def __init__(self, connection: DuckDBPyConnection, clusters: Clusters, words: Lexicon) -> None:
         self._connection, self.clusters = connection, clusters
         self.glossary, self.known, self.gazetteer = glossary(words), known_bodies(words), Gazetteer()
         self.identify, self.leading_place = cache(self._identify), cache(self._leading_place)
@@ -139,7 +139,7 @@ class Bodies:
             yield found[1], place
 
 
-def has_both_languages(connection: "DuckDBPyConnection") -> bool:
+def has_both_languages(connection: DuckDBPyConnection) -> bool:
     return len(connection.execute(_SCRIPTS).fetchall()) > 1
 
 

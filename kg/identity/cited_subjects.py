@@ -14,7 +14,7 @@ SELECT record_id, name, document, cited, subject_id, subject FROM cited_subjects
 """
 
 
-def find(connection: "DuckDBPyConnection", problems: list[Problem]) -> dict[str, str]:
+def find(connection: DuckDBPyConnection, problems: list[Problem]) -> dict[str, str]:
     """Make the temporary table `cited_subjects`. Returns the names that subjects keep against a table's slips."""
     connection.execute(resources.text("identity/cited_subjects.sql"))
     labels, doubts = dict[str, str](), list[tuple[str, Problem]]()

@@ -18,7 +18,7 @@ class Constraints(NamedTuple):
     # Each decision that two things are different marks one side with its number, and the other with that negated.
     sides: frozenset[int] = frozenset()
 
-    def conflict(self, other: "Constraints", by_name: bool, by_birth: bool) -> str | None:
+    def conflict(self, other: Constraints, by_name: bool, by_birth: bool) -> str | None:
         if any(-side in other.sides for side in self.sides):
             return DECIDED
         for one, another in ((self.wikidata, other.wikidata), (self.mcbd, other.mcbd)):
@@ -32,7 +32,7 @@ class Constraints(NamedTuple):
                 return f"the birth years {joint.born_from} and {joint.born_until}"
         return None
 
-    def joined(self, other: "Constraints") -> "Constraints":
+    def joined(self, other: Constraints) -> Constraints:
         years = [year for year in (*self[3:5], *other[3:5]) if year]
         wikidata = self.wikidata or other.wikidata
         nil = not wikidata and (self.nil or other.nil)

@@ -34,7 +34,7 @@ class Comparison(NamedTuple):
     def evidence(self) -> str:
         return "; ".join(feature.wording for feature in self.features)
 
-    def with_feature(self, feature: Feature) -> "Comparison":
+    def with_feature(self, feature: Feature) -> Comparison:
         return Comparison(min(1, self.score + feature.weight), [*self.features, feature])
 
     @property

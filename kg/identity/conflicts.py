@@ -15,7 +15,7 @@ WHERE entity_id IN (SELECT unnest(?)) AND start_char NOTNULL GROUP BY ALL
 """
 
 
-def placed(connection: "DuckDBPyConnection", doubts: Sequence[tuple[str, Problem]]) -> list[Problem]:
+def placed(connection: DuckDBPyConnection, doubts: Sequence[tuple[str, Problem]]) -> list[Problem]:
     """Each problem comes with a record's id, and gets the place where its document first names that record."""
     rows = connection.execute(_FIRST_MENTIONS, [[record for record, _ in doubts]]).fetchall() if doubts else []
     places = {(record, document): {"start_char": start, "end_char": end} for record, document, (start, end) in rows}

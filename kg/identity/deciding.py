@@ -26,7 +26,7 @@ _USES = """
 SELECT key, name, document, genre IS NOT DISTINCT FROM 'table', coalesce(traits, '') = ''
 FROM records JOIN documents USING (document) WHERE entity_id = ? ORDER BY document, record_id
 """
-Stored = Sequence[Decision]
+type Stored = Sequence[Decision]
 
 
 class Use(NamedTuple):
@@ -67,7 +67,7 @@ class Subject(NamedTuple):
         return sorted(sides, key=lambda side: side.document) if len(sides) > 1 else []
 
 
-def subject(connection: "DuckDBPyConnection", id_: str) -> Subject:
+def subject(connection: DuckDBPyConnection, id_: str) -> Subject:
     """Also by an id that a merge has retired."""
     found = connection.execute(
         """SELECT entity_id, kind, label, wikidata, mcbd FROM entities

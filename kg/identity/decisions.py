@@ -29,7 +29,7 @@ _NAMES = ("name", "other_name")
 # A key with this in front is an item of an authority, not a record.
 LINK = "link:"
 VERDICTS = dict(BUILT_IN.written("cell_verdicts"))
-Marks = tuple[str, ...]  # the cells of MARKS
+type Marks = tuple[str, ...]  # the cells of MARKS
 
 
 @lru_cache(maxsize=2**16)
@@ -44,7 +44,7 @@ class Side(NamedTuple):
     name: str
     document: str
 
-    def sealed(self, key: str) -> "Side":
+    def sealed(self, key: str) -> Side:
         return self._replace(key=f"{key}/{_seal(self.name)}{_seal(self.document)}")
 
     @property

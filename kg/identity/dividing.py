@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 _NEW_RECORD = "$new AS record_id, $new AS entity_id, 'a' || $new[2:] AS anchor, $new || ':' AS merge_key"
 
 
-def document_meant(
-    connection: "DuckDBPyConnection", register: Register, record: Known, decision: Decision
-) -> str | None:
+def document_meant(connection: DuckDBPyConnection, register: Register, record: Known, decision: Decision) -> str | None:
     """For a decision that a name means something else in one document, that document, whatever it is called by now."""
     side, other = decision.sides
     if record.traits or fold(other.name) != fold(side.name):
@@ -40,9 +38,7 @@ def document_meant(
     return other.document if used.fetchall() and other.document != side.document else None
 
 
-def by_document(
-    connection: "DuckDBPyConnection", record: str, document: str, columns: Sequence[tuple[str, str]]
-) -> str:
+def by_document(connection: DuckDBPyConnection, record: str, document: str, columns: Sequence[tuple[str, str]]) -> str:
     """Give one document's use of a name a record of its own."""
     values = {"new": "e" + digest(f"{record} in {document}"), "old": record, "document": document}
     described = describing.describe(connection, "record_id = ? AND document = ?", record, document)
@@ -58,7 +54,7 @@ def by_document(
     return values["new"]
 
 
-def by_rows(connection: "DuckDBPyConnection", lines: Sequence[Line]) -> str:
+def by_rows(connection: DuckDBPyConnection, lines: Sequence[Line]) -> str:
     """Give some rows of a table a record of their own, with all that those rows say."""
     old, document = lines[0].record, lines[0].document
     new = "e" + digest(f"{old} {key_of(lines)}")
@@ -91,7 +87,7 @@ def by_rows(connection: "DuckDBPyConnection", lines: Sequence[Line]) -> str:
 
 
 def by_period(
-    connection: "DuckDBPyConnection", records: Sequence[str], anchor: str, year: int, until: int = 9999
+    connection: DuckDBPyConnection, records: Sequence[str], anchor: str, year: int, until: int = 9999
 ) -> str | None:
     """Posts that begin from one year until another go to a new, unlinked body, with the mentions that they rest on."""
     values = {"new": (new := "e" + digest(f"{anchor} from {year}")), "old": records}

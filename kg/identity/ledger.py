@@ -58,11 +58,11 @@ class Ledger:
     searches: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, path: Path) -> "Ledger":
+    def load(cls, path: Path) -> Ledger:
         return load_json(path, cls._parse)
 
     @classmethod
-    def _parse(cls, content: dict[str, Any]) -> "Ledger":
+    def _parse(cls, content: dict[str, Any]) -> Ledger:
         items = {
             name: {key: Item(**item) for key, item in own.items()} for name, own in content.get("items", {}).items()
         }

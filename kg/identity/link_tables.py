@@ -46,7 +46,7 @@ def _described(entity: str, authority: str, item: Item) -> AuthorityRecord:
     )
 
 
-def fill(connection: "DuckDBPyConnection", ledger: Ledger) -> None:
+def fill(connection: DuckDBPyConnection, ledger: Ledger) -> None:
     proposals, described = list[Proposal](), list[AuthorityRecord]()
     if ledger.items or ledger.proposals:
         entities = {

@@ -39,7 +39,7 @@ class Known(NamedTuple):
         return Sighting(self.record_id, self.kind, self.name, self.anchor, self.traits)
 
 
-def list_records(connection: "DuckDBPyConnection", redirects: dict[str, str]) -> None:
+def list_records(connection: DuckDBPyConnection, redirects: dict[str, str]) -> None:
     """One row for each record, however many documents have it. `redirects` are those of Wikidata."""
     connection.execute(
         """CREATE OR REPLACE TEMP TABLE distinct_records AS
@@ -52,13 +52,13 @@ def list_records(connection: "DuckDBPyConnection", redirects: dict[str, str]) ->
     )
 
 
-def sightings(connection: "DuckDBPyConnection") -> list[Sighting]:
+def sightings(connection: DuckDBPyConnection) -> list[Sighting]:
     rows = connection.execute("SELECT record_id, kind, name, anchor, traits FROM distinct_records ORDER BY document, 1")
     return [Sighting(record, intern(kind), name, anchor, traits) for record, kind, name, anchor, traits in stream(rows)]
 
 
 class Index:
-    def __init__(self, connection: "DuckDBPyConnection", register: Register) -> None:
+    def __init__(self, connection: DuckDBPyConnection, register: Register) -> None:
         self._connection, self._register = connection, register
         rows = connection.execute(f"SELECT {', '.join(Known._fields)} FROM distinct_records ORDER BY ALL").fetchall()
         self.by_id = {row[0]: Known._make(row) for row in rows}

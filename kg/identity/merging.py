@@ -35,7 +35,7 @@ class Member(NamedTuple):
     row_key: str | None  # of a person in a table
 
 
-def merge_on_evidence(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> dict[str, str]:
+def merge_on_evidence(connection: DuckDBPyConnection, clusters: Clusters, problems: list[Problem]) -> dict[str, str]:
     """Returns the names that some records keep, whatever other documents call them."""
     kept_names = cited_subjects.find(connection, problems)
     candidates = map(Member._make, database.stream(connection.execute(resources.text("identity/blocks.sql"))))

@@ -44,7 +44,7 @@ def is_meant(side: Side) -> bool:
     return bool(_ROWS.fullmatch(side.document))
 
 
-def _lines(connection: "DuckDBPyConnection", records: Sequence[Known]) -> list[Line]:
+def _lines(connection: DuckDBPyConnection, records: Sequence[Known]) -> list[Line]:
     found = connection.execute(_LINES, [[one.record_id for one in records]]).fetchall()
     names = sorted({row[1] for row in found})
     texts = dict(connection.execute("SELECT document, text FROM documents WHERE document IN ?", [names]).fetchall())
@@ -79,7 +79,7 @@ def _by_content(lines: list[Line], document: str, key: str, name: str) -> list[L
     return found
 
 
-def rows_meant(connection: "DuckDBPyConnection", records: Sequence[Known], side: Side, other: Side) -> list[Line]:
+def rows_meant(connection: DuckDBPyConnection, records: Sequence[Known], side: Side, other: Side) -> list[Line]:
     written, lines = _ROWS.fullmatch(other.document), _lines(connection, records)
     assert written
     document = written[1] or side.document

@@ -31,7 +31,7 @@ def _is_of_another(name: str, place: Place, gazetteer: Gazetteer) -> bool:
     return place not in (alone.place, *alone.candidates, *in_parents)
 
 
-def drop_false(connection: "DuckDBPyConnection", uses: Iterable[Use], gazetteer: Gazetteer) -> list[Problem]:
+def drop_false(connection: DuckDBPyConnection, uses: Iterable[Use], gazetteer: Gazetteer) -> list[Problem]:
     """Takes such names out of `names`, so that nothing is merged or found by them."""
     named = connection.execute(_SECOND_NAMES).fetchall()
     meant = defaultdict[tuple[str, str], list[Use]](list)

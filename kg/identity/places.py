@@ -39,7 +39,7 @@ def _meaning(use: Use) -> str | None:
 class Places:
     """The place records of a build. `registered` are the keys in the id register."""
 
-    def __init__(self, connection: "DuckDBPyConnection", gazetteer: Gazetteer, registered: Container[str]) -> None:
+    def __init__(self, connection: DuckDBPyConnection, gazetteer: Gazetteer, registered: Container[str]) -> None:
         self._connection, self._registered = connection, registered
         self._uses = [use for use in read_uses(connection, gazetteer) if not is_local(use.merge_key)]
         self._false_names = place_spellings.drop_false(connection, self._uses, gazetteer)

@@ -36,7 +36,7 @@ class _Log:
     undone: set[str] = field(default_factory=set)
 
     @classmethod
-    def parse(cls, content: dict[str, Any]) -> "_Log":
+    def parse(cls, content: dict[str, Any]) -> _Log:
         if content.get("format_version") == 1:
             return cls._from_format_1(content["sheets"])
         sheets = {
@@ -46,7 +46,7 @@ class _Log:
         return cls(content.get("editions", 0), sheets, set(content.get("taken", ())), set(content.get("undone", ())))
 
     @classmethod
-    def _from_format_1(cls, sheets: dict[str, dict[str, list[str]]]) -> "_Log":
+    def _from_format_1(cls, sheets: dict[str, dict[str, list[str]]]) -> _Log:
         log = cls()
         for name, own in sheets.items():
             log.sheets[name] = {}
@@ -71,7 +71,7 @@ class Change(NamedTuple):
     added: Sequence[Decision] = ()
     withdrawn: Sequence[Decision] = ()
 
-    def reversed(self) -> "Change":
+    def reversed(self) -> Change:
         return Change(added=self.withdrawn, withdrawn=self.added)
 
 

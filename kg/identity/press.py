@@ -87,7 +87,7 @@ def _titles(mention: _Mentioned) -> Iterator[tuple[str, str, bool]]:
 
 
 def fitting_posts(
-    connection: "DuckDBPyConnection", known: Mapping[str, Profile]
+    connection: DuckDBPyConnection, known: Mapping[str, Profile]
 ) -> dict[tuple[str, str], tuple[Feature, bool]]:
     """For a mentioned person and the holder of a post: how well it fits, and whether the paper gives a surname only."""
     mentioned = list(map(_Mentioned._make, connection.execute(_MENTIONED).fetchall()))

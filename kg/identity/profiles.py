@@ -76,5 +76,5 @@ def of_item(item: Item) -> Profile:
     )
 
 
-def load(connection: "DuckDBPyConnection") -> list[Profile]:
+def load(connection: DuckDBPyConnection) -> list[Profile]:
     return [Profile(*row) for row in connection.execute(resources.text("identity/profiles.sql")).fetchall()]

@@ -86,7 +86,7 @@ def _of_one_person(ties: list[_Tie], clusters: Clusters, words: Lexicon) -> Iter
                 yield a.record_id, b.record_id
 
 
-def join(connection: "DuckDBPyConnection", clusters: Clusters, words: Lexicon) -> None:
+def join(connection: DuckDBPyConnection, clusters: Clusters, words: Lexicon) -> None:
     """To be called once the people who have entries and rows are merged."""
     if connection.execute(_SEVERAL_SOURCES).fetchall() != [(True,)]:
         return

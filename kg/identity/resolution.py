@@ -58,7 +58,7 @@ class _Case:
     rows_key: str | None = None  # of the rows that it parts from the others
     link: str | None = None
     unfit: str | None = None
-    opposed: list["_Case"] = field(default_factory=list)
+    opposed: list[_Case] = field(default_factory=list)
 
     @property
     def holds(self) -> bool:
@@ -72,7 +72,7 @@ class _Case:
 class _Resolver:
     def __init__(
         self,
-        connection: "DuckDBPyConnection",
+        connection: DuckDBPyConnection,
         decisions: Sequence[Decision],
         ledger: Ledger,
         register: Register,
@@ -350,7 +350,7 @@ def _problem(case: _Case) -> Problem | None:
 
 
 def resolve(
-    connection: "DuckDBPyConnection",
+    connection: DuckDBPyConnection,
     decisions: Sequence[Decision],
     corrections: Sequence[Correction],
     ledger: Ledger,

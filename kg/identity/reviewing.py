@@ -123,7 +123,7 @@ def _names(sides: Sequence[Side]) -> frozenset[str]:
 class Agenda:
     """All that one build leaves to review. Finding it is slow, and striking out what has been decided is quick."""
 
-    def __init__(self, connection: "DuckDBPyConnection") -> None:
+    def __init__(self, connection: DuckDBPyConnection) -> None:
         known = {one.id: one for one in profiles.load(connection)}
         self._weighed = suggesting.weigh(connection, list(known.values()))
         self._claims = dict(connection.execute(_CLAIMS).fetchall())
@@ -192,7 +192,7 @@ def _passage(
 
 
 def passages_of(
-    connection: "DuckDBPyConnection", wanted: Sequence[tuple[str, str]], around: tuple[int, int] = _AROUND
+    connection: DuckDBPyConnection, wanted: Sequence[tuple[str, str]], around: tuple[int, int] = _AROUND
 ) -> dict[tuple[str, str], str]:
     """By entity and document. Each text is fetched once, since a table's is long and thousands may cite it."""
     mentions = defaultdict(list)
@@ -223,7 +223,7 @@ def _as_decision(row: Row, passages: dict[tuple[str, str], str]) -> Decision:
 
 
 def _rows(
-    connection: "DuckDBPyConnection", limit: int, decided: Sequence[Decision]
+    connection: DuckDBPyConnection, limit: int, decided: Sequence[Decision]
 ) -> tuple[list[Decision], dict[str, tuple[int, int]]]:
     sorts = Agenda(connection).still_open(decided)
     chosen = [row for rows in sorts.values() for row in rows[:limit]]

@@ -52,7 +52,7 @@ def _can_be_one(one: _Post, other: _Post, words: Lexicon) -> bool:
     return bool(one.parent and other.parent and compatibility(one.parent, other.parent))
 
 
-def merge(connection: "DuckDBPyConnection", clusters: Clusters, words: Lexicon) -> None:
+def merge(connection: DuckDBPyConnection, clusters: Clusters, words: Lexicon) -> None:
     """To be called once people are merged. A post that fits two bodies of another table shows nothing."""
     alike: dict[tuple[str, str, str], list[_Post]] = {}
     for post in map(_Post._make, connection.execute(_POSTS).fetchall()):

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT_VERSION = 2
-T = TypeVar("T")
 
 
 class SideFiles(NamedTuple):
@@ -27,12 +26,12 @@ class SideFiles(NamedTuple):
     reviews: Path  # the sheets that were handed out, and which of their marks were taken in
 
     @classmethod
-    def of(cls, graph: Path, settings: Settings) -> "SideFiles":
+    def of(cls, graph: Path, settings: Settings) -> SideFiles:
         decisions, ids, links, reviews = (graph.with_suffix(ending) for ending in BESIDE_A_GRAPH)
         return cls(settings.decisions or decisions, settings.ids or ids, links, reviews)
 
     @classmethod
-    def noted_in(cls, graph: Path, info: Mapping[str, str]) -> "SideFiles":
+    def noted_in(cls, graph: Path, info: Mapping[str, str]) -> SideFiles:
         """Where the last build had them, by the graph's table `graph_info`."""
         decisions, ids = (graph.parent / info[name] if name in info else None for name in ("decisions", "ids"))
         return cls.of(graph, Settings(decisions=decisions, ids=ids))
@@ -55,7 +54,7 @@ def orphans(graph: Path) -> list[SideFiles]:
     return [SideFiles.of(one, Settings()) for one in gone if not one.exists()]
 
 
-def refuse_if_parted(connection: "DuckDBPyConnection", graph: Path, files: SideFiles) -> None:
+def refuse_if_parted(connection: DuckDBPyConnection, graph: Path, files: SideFiles) -> None:
     """A graph that was renamed or moved without its files must not go on as if nothing had been decided."""
     if files.ids.exists():
         return
@@ -74,7 +73,7 @@ def refuse_if_parted(connection: "DuckDBPyConnection", graph: Path, files: SideF
         )
 
 
-def load_json(path: Path, parse: Callable[[dict[str, Any]], T]) -> T:
+def load_json[T](path: Path, parse: Callable[[dict[str, Any]], T]) -> T:
     """A file that is missing holds nothing, and one that `parse` fails on is damaged."""
     if not path.exists():
         return parse({})
@@ -83,7 +82,7 @@ def load_json(path: Path, parse: Callable[[dict[str, Any]], T]) -> T:
         if content["format_version"] > FORMAT_VERSION:
             raise KgError(f"{path} was written by a newer histkg. Upgrade histkg.")
         return parse(content)
-    except (OSError, ValueError, KeyError, AttributeError, TypeError):
+    except OSError, ValueError, KeyError, AttributeError, TypeError:
         raise KgError(f"{path} is damaged. Restore it, or delete it: it holds no decision of yours.") from None
 
 

@@ -118,7 +118,7 @@ class _Called(NamedTuple):
     kind: str
 
 
-def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
+def join(connection: DuckDBPyConnection, clusters: Clusters, problems: list[Problem]) -> None:
     """To be called after the other merges, which say how many things a name fits."""
     rules: dict[str, str] = {}
     for needed, own in ((_HAS_SPOUSES, _IN_BOOKS), (_HAS_TABLES, _IN_TABLES)):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-def divide(connection: "DuckDBPyConnection", words: Lexicon, left_to_user: Collection[str]) -> list[str]:
+def divide(connection: DuckDBPyConnection, words: Lexicon, left_to_user: Collection[str]) -> list[str]:
     """The new records. The period with most claims keeps the old record, and so its undated claims and its units.
 
     `left_to_user` are the folded names that must go on meaning one record.

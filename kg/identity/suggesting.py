@@ -68,7 +68,7 @@ class Weighed(NamedTuple):
         return self.suggestion.entity_id, self.suggestion.other_id
 
 
-def _pairs(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
+def _pairs(connection: DuckDBPyConnection, known: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
     romanised = any(one.kind == "person" and not one.in_chinese and one.full_names for one in known)
     keys = [
         _Key(number, one.kind, key, chinese)
@@ -86,7 +86,7 @@ def _pairs(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> Iterat
 
 
 def _compared(
-    connection: "DuckDBPyConnection", known: Sequence[Profile]
+    connection: DuckDBPyConnection, known: Sequence[Profile]
 ) -> Iterator[tuple[Profile, Profile, Comparison]]:
     by_id, comparer = {one.id: one for one in known}, Comparer(known)
     posts = press.fitting_posts(connection, by_id)
@@ -109,7 +109,7 @@ def _compared(
             yield by_id[mentioned], by_id[holder], found
 
 
-def weigh(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> list[Weighed]:
+def weigh(connection: DuckDBPyConnection, known: Sequence[Profile]) -> list[Weighed]:
     """The suggestions, the best first."""
     decided = connection.execute(
         "SELECT entity_id, other_id FROM decisions WHERE applied AND other_id NOTNULL"
@@ -134,7 +134,7 @@ def weigh(connection: "DuckDBPyConnection", known: Sequence[Profile]) -> list[We
     return sorted(every, key=lambda one: _rank(one.suggestion))
 
 
-def suggest(connection: "DuckDBPyConnection") -> list[Suggestion]:
+def suggest(connection: DuckDBPyConnection) -> list[Suggestion]:
     return [one.suggestion for one in weigh(connection, profiles.load(connection))]
 
 

@@ -128,7 +128,7 @@ class _Joiner:
             self.problems.append(Problem("warning", "id fits several", message, document=table))
 
 
-def join(connection: "DuckDBPyConnection", clusters: Clusters, problems: list[Problem]) -> None:
+def join(connection: DuckDBPyConnection, clusters: Clusters, problems: list[Problem]) -> None:
     bearers = map(_Bearer._make, connection.execute(resources.text("identity/table_ids.sql")).fetchall())
     blocks = [list(block) for _, block in groupby(bearers, key=lambda one: one[:2])]
     if not blocks:

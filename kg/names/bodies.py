@@ -14,7 +14,7 @@ from kg.wording import BUILT_IN
 
 _STATUS = "^{likeness_status}|{likeness_limited}(?={likeness_company}$)"
 # How much a word tells one name from another; the more names have it, the less.
-Weight = Callable[[str], float]
+type Weight = Callable[[str], float]
 
 
 @lru_cache(maxsize=65536)

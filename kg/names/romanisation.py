@@ -12,7 +12,7 @@ from kg import resources
 from kg.names.folding import HAN, fold
 from kg.wording import BUILT_IN
 
-Rules = list[tuple[str, str]]
+type Rules = list[tuple[str, str]]
 # Jyutping, respelt as Cantonese names were written in English.
 _CANTONESE: Rules = [
     ("^j(?=yu)", ""), ("^j", "y"), ("^[zc]", "ch"), ("^b", "p"), ("^d", "t"), ("^g", "k"), ("aa", "a"),

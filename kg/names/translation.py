@@ -27,7 +27,7 @@ _CONSONANTS = [
     ("r(?![aeiouy])", ""), ("r", "l"), ("nk|m(?![aeiouy])", "n"), (r"(.)\1+", r"\1"), ("[aeiouyhw]", ""),
 ]  # fmt: skip
 
-Words = tuple[str, ...]
+type Words = tuple[str, ...]
 
 
 class Piece(NamedTuple):

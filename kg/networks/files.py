@@ -38,7 +38,7 @@ def check(out: Path, graph: Path) -> None:
         overwriting.check(path, graph)
 
 
-def save(network: "Graph[str]", out: Path, graph: Path | None) -> Path:
+def save(network: Graph[str], out: Path, graph: Path | None) -> Path:
     ending, labels = ending_of(out), {node: data.get("label", node) for node, data in network.nodes(data=True)}
 
     def nodes() -> Iterable[dict[str, Any]]:

@@ -44,11 +44,11 @@ def _attributes(table: pyarrow.Table, renamed: Mapping[str, str]) -> list[dict[s
     return _set([{} for _ in range(table.num_rows)], table, renamed)
 
 
-def _table(connection: "DuckDBPyConnection", view: str) -> Any:
+def _table(connection: DuckDBPyConnection, view: str) -> Any:
     return connection.sql(f"FROM {view}").to_arrow_table()
 
 
-def fill(network: Network, connection: "DuckDBPyConnection", renamed: Mapping[str, str]) -> Network:
+def fill(network: Network, connection: DuckDBPyConnection, renamed: Mapping[str, str]) -> Network:
     points, ties = _table(connection, "points"), _table(connection, "ties")
     with garbage_collection_paused():
         network.add_nodes_from(zip(_values(points, "id"), _attributes(points.drop_columns("id"), {}), strict=True))

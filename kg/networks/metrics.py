@@ -21,7 +21,7 @@ COLUMNS = [
 ]
 
 
-def _simple(network: "networkx.Graph[str]") -> "networkx.Graph[int]":
+def _simple(network: networkx.Graph[str]) -> networkx.Graph[int]:
     """Undirected, with no loops, and parallel ties summed. Nodes are numbers, so no result depends on hashing."""
     numbers = {node: number for number, node in enumerate(network)}
     weights: dict[tuple[int, int], float] = {}
@@ -41,7 +41,7 @@ def _numbered(groups: list[set[int]]) -> dict[int, int]:
     return {node: number for number, group in enumerate(ordered, 1) for node in group}
 
 
-def measure(network: "networkx.Graph[str]", seed: int) -> list[tuple[Any, ...]]:
+def measure(network: networkx.Graph[str], seed: int) -> list[tuple[Any, ...]]:
     if not network:
         return []
     simple = _simple(network)

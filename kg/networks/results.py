@@ -83,14 +83,14 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
             raise KgError(f"{len(found)} nodes are called “{name}”. Give an id{': ' * bool(found)}{', '.join(found)}.")
         return found[0]
 
-    def part(self, nodes: Iterable[str]) -> "Network":
+    def part(self, nodes: Iterable[str]) -> Network:
         """As `subgraph`, but with the nodes in the order given, so that layouts do not change between runs."""
         kept = type(self)(**self.graph)
         kept.add_nodes_from((node, self.nodes[node]) for node in nodes)
         kept.add_edges_from((one, other, tie) for one, other, tie in self.edges(kept, data=True) if other in kept)
         return kept
 
-    def evidence(self, one: str, other: str) -> "pandas.DataFrame":
+    def evidence(self, one: str, other: str) -> pandas.DataFrame:
         """The claims behind the tie between two nodes, each given by id or label, with their passages."""
         data: Any = self.get_edge_data(self.node(one), self.node(other))
         if data is None:
@@ -106,13 +106,13 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
             result = connection.execute(_EVIDENCE, [ids])
             return display.frame([column[0] for column in result.description], result.fetchall())
 
-    def metrics(self, *, seed: int = 0) -> "pandas.DataFrame":
+    def metrics(self, *, seed: int = 0) -> pandas.DataFrame:
         """Degree, betweenness and eigenvector centrality, cutpoints and Louvain communities, a row for each node."""
         from kg.networks import metrics
 
         return display.frame(metrics.COLUMNS, metrics.measure(self, seed))
 
-    def draw(self, *, labels: int | None = None, seed: int = 0, **styled: Unpack[Styled]) -> "Picture":
+    def draw(self, *, labels: int | None = None, seed: int = 0, **styled: Unpack[Styled]) -> Picture:
         """A picture, in which the `labels` nodes with most ties are named. Flows are drawn as bands.
 
         `title`, `greyscale` and `size` are as for any figure.

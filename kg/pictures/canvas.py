@@ -45,7 +45,7 @@ class MissingFont(UserWarning):
 class Picture(Figure):
     """A matplotlib figure."""
 
-    redraw: "Callable[..., Picture]"  # the call that drew it, with the options that it was given
+    redraw: Callable[..., Picture]  # the call that drew it, with the options that it was given
 
     def draw(self, renderer: RendererBase) -> None:
         """Text keeps the width with which it was laid out, however the figure is shown or saved."""

@@ -18,7 +18,7 @@ from kg.pictures.words import field_name, value_name
 
 _USUAL_ROWS, _MOST_COLUMNS = 25, 150
 _LEAST_CELL = 0.36  # inches
-Value = str | None
+type Value = str | None
 
 
 class Bar(NamedTuple):

@@ -27,7 +27,7 @@ class Band(NamedTuple):
     moves: int
 
 
-def _largest(network: "networkx.DiGraph[str]", total: str, degree: Any, most: int) -> dict[str, int]:
+def _largest(network: networkx.DiGraph[str], total: str, degree: Any, most: int) -> dict[str, int]:
     """A node knows its total, which stays true where only a part of the network is kept."""
     totals = {body: network.nodes[body].get(total, moves) for body, moves in degree(weight="weight") if moves}
     return dict(sorted(totals.items(), key=lambda pair: -pair[1])[:most])
@@ -51,7 +51,7 @@ def _scale(sides: Sequence[dict[str, int]], height: float, line: float) -> float
     return scale
 
 
-def _bands(network: "networkx.DiGraph[str]", sources: dict[str, int], targets: dict[str, int]) -> list[Band]:
+def _bands(network: networkx.DiGraph[str], sources: dict[str, int], targets: dict[str, int]) -> list[Band]:
     return [
         Band(source, target, value, moves)
         for source, target, tie in network.edges(sources, data=True)
@@ -61,7 +61,7 @@ def _bands(network: "networkx.DiGraph[str]", sources: dict[str, int], targets: d
 
 
 def draw(
-    network: "networkx.DiGraph[str]", style: Style, notes: Sequence[str], labels: int | None, heads: tuple[str, str]
+    network: networkx.DiGraph[str], style: Style, notes: Sequence[str], labels: int | None, heads: tuple[str, str]
 ) -> Picture:
     """There must be some moves."""
     most = min(_USUAL_BODIES, rows_that_fit(style) * 3 // 4 + 1) if labels is None else max(labels // 2, 1)

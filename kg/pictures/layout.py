@@ -7,16 +7,16 @@ import networkx
 import numpy
 import rustworkx
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 MOST_NODES, MOST_TIES = 2000, 50_000
 CROWD = 70  # nodes. A larger component has a crowded core
 
 
-def fits_a_picture(network: "networkx.Graph[str]") -> bool:
+def fits_a_picture(network: networkx.Graph[str]) -> bool:
     return len(network) <= MOST_NODES and network.number_of_edges() <= MOST_TIES
 
 
-def _sprung(network: "networkx.Graph[str]", part: list[str], seed: int) -> Any:
+def _sprung(network: networkx.Graph[str], part: list[str], seed: int) -> Any:
     """The points of one component, each coordinate from -1 to 1."""
     if len(part) == 1:
         return numpy.zeros((1, 2))
@@ -47,7 +47,7 @@ def _in_rows(sides: list[float], width: float) -> tuple[list[Point], Point]:
     return corners, (widest, y + row_height)
 
 
-def layout(network: "networkx.Graph[str]", seed: int = 0, shape: float = 1.5) -> dict[str, Point]:
+def layout(network: networkx.Graph[str], seed: int = 0, shape: float = 1.5) -> dict[str, Point]:
     """Each component is laid out by springs in a square of its own. The squares are set in rows, so as to fill a frame
     that is `shape` times as wide as it is high.
     """

@@ -89,7 +89,7 @@ def _kind_of(node: dict[str, Any]) -> str:
     return "sector unknown" if kind == "organization" else kind
 
 
-def node_groups(network: "networkx.Graph[str]") -> dict[str, Group]:
+def node_groups(network: networkx.Graph[str]) -> dict[str, Group]:
     """By the field that the network is coloured by. With none, people are one group and each sector is another."""
     field = network.graph.get("color")
     values = {node: data.get(field) if field else _kind_of(data) for node, data in network.nodes(data=True)}

@@ -140,7 +140,7 @@ def _node(axes: Axes, point: Any, radius: float, marker: dict[str, Any], number:
             text.set_path_effects([withStroke(linewidth=1.5, foreground=marker["mfc"])])
 
 
-def _legends(sheet: Page, network: "networkx.Graph[str]", groups: dict[Node, Group], bodies: set[Node]) -> None:
+def _legends(sheet: Page, network: networkx.Graph[str], groups: dict[Node, Group], bodies: set[Node]) -> None:
     def key(label: str, **manner: Any) -> Line2D:
         manner = {"linestyle": "", "markersize": 6, **manner}
         return Line2D([], [], label=label, **manner)
@@ -161,7 +161,7 @@ def _legends(sheet: Page, network: "networkx.Graph[str]", groups: dict[Node, Gro
         sheet.legend(keys, network.graph.get("color", ""), handlelength=1)
 
 
-def draw(network: "networkx.Graph[str]", style: Style, notes: Sequence[str], labels: int | None, seed: int) -> Picture:
+def draw(network: networkx.Graph[str], style: Style, notes: Sequence[str], labels: int | None, seed: int) -> Picture:
     if not fits_a_picture(network):
         raise KgError(
             f"{len(network):,} nodes and {network.number_of_edges():,} ties are too many for a picture, which takes "

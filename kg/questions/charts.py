@@ -61,7 +61,7 @@ def chart(
     *,
     color: str | None = None,
     **styled: Unpack[Styled],
-) -> "Picture":
+) -> Picture:
     from kg.pictures import counts as drawing
 
     asked = [by] if isinstance(by, str) else list(by)

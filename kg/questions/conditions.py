@@ -8,7 +8,7 @@ from kg.questions.fields import Field, Fields
 from kg.store.database import literal
 
 # "FIELD=VALUE" or "FIELD!=VALUE", several of them, or a mapping from each field to a value or several.
-Where = str | Iterable[str] | Mapping[str, object]
+type Where = str | Iterable[str] | Mapping[str, object]
 
 
 class Condition(NamedTuple):

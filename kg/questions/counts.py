@@ -79,7 +79,7 @@ def _rows(question: Question) -> str:
     return f"SELECT *, hash(subject_id) AS unit FROM ({claims} UNION ALL BY NAME {bare})"
 
 
-def _tally(connection: "DuckDBPyConnection", question: Question) -> list[str]:
+def _tally(connection: DuckDBPyConnection, question: Question) -> list[str]:
     """Make `tally`, with the values of each row and the number of the first reason to leave it out. Returns those."""
     parts = {f"by_{n}": field.joined(f"by_{n}") for n, field in enumerate(question.by)}
     parts |= {f"test_{n}": one.tested(f"test_{n}") for n, one in enumerate(question.where)}
@@ -126,7 +126,7 @@ def _ordered(rows: list[tuple[Any, ...]], width: int) -> list[tuple[Any, ...]]:
     return sorted(rows, key=lambda row: (row[:width].count(None), -row[-2], -row[-1], [*map(str, row[:width])]))
 
 
-def _namesakes(connection: "DuckDBPyConnection", field: Field, shown: set[object]) -> list[str]:
+def _namesakes(connection: DuckDBPyConnection, field: Field, shown: set[object]) -> list[str]:
     if field.kind not in ("person", "organization"):
         return []
     repeated = "SELECT label FROM entities WHERE kind = ? GROUP BY 1 HAVING count(*) > 1 ORDER BY 1"
@@ -137,7 +137,7 @@ def _namesakes(connection: "DuckDBPyConnection", field: Field, shown: set[object
     )
 
 
-def _units(connection: "DuckDBPyConnection", field: Field, shown: set[object]) -> list[str]:
+def _units(connection: DuckDBPyConnection, field: Field, shown: set[object]) -> list[str]:
     if not field.parts_units:
         return []
     units = [label for (label,) in connection.execute(_UNITS).fetchall() if label in shown]
@@ -149,7 +149,7 @@ def _units(connection: "DuckDBPyConnection", field: Field, shown: set[object]) -
     )
 
 
-def _repeated(connection: "DuckDBPyConnection", what: str) -> list[str]:
+def _repeated(connection: DuckDBPyConnection, what: str) -> list[str]:
     if what == "persons":
         return []
     if what == "careers":
@@ -161,7 +161,7 @@ def _repeated(connection: "DuckDBPyConnection", what: str) -> list[str]:
     return [f"Several sources claim the same tie, in {counted(pairs, 'case')}. {remedy}"] if pairs else []
 
 
-def answer(connection: "DuckDBPyConnection", question: Question) -> Count:
+def answer(connection: DuckDBPyConnection, question: Question) -> Count:
     """It leaves the view `kept`, with the `unit`, the `person` and the values (`by_0`, …) of all that was counted."""
     reasons, noun = _tally(connection, question), NOUNS[question.what]
     keys = [f"by_{n}" for n in range(len(question.by))]
@@ -193,7 +193,7 @@ def answer(connection: "DuckDBPyConnection", question: Question) -> Count:
 
 
 def ask(
-    connection: "DuckDBPyConnection",
+    connection: DuckDBPyConnection,
     what: str,
     by: str | Sequence[str],
     where: Where | None,

@@ -48,7 +48,7 @@ class Topic(NamedTuple):
         return sorted({matter for saying in self.sayings for matter in saying.matters})
 
 
-def compare(connection: "DuckDBPyConnection", person_id: str) -> list[Topic]:
+def compare(connection: DuckDBPyConnection, person_id: str) -> list[Topic]:
     """Each fact of the life, and each post or study on whose dates the sources disagree."""
     contested = dict(connection.execute(_CONTESTED, [person_id]).fetchall())
     rows = connection.execute(_LIFE, [person_id]).fetchall()

@@ -75,7 +75,7 @@ class Group(NamedTuple):
 
 
 def cited(
-    connection: "DuckDBPyConnection", ids: Sequence[str], graded: str | None, period: Years | None, roll_up: bool
+    connection: DuckDBPyConnection, ids: Sequence[str], graded: str | None, period: Years | None, roll_up: bool
 ) -> list[Claim]:
     """`graded` is "overlap" for a tie between two people's claims, and "period" for one that is itself a claim.
 

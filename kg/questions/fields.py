@@ -242,7 +242,7 @@ def _near(asked: str, known: Iterable[str]) -> list[str]:
 class Fields:
     """The fields of one graph."""
 
-    def __init__(self, connection: "DuckDBPyConnection") -> None:
+    def __init__(self, connection: DuckDBPyConnection) -> None:
         self._connection = connection
         spellings: dict[str, dict[str, list[str]]] = {}
         names: dict[str, str] = {}

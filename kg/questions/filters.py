@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 GRADES = ("certain", "possible", "undated")
 CLAIMS = AFFILIATION_TYPES | {"all": list(dict.fromkeys(one for types in AFFILIATION_TYPES.values() for one in types))}
-Several = str | Iterable[str]
+type Several = str | Iterable[str]
 
 
 class Asked(TypedDict, total=False):
@@ -89,7 +89,7 @@ def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all", 
     return Filters(**{"claims": claims, "grade": grade} | {name: read(name, value) for name, value in given.items()})  # type: ignore[arg-type]
 
 
-def organization_types(connection: "DuckDBPyConnection", asked: Sequence[str]) -> list[str] | None:
+def organization_types(connection: DuckDBPyConnection, asked: Sequence[str]) -> list[str] | None:
     """The graph's types that are these, or lie under them. `org.` may be left off."""
     if not asked:
         return None

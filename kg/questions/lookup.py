@@ -47,7 +47,7 @@ class Directory(Protocol):
 
 
 class GraphDirectory(NamedTuple):
-    connection: "DuckDBPyConnection"
+    connection: DuckDBPyConnection
 
     def names(self, kinds: Sequence[str], texts: Sequence[str] | None) -> list[Name]:
         return [Name(*row) for row in self._rows("names", kinds=kinds, texts=texts)]

@@ -105,10 +105,10 @@ class Map:
         return _CREDIT + f" Further coordinates: {', '.join(linked)}." * bool(linked)
 
     @property
-    def table(self) -> "pandas.DataFrame":
+    def table(self) -> pandas.DataFrame:
         return frame(Spot._fields, self.spots)
 
-    def draw(self, *, color: str | None = None, **styled: Unpack[Styled]) -> "Picture":
+    def draw(self, *, color: str | None = None, **styled: Unpack[Styled]) -> Picture:
         """The options are those of `Graph.map`, and take the place of any that were given there."""
         from kg.pictures.map import Mark, draw
 
@@ -177,7 +177,7 @@ def _by_province(places: dict[str, Spot]) -> dict[str, Spot]:
     return wider
 
 
-def _spots(connection: "DuckDBPyConnection", by: str) -> tuple[dict[Spot, dict[int, str]], list[set[str | None]]]:
+def _spots(connection: DuckDBPyConnection, by: str) -> tuple[dict[Spot, dict[int, str]], list[set[str | None]]]:
     """The rows of the map with their members, and for each person or post the precisions of its places, if any."""
     places = {spot.place_id or "": spot for spot in (Spot(*row) for row in connection.execute(_PLACES).fetchall())}
     places = _by_province(places) if by == "province" else places

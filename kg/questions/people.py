@@ -102,7 +102,7 @@ class Person:
         return (min(years) - 2, max(years) + 2) if years else None
 
     @property
-    def career(self) -> "pandas.DataFrame":
+    def career(self) -> pandas.DataFrame:
         return display.frame(Post._fields, self.posts)
 
     def _values(self, field: str) -> list[str | None]:
@@ -114,7 +114,7 @@ class Person:
             rows = connection.execute(f"{values} WHERE subject_id = ?", [self.id]).fetchall()
         return [SEVERAL.join(sorted({value for id_, value in rows if id_ in post.ids})) or None for post in self.posts]
 
-    def timeline(self, *, color: str | None = None, **styled: Unpack[Styled]) -> "Picture":
+    def timeline(self, *, color: str | None = None, **styled: Unpack[Styled]) -> Picture:
         """The career, with a bar for the years that are attested and a line for those that are possible.
 
         `color` is a field to colour the bars by. `title`, `greyscale` and `size` are as for any figure.
@@ -148,7 +148,7 @@ class Person:
         return figure
 
 
-def person(connection: "DuckDBPyConnection", id_: str, graph: Path | None = None) -> Person:
+def person(connection: DuckDBPyConnection, id_: str, graph: Path | None = None) -> Person:
     [(label, born, died, wikidata, mcbd)] = connection.execute(
         "SELECT label, birth_year, death_year, wikidata, mcbd FROM entities WHERE entity_id = ?", [id_]
     ).fetchall()

@@ -66,7 +66,7 @@ ORDER BY fit, n
 class Search:
     """An index in a connection's temporary tables. It also serves the look-up as a `Directory`."""
 
-    def __init__(self, connection: "DuckDBPyConnection") -> None:
+    def __init__(self, connection: DuckDBPyConnection) -> None:
         self._connection = connection
         connection.execute(resources.text("questions/search.sql"))
         [(self._characters,)] = connection.execute(

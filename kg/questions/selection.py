@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Selection:
     """The filters as variables of a connection, which named steps of SQL read."""
 
-    def __init__(self, connection: "DuckDBPyConnection", filters: Filters) -> None:
+    def __init__(self, connection: DuckDBPyConnection, filters: Filters) -> None:
         self.connection, self.filters = connection, filters
         self.left_out: Counter[str] = Counter()
         self.fields = Fields(connection)

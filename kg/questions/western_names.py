@@ -11,7 +11,7 @@ class WesternName(NamedTuple):
     words: tuple[str, ...]  # a hyphenated given name is one
 
     @classmethod
-    def of(cls, text: str) -> "WesternName":
+    def of(cls, text: str) -> WesternName:
         """
         >>> WesternName.of("Dr. V.K. Wellington Koo").words
         ('v', 'k', 'wellington', 'koo')
@@ -33,7 +33,7 @@ class WesternName(NamedTuple):
         """It stands last, or else before the initials."""
         return self.whole[-1] if self.whole and len(self.words) > 1 else None
 
-    def is_short_for(self, full: "WesternName") -> bool:
+    def is_short_for(self, full: WesternName) -> bool:
         """
         >>> [WesternName.of(one).is_short_for(WesternName.of("Koo Vikyuin Wellington"))
         ...  for one in ("Wellington Koo", "V. K. Wellington Koo", "V. W. Koo", "T. Z. Koo", "Koo")]

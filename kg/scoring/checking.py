@@ -12,11 +12,12 @@ from kg.facts import coreference
 from kg.facts.extraction import Rows, extract
 from kg.facts.mentions import Analysis
 from kg.formats import inputs
-from kg.formats.batches import Collection, Progress
+from kg.formats.batches import Collection
 from kg.names.folding import clean, fold
 from kg.problems import UNREADABLE, KgError, Problem, at, counted
 from kg.scoring import guidelines
 from kg.settings import Settings
+from kg.workers import Progress
 
 _CONTEXT = 20
 _LONGEST_SPAN = 80
@@ -51,7 +52,7 @@ class Checked(NamedTuple):
         return found + ": " * bool(kinds) + ", ".join(f"{kind} ({number:,})" for kind, number in kinds)
 
 
-Use = tuple[str, str]  # a folded name and a tag
+type Use = tuple[str, str]  # a folded name and a tag
 
 
 class _Batch(NamedTuple):

@@ -12,7 +12,7 @@ from kg.problems import KgError, Unreadable
 from kg.scoring.counting import Item
 from kg.scoring.pairing import Pair
 
-Columns = Mapping[str, Sequence[str]]
+type Columns = Mapping[str, Sequence[str]]
 # Beyond this share of differing tokens, the files are out of step.
 _MOST_DIFFERING = 0.02
 
@@ -61,9 +61,8 @@ def pairs(gold: Path, predicted: Path, column: str, encoding: str | None) -> lis
             raise KgError(f"{path} has no column {column}. It has: {', '.join(documents[0][1])}.")
     whole = {name: list(chain.from_iterable(columns[name] for _, columns in given)) for name in given[0][1]}
     tokens = [token for _, columns in right for token in columns["TOKEN"]]
-    if len(tokens) != len(whole["TOKEN"]) or sum(map(str.__ne__, tokens, whole["TOKEN"])) > _MOST_DIFFERING * len(
-        tokens
-    ):
+    differing = sum(map(str.__ne__, tokens, whole["TOKEN"], strict=False))
+    if len(tokens) != len(whole["TOKEN"]) or differing > _MOST_DIFFERING * len(tokens):
         return None
     found, start = [], 0
     for name, columns in right:

@@ -82,7 +82,7 @@ def paired(gold: Sequence[Marked], predicted: Sequence[Marked], notes: list[str]
     by_name = {document.name: document for document in unasked}
     for document in unanswered:
         if other := by_name.get(document.name) or (len(unanswered) == len(gold) and unasked[0]):
-            at = sum(takewhile(bool, map(str.__eq__, _bare(document), _bare(other))))
+            at = sum(takewhile(bool, map(str.__eq__, _bare(document), _bare(other), strict=False)))
             one, two = (_bare(side)[max(0, at - 10) : at + 10] for side in (document, other))
             raise KgError(
                 f"{document.name} in {document.file} and {other.name} in {other.file} are different texts: "

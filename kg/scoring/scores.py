@@ -43,12 +43,12 @@ class Scores:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def table(self) -> "pandas.DataFrame":
+    def table(self) -> pandas.DataFrame:
         """A row for each label, and the row ALL."""
         return display.frame(self.columns, self.rows)
 
     @property
-    def differences(self) -> "pandas.DataFrame":
+    def differences(self) -> pandas.DataFrame:
         """Each place where the two differ, with its passage."""
         return display.frame(self.difference_columns, self.difference_rows)
 

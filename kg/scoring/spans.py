@@ -10,7 +10,7 @@ from kg.facts.coreference import connected
 from kg.formats import hipe, tokens
 from kg.scoring.pairing import Marked
 
-Picker = Callable[[Document], list[tuple[Span, str]]]
+type Picker = Callable[[Document], list[tuple[Span, str]]]
 # The two sets of classes in the NSURL task, which `--classes` takes by their size.
 CLASSES = {"3": "PER,ORG,LOC", "7": "PER,ORG,LOC,DAT,TIM,MON,PCT"}
 

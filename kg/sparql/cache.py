@@ -15,9 +15,10 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from kg.saving import scratch_folder
 from kg.sparql import parts
-from kg.sparql.parts import Parts, Progress
+from kg.sparql.parts import Parts
 from kg.store import database
 from kg.store.database import literal
+from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -67,12 +68,12 @@ def stores(folder: Path) -> list[Kept]:
     return sorted((one for one in found if one.is_intact), key=lambda one: -len(one.keys))
 
 
-def load(connection: "DuckDBPyConnection", store: Store, wanted: Parts, progress: Progress | None) -> None:
+def load(connection: DuckDBPyConnection, store: Store, wanted: Parts, progress: Progress | None) -> None:
     for batch in parts.batches(connection, [one.select() for one in parts.joined(wanted.values())], progress):
         store.bulk_load(batch, RdfFormat.N_TRIPLES, lenient=True)
 
 
-def _write_digests(connection: "DuckDBPyConnection", held: Parts, path: Path) -> None:
+def _write_digests(connection: DuckDBPyConnection, held: Parts, path: Path) -> None:
     """For each subject, a number that changes when any of its triples does."""
     lines = " UNION ALL ".join(["SELECT '' AS lines", *(one.select() for one in parts.joined(held.values()))])
     connection.execute(f"""
@@ -81,7 +82,7 @@ def _write_digests(connection: "DuckDBPyConnection", held: Parts, path: Path) ->
         TO {literal(path)} (FORMAT parquet)""")
 
 
-def _catch_up(connection: "DuckDBPyConnection", old: Kept, held: Parts, new: Path) -> Store | None:
+def _catch_up(connection: DuckDBPyConnection, old: Kept, held: Parts, new: Path) -> Store | None:
     """A copy of the old store, with the triples of each changed subject replaced. None if too many have changed."""
     _write_digests(connection, held, new / _DIGESTS)
     before, after = literal(old.folder / _DIGESTS), literal(new / _DIGESTS)
@@ -112,7 +113,7 @@ def _copy(old: Kept, new: Path) -> Store:
 
 
 def _fill(
-    connection: "DuckDBPyConnection",
+    connection: DuckDBPyConnection,
     version: str,
     every: Parts,
     wanted: Parts,
@@ -141,7 +142,7 @@ def _fill(
 
 
 def renewed(
-    connection: "DuckDBPyConnection",
+    connection: DuckDBPyConnection,
     folder: Path,
     version: str,
     every: Parts,

@@ -90,7 +90,7 @@ class Query:
     def parameters(self) -> dict[str, Parameter]:
         return {name: Parameter(name, type, about.strip()) for name, type, about in _PARAMETER.findall(self.text)}
 
-    def with_entities(self) -> "Query":
+    def with_entities(self) -> Query:
         """With a further column for each column of names, which holds the IRIs of what is named."""
         syntax = syntax_of(self.text)
         if not (head := re.search(r"SELECT(.*?)\s*WHERE", syntax, re.S)):

@@ -66,14 +66,14 @@ def _published(triples: Iterable[Quad], base: str) -> _Published | None:
     return found
 
 
-def _issued(connection: "DuckDBPyConnection", graph: Path) -> Iterator[tuple[str, str]]:
+def _issued(connection: DuckDBPyConnection, graph: Path) -> Iterator[tuple[str, str]]:
     """Each id with each of its names: from the graph, and for ids that are now gone from the register."""
     yield from database.stream(connection.execute(_NAMES_BY_ID))
     for entry in register.read(SideFiles.noted_in(graph, database.info(connection)).ids):
         yield entry.id, entry.sighting.name
 
 
-def _has_most(connection: "DuckDBPyConnection", table: str, column: str, ids: set[str]) -> bool:
+def _has_most(connection: DuckDBPyConnection, table: str, column: str, ids: set[str]) -> bool:
     sql = f"SELECT count(*) FROM {table} WHERE {column} IN (SELECT unnest(?::VARCHAR[]))"
     return bool(2 * connection.execute(sql, [list(ids)]).fetchall()[0][0] > len(ids))
 

@@ -1,6 +1,6 @@
 """The mapping cut into parts that can be loaded alone. Each is one predicate of one table."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,11 +8,11 @@ from kg.export.mapping import mapping
 from kg.export.terms import Always, Term, Triples, constant
 from kg.sparql.reach import TYPE, Reach
 from kg.store import database
+from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-Progress = Callable[[int, int], None]
 _BATCH_CHARACTERS = 32 * 2**20
 
 
@@ -29,7 +29,7 @@ class Part(NamedTuple):
         )
 
 
-Parts = Mapping[str, Part]
+type Parts = Mapping[str, Part]
 
 
 def every_part(info: dict[str, str]) -> Parts:
@@ -56,9 +56,7 @@ def joined(parts: Iterable[Part]) -> list[Triples]:
     return [Triples(rows, subject, always, optional) for (rows, subject), (always, optional) in found.items()]
 
 
-def batches(
-    connection: "DuckDBPyConnection", selects: Sequence[str], progress: Progress | None = None
-) -> Iterator[str]:
+def batches(connection: DuckDBPyConnection, selects: Sequence[str], progress: Progress | None = None) -> Iterator[str]:
     """The N-Triples that some statements spell, in pieces of a bounded size. Progress is counted in rows."""
     if not selects:
         return

@@ -227,6 +227,6 @@ def reach_of(query: str, prefixes: Mapping[str, str]) -> Reach | None:
     reader = _Reader(query, prefixes)
     try:
         reader.query()
-    except (_Unbounded, RecursionError):
+    except _Unbounded, RecursionError:
         return None
     return Reach(frozenset(reader.predicates), frozenset(reader.classes))

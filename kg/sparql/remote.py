@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http.client import HTTPException
 from time import sleep
-from typing import TypeVar
 from urllib.error import HTTPError, URLError
 
 import pyoxigraph
@@ -18,7 +17,6 @@ from kg import resources
 from kg.problems import KgError
 from kg.sparql.results import Rows, as_rows
 
-T = TypeVar("T")
 TIMEOUT, ATTEMPTS = 70, 5
 LONGEST_WAIT = 600
 LONGEST_LAG = 1800  # Wikidata's servers may lag for ten minutes or more
@@ -45,7 +43,7 @@ def _seconds(retry_after: str | None) -> float | None:
     return None
 
 
-def _after_lag(url: str, request: Callable[[], T]) -> T:
+def _after_lag[T](url: str, request: Callable[[], T]) -> T:
     waited = 0.0
     while True:
         try:
@@ -61,7 +59,7 @@ def _after_lag(url: str, request: Callable[[], T]) -> T:
         waited += wait
 
 
-def persist(url: str, request: Callable[[], T], attempts: int = ATTEMPTS) -> T:
+def persist[T](url: str, request: Callable[[], T], attempts: int = ATTEMPTS) -> T:
     """Ask until there is a whole answer, waiting as long as the server says."""
     for attempt in range(attempts):
         wait: float | None = None

@@ -8,7 +8,7 @@ from pyoxigraph import Literal, QueryBoolean, QuerySolutions, Triple
 
 from kg.export.terms import expand
 
-Rows = tuple[list[str], Iterator[tuple[object, ...]]]
+type Rows = tuple[list[str], Iterator[tuple[object, ...]]]
 _VALUES = {
     expand("xsd:integer"): int,
     expand("xsd:decimal"): float,

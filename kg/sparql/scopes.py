@@ -79,7 +79,7 @@ class Scoped(NamedTuple):
     scope: Scope
     iris: Mapping[str, Sequence[str]]  # what each parameter names
 
-    def triples(self, connection: "DuckDBPyConnection", base: str, needed: parts.Parts) -> str | None:
+    def triples(self, connection: DuckDBPyConnection, base: str, needed: parts.Parts) -> str | None:
         """As N-Triples, or None if they are too many to hold in memory.
 
         Fewer rows take the place of the tables, so afterwards the connection is of no other use.

@@ -15,10 +15,11 @@ from kg.export import rdf
 from kg.problems import KgError
 from kg.sparql import cache, parts, scopes
 from kg.sparql.damage import is_damage
-from kg.sparql.parts import Parts, Progress
+from kg.sparql.parts import Parts
 from kg.sparql.reach import reach_of
 from kg.sparql.results import Rows, as_rows
 from kg.store import database
+from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -33,7 +34,7 @@ def version_of(graph: Path) -> str:
     return f"{resources.VERSION}-{database.stamp(graph)}"
 
 
-def in_memory(connection: "DuckDBPyConnection") -> Store:
+def in_memory(connection: DuckDBPyConnection) -> Store:
     cache.load(connection, store := Store(), parts.every_part(database.info(connection)), None)
     return store
 
@@ -63,14 +64,14 @@ class Build:
         return self._scopes_loaded * _MENTIONS_PER_SCOPE > self._mentions
 
     @contextmanager
-    def opened(self) -> Iterator["DuckDBPyConnection"]:
+    def opened(self) -> Iterator[DuckDBPyConnection]:
         with database.opened(self.graph) as connection:
             if version_of(self.graph) != self.version:
                 raise Rebuilt(f"{self.graph} was rebuilt just as the query began. Ask again.")
             yield connection
 
     @contextmanager
-    def loading(self, progress: Progress | None) -> Iterator["DuckDBPyConnection"]:
+    def loading(self, progress: Progress | None) -> Iterator[DuckDBPyConnection]:
         """A connection to load from. `progress` is told of the start and the end, unless the graph is small."""
         with self.opened() as connection:
             if not progress or self.is_small:

@@ -29,7 +29,7 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def connect(scratch: Path | None = None) -> "DuckDBPyConnection":
+def connect(scratch: Path | None = None) -> DuckDBPyConnection:
     """A database in memory, to attach a graph to. It never downloads an extension, and spills to `scratch`."""
     import duckdb
 
@@ -44,7 +44,7 @@ def connect(scratch: Path | None = None) -> "DuckDBPyConnection":
 
 
 @contextmanager
-def opened(path: Path) -> Iterator["DuckDBPyConnection"]:
+def opened(path: Path) -> Iterator[DuckDBPyConnection]:
     """A read-only connection, held no longer than needed so that a rebuild can replace the file."""
     import duckdb
 
@@ -78,7 +78,7 @@ def stamp(path: Path) -> str:
 
 
 @contextmanager
-def changed_copy(source: Path, copy: Path) -> Iterator["DuckDBPyConnection"]:
+def changed_copy(source: Path, copy: Path) -> Iterator[DuckDBPyConnection]:
     """Copy a graph, bring the copy up to date, and open it for writing."""
     from kg.store import migrations
 
@@ -91,7 +91,7 @@ def changed_copy(source: Path, copy: Path) -> Iterator["DuckDBPyConnection"]:
 
 
 @lru_cache(maxsize=4)
-def _migrated(path: Path, stamp: str) -> "tempfile.TemporaryDirectory[str]":
+def _migrated(path: Path, stamp: str) -> tempfile.TemporaryDirectory[str]:
     """A folder with the graph in the current format. It is made once in a process, and goes with it."""
     import duckdb
 
@@ -106,10 +106,10 @@ def _migrated(path: Path, stamp: str) -> "tempfile.TemporaryDirectory[str]":
         ) from None
 
 
-def info(connection: "DuckDBPyConnection") -> dict[str, str]:
+def info(connection: DuckDBPyConnection) -> dict[str, str]:
     return dict(connection.execute("SELECT key, value FROM graph_info").fetchall())
 
 
-def stream(result: "DuckDBPyConnection") -> Iterator[tuple[Any, ...]]:
+def stream(result: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
     """The rows of a result, without holding them all."""
     return chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 
-def derive(connection: "DuckDBPyConnection", settings: Settings, *, nest: bool = True) -> list[Problem]:
+def derive(connection: DuckDBPyConnection, settings: Settings, *, nest: bool = True) -> list[Problem]:
     """A migration does not `nest` places, so that the entities and facts of a stored graph stay as they were."""
     problems = variables.derive(connection, settings.variables, settings.lexicon)
     sectors.derive(connection, settings.lexicon)

@@ -27,7 +27,7 @@ ORDER BY document
 """
 
 
-def describe(connection: "DuckDBPyConnection", condition: str, *values: Any) -> Iterator[tuple[str, Sighting]]:
+def describe(connection: DuckDBPyConnection, condition: str, *values: Any) -> Iterator[tuple[str, Sighting]]:
     """Each row of `records` that meets an SQL condition: its document, and the record as that document shows it."""
     for document, text, is_table, records in connection.execute(
         _RECORDS.format(condition=condition), values

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # Two sources that date the start or the end of a post so many years apart are still taken to mean one post.
 _SLIP = 2
 _MOST_COMPARED = 200  # different claims of one person in one body; beyond that only those that say the same fold
-Nested = Container[tuple[str | None, str | None]]  # pairs of a place and one that it lies within
+type Nested = Container[tuple[str | None, str | None]]  # pairs of a place and one that it lies within
 
 
 class Claim(NamedTuple):
@@ -169,7 +169,7 @@ class _Post:
     claims: list[Claim]
     weakest: Fit = Fit.SAME
 
-    def fits(self, other: "_Post", nested: Nested) -> Fit:
+    def fits(self, other: _Post, nested: Nested) -> Fit:
         """The best fit between their claims, provided that all of them fit."""
         if {claim.document for claim in self.claims} & {claim.document for claim in other.claims}:
             return Fit.NONE
@@ -248,7 +248,7 @@ def _folds(post: _Post, nested: Nested) -> Iterator[Fold]:
         )
 
 
-def derive(connection: "DuckDBPyConnection") -> None:
+def derive(connection: DuckDBPyConnection) -> None:
     """Make the table `folds`."""
     connection.execute(_NESTED_PLACES)
     nested = set(connection.execute("FROM nested_places()").fetchall())

@@ -21,7 +21,7 @@ class _Traits(NamedTuple):
     found: str
 
 
-def _add_traits(connection: "DuckDBPyConnection") -> None:
+def _add_traits(connection: DuckDBPyConnection) -> None:
     """Format 1 knew a record only by where it stood. That stays its permanent key."""
     found = describing.describe(connection, "regexp_matches(merge_key, '^d[0-9a-f]{16}:')")
     schema.replace_table(connection, "found", _Traits, [_Traits(one.record, one.traits) for _, one in found], True)
@@ -33,7 +33,7 @@ def _add_traits(connection: "DuckDBPyConnection") -> None:
     """)
 
 
-def _forget_folders(connection: "DuckDBPyConnection") -> None:
+def _forget_folders(connection: DuckDBPyConnection) -> None:
     """Format 1 stored files as they were given, with the user's folders, but not where the inputs began."""
     tables = ("documents", "problems", "corrections")
     listed = " UNION ".join(f"SELECT file FROM {table} WHERE file NOTNULL" for table in tables)
@@ -49,7 +49,7 @@ def _forget_folders(connection: "DuckDBPyConnection") -> None:
             connection.execute(f"UPDATE {table} SET {column} = replace({column}, ?, '')", [above])
 
 
-def _join_claims(connection: "DuckDBPyConnection") -> None:
+def _join_claims(connection: DuckDBPyConnection) -> None:
     """Format 1 had a table for tenures and another for degrees."""
     connection.execute(schema.create_table("claims"))
     for kind, old, title in (("tenure", "tenure", "title"), ("study", "degree", "degree")):
@@ -63,7 +63,7 @@ def _join_claims(connection: "DuckDBPyConnection") -> None:
         """)
 
 
-def _from_format_1(connection: "DuckDBPyConnection") -> None:
+def _from_format_1(connection: DuckDBPyConnection) -> None:
     _add_traits(connection)
     _forget_folders(connection)
     _join_claims(connection)
@@ -72,10 +72,10 @@ def _from_format_1(connection: "DuckDBPyConnection") -> None:
 
 
 # Each step takes a graph from that format to the next.
-_STEPS: dict[int, Callable[["DuckDBPyConnection"], None]] = {1: _from_format_1}
+_STEPS: dict[int, Callable[[DuckDBPyConnection], None]] = {1: _from_format_1}
 
 
-def migrate(connection: "DuckDBPyConnection", version: int) -> None:
+def migrate(connection: DuckDBPyConnection, version: int) -> None:
     while step := _STEPS.get(version):
         step(connection)
         version += 1

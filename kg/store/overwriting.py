@@ -21,7 +21,7 @@ from kg.settings import FILE_NAME
 from kg.store import database
 
 # Whether an existing file is an earlier output of the sort that is to be written.
-Earlier = Callable[[File], bool]
+type Earlier = Callable[[File], bool]
 
 DRAFT_LIST = ".kg-drafts.json"
 _ANOTHER_NAME = "It was not overwritten: choose another name for the output"
@@ -138,7 +138,7 @@ def _draft_list(folder: Path) -> dict[str, list[str]]:
     """The digests of what we wrote under each name. Without the list, every file counts as the user's."""
     try:
         return {name: list(digests) for name, digests in json.loads((folder / DRAFT_LIST).read_bytes()).items()}
-    except (OSError, ValueError, AttributeError, TypeError):
+    except OSError, ValueError, AttributeError, TypeError:
         return {}
 
 

@@ -71,7 +71,7 @@ def _could_change(name: str, reading: Reading) -> bool:
     return reading.decided == "ambiguous" or (reading.decided in ("unknown", "dominant") and not HAN.search(name))
 
 
-def read_uses(connection: "DuckDBPyConnection", gazetteer: Gazetteer) -> list[Use]:
+def read_uses(connection: DuckDBPyConnection, gazetteer: Gazetteer) -> list[Use]:
     uses: list[Use] = []
     nearby: dict[str, tuple[str, ...]] = {}
     for id_, name, key, tag, parents, language, documents, in_a_life in connection.execute(_USES).fetchall():

@@ -116,7 +116,7 @@ def _inherited(row: PlaceRow, rows: dict[str, PlaceRow], parents: dict[str, list
     return row._replace(province=province, country=country, decided="unlisted")
 
 
-def _add_missing_parents(connection: "DuckDBPyConnection", uses: list[Use], named: Container[str]) -> dict[str, Place]:
+def _add_missing_parents(connection: DuckDBPyConnection, uses: list[Use], named: Container[str]) -> dict[str, Place]:
     """The provinces and countries that no source names become entities. Returns them by id."""
     added = {inferred_id(one.key): one for use in uses for one in use.needed_parents if one.key not in named}
     rows = [_Entity(id_, one.label, _TAGS.get(one.kind, "loc.adm.town")) for id_, one in sorted(added.items())]
@@ -124,7 +124,7 @@ def _add_missing_parents(connection: "DuckDBPyConnection", uses: list[Use], name
     return added
 
 
-def _add_parents(connection: "DuckDBPyConnection", found: dict[str, Place], stated: dict[str, list[str]]) -> None:
+def _add_parents(connection: DuckDBPyConnection, found: dict[str, Place], stated: dict[str, list[str]]) -> None:
     """Each place lies in the nearest above it that the graph has. Of several with one key, the last is taken."""
     labels, entities = dict(connection.execute(_PLACES).fetchall()), {one.key: id_ for id_, one in found.items()}
     rows = []
@@ -135,20 +135,20 @@ def _add_parents(connection: "DuckDBPyConnection", found: dict[str, Place], stat
     _insert(connection, "facts", rows, f"*, 'within' AS property, '{GAZETTEER}' AS basis")
 
 
-def _add_names(connection: "DuckDBPyConnection", found: dict[str, Place]) -> None:
+def _add_names(connection: DuckDBPyConnection, found: dict[str, Place]) -> None:
     listed = {(id_, name) for id_, place in found.items() for name in (place.label, *place.latin_names)}
     new = sorted(listed - set(connection.execute(_NAMES).fetchall()))
     _insert(connection, "names", [_Name(id_, name, GAZETTEER, fold(name)) for id_, name in new], "*")
 
 
-def _insert(connection: "DuckDBPyConnection", table: str, rows: Sequence[tuple[str, ...]], columns: str) -> None:
+def _insert(connection: DuckDBPyConnection, table: str, rows: Sequence[tuple[str, ...]], columns: str) -> None:
     if rows:
         connection.register("batch", schema.to_arrow(rows))
         connection.execute(f"INSERT INTO {table} BY NAME SELECT {columns} FROM batch")
         connection.unregister("batch")
 
 
-def derive(connection: "DuckDBPyConnection", gazetteer: Gazetteer, *, nest: bool) -> None:
+def derive(connection: DuckDBPyConnection, gazetteer: Gazetteer, *, nest: bool) -> None:
     """Without `nest`, no row is added to another table."""
     uses, by_entity = read_uses(connection, gazetteer), defaultdict[str, list[Use]](list)
     for use in uses:
@@ -174,6 +174,6 @@ def derive(connection: "DuckDBPyConnection", gazetteer: Gazetteer, *, nest: bool
     take_linked_points(connection)
 
 
-def take_linked_points(connection: "DuckDBPyConnection") -> None:
+def take_linked_points(connection: DuckDBPyConnection) -> None:
     """The coordinates of an authority that the user linked to come before the gazetteer's."""
     connection.execute(_LINKED_POINTS)

@@ -69,7 +69,7 @@ def of_name(name: str, words: Lexicon) -> str | None:
     return None
 
 
-def derive(connection: "DuckDBPyConnection", words: Lexicon) -> None:
+def derive(connection: DuckDBPyConnection, words: Lexicon) -> None:
     """Add `sector` and `sector_basis` to `entities`."""
     bodies = {row[0]: _Body(*row) for row in connection.execute(_BODIES, [sector_headers(words)]).fetchall()}
 

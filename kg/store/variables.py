@@ -32,7 +32,7 @@ def sector_headers(words: Lexicon) -> list[str]:
     return [header.lower() for header, _ in words.written("sector_headers")]
 
 
-def derive(connection: "DuckDBPyConnection", owners: Mapping[str, str], words: Lexicon) -> list[Problem]:
+def derive(connection: DuckDBPyConnection, owners: Mapping[str, str], words: Lexicon) -> list[Problem]:
     """Make `variables` and `variable_owners`. `owners` is what kg.toml says of some headers."""
     chosen = {header.lower(): owner for header, owner in owners.items()}
     schema.replace_table(connection, "chosen_owners", _Chosen, [*map(_Chosen._make, chosen.items())], temporary=True)
@@ -51,7 +51,7 @@ def derive(connection: "DuckDBPyConnection", owners: Mapping[str, str], words: L
     return problems
 
 
-def report_lines(connection: "DuckDBPyConnection") -> list[str]:
+def report_lines(connection: DuckDBPyConnection) -> list[str]:
     """Whose the variables of each table are."""
     found = connection.execute("""
         SELECT document, owner, basis, string_agg(name, ', ' ORDER BY name)

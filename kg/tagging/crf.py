@@ -19,8 +19,8 @@ try:
     import pycrfsuite
 except ImportError:  # it is left out where it would have to be compiled
     raise KgError(
-        "The crf method needs python-crfsuite, which has no ready-made package for this computer. Use Python 3.12, "
-        "or install a compiler and run: pip install python-crfsuite"
+        "The crf method needs python-crfsuite, which has no ready-made package for this computer. "
+        "Install a compiler and run: pip install python-crfsuite"
     ) from None
 
 ITERATIONS = 120

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from kg import converting
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
-from kg.formats.batches import Progress
 from kg.problems import KgError
 from kg.settings import Settings
 from kg.tagging import genres, grammar, known_names, linker, scripts, sentences
 from kg.tagging.known_names import Known
 from kg.tagging.press import marking
+from kg.workers import Progress
 
 if TYPE_CHECKING:
     from kg.tagging.models import Tagger
@@ -40,7 +40,7 @@ def _bare(document: Document) -> Document:
     )
 
 
-def _by_model(tagger: "Tagger", documents: Sequence[Document]) -> None:
+def _by_model(tagger: Tagger, documents: Sequence[Document]) -> None:
     every = [(document, sentence) for document in documents for sentence in sentences.split(document)]
     found = tagger.tag([sentences.words_of(document.text, sentence) for document, sentence in every])
     for (document, sentence), chunks in zip(every, found, strict=True):
@@ -118,7 +118,7 @@ def draft_by_rule(known: Known, settings: Settings, documents: Sequence[Document
 
 
 def draft_by_model(
-    tagger: "Tagger", learnt: Collection[str], settings: Settings, documents: Sequence[Document]
+    tagger: Tagger, learnt: Collection[str], settings: Settings, documents: Sequence[Document]
 ) -> list[Document]:
     """`learnt` has the scripts that the model knows, if they can be told."""
     drafts, tags = list(map(_bare, documents)), Tags(settings.tags)

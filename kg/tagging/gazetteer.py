@@ -8,7 +8,7 @@ import ahocorasick
 
 from kg.tagging.sentences import Chunk, Example, normal
 
-Entries = Mapping[str, str]  # the label of each key
+type Entries = Mapping[str, str]  # the label of each key
 # A wording that is an entity less often than this does more harm than good.
 _LEAST_SHARE = 0.4
 

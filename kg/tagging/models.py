@@ -47,7 +47,9 @@ class Trained:
 
     def __repr__(self) -> str:
         spans = ", ".join(f"{label} ({number:,})" for label, number in self.labels.most_common())
-        read = ", ".join(map(counted, (self.documents, self.tokens, self.names), ("document", "token", "listed name")))
+        read = ", ".join(
+            map(counted, (self.documents, self.tokens, self.names), ("document", "token", "listed name"), strict=True)
+        )
         return "\n".join(
             filter(
                 None, [f"Learnt from {read}", spans and f"  {spans}", *self.notes, f"Wrote {self.path} ({self.method})"]
@@ -173,7 +175,7 @@ def load(path: Path, scratch: Path) -> Tagger:
             archive.extractall(
                 scratch, [name for name in names if name.endswith((".json", ".safetensors", ".txt", ".model"))]
             )
-    except (OSError, zipfile.BadZipFile, KeyError, ValueError, TypeError):
+    except OSError, zipfile.BadZipFile, KeyError, ValueError, TypeError:
         raise KgError(f"{path} is not a histkg model, or is damaged. Give a file that `kg train` wrote.") from None
     from kg.tagging.transformer import Transformer
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from kg.wording import Lexicon
 
-Found = list[tuple[int, int, str]]
+type Found = list[tuple[int, int, str]]
 _PLACE = "({entry_places}){entry_place_endings}?"
 _NO_ENDING = "{entry_no_ending}|{entry_no_ending_either}|{entry_society}(?!$)"
 _WORD_BEFORE = "(?:{entry_no_body}|{entry_various})$"

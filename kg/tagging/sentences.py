@@ -10,7 +10,7 @@ from kg.annotations.document import Document
 from kg.formats.tokens import TOKEN, Extent, TokenIndex
 from kg.names.folding import HAN, PAGE_MARK, fold
 
-Chunk = tuple[int, int, str]  # the first token, the one after the last, and the label
+type Chunk = tuple[int, int, str]  # the first token, the one after the last, and the label
 MOST_LEVELS, MOST_TOKENS = 4, 400
 _WORDS, _CHARACTERS = (re.compile(f"(?P<skip>{PAGE_MARK})|{token}") for token in (TOKEN.pattern, r"\S"))
 # Arabic letters that Persian writes otherwise, and marks that its writers use or leave out at will.

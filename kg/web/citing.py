@@ -23,7 +23,7 @@ class Citation(NamedTuple):
 class Citations(dict[str, Citation]):
     """Those of a graph's documents, by name."""
 
-    def __init__(self, connection: "DuckDBPyConnection") -> None:
+    def __init__(self, connection: DuckDBPyConnection) -> None:
         super().__init__((name, Citation(*words)) for name, *words in connection.execute(_DOCUMENTS).fetchall())
 
     def __missing__(self, name: str) -> Citation:

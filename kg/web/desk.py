@@ -103,7 +103,7 @@ class Desk:
             raise KgError(f"Decisions are stored as CSV. Save {files.decisions.name} so, and name that in kg.toml.")
         return files, info.get("encoding")
 
-    def shown_to(self, request: Request) -> "Desk | None":
+    def shown_to(self, request: Request) -> Desk | None:
         return self if is_own(request) else None
 
     def said(self, error: Exception) -> str:

@@ -32,7 +32,7 @@ class Choice(NamedTuple):
     details: str = ""
 
 
-def details(connection: "DuckDBPyConnection", ids: Sequence[str], in_full: bool = False) -> dict[str, str]:
+def details(connection: DuckDBPyConnection, ids: Sequence[str], in_full: bool = False) -> dict[str, str]:
     """What tells each of these entities from its namesakes, in a line."""
     found: dict[str, dict[str, list[str]]] = {id_: defaultdict(list) for id_ in ids}
     names = [Name(id_, "", "", "", "id", id_) for id_ in ids]
@@ -57,7 +57,7 @@ class Field(NamedTuple):
     found: Sequence[Name] = ()
     choices: Sequence[Choice] = ()
 
-    def filled(self, connection: "DuckDBPyConnection", text: str, but: str | None = None) -> "Field":
+    def filled(self, connection: DuckDBPyConnection, text: str, but: str | None = None) -> Field:
         """`but` is an entity that is not meant, if another has the name."""
         field = self._replace(text=text)
         try:

@@ -95,11 +95,11 @@ def choices(page: Page, notes: list[str]) -> Choices:
 
 @dataclass
 class Found:
-    network: "Network"
-    ties: "list[Tie]"  # the strongest first
+    network: Network
+    ties: list[Tie]  # the strongest first
 
     @cached_property
-    def drawn(self) -> "tuple[Network, dict[str, Point]]":
+    def drawn(self) -> tuple[Network, dict[str, Point]]:
         """The part that is drawn, and where its nodes go."""
         from kg.networks.excerpts import excerpt
         from kg.pictures.layout import layout

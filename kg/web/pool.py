@@ -47,7 +47,7 @@ class Pool:
             raise Refusal(
                 503, f"The query was stopped after {job.seconds:g} s. Narrow it, or raise --timeout."
             ) from None
-        except (ValueError, asyncio.IncompleteReadError, ConnectionError):
+        except ValueError, asyncio.IncompleteReadError, ConnectionError:
             raise Refusal(500, "The query needed too much memory, or is nested too deeply. Narrow it.") from None
         finally:
             if worker:

@@ -66,7 +66,7 @@ class Table(NamedTuple):
     def headers(self) -> list[str]:
         return [column for column in self.columns if not column.endswith(">")]
 
-    def filled(self) -> "Table":
+    def filled(self) -> Table:
         """Without the columns that are empty in these rows."""
         kept = [n for n in range(len(self.columns)) if any(row[n] is not None for row in self.rows)]
         return self._replace(
@@ -156,7 +156,7 @@ class Site:
                 search, _citations = opened.search, opened.citations
             _ = search.syllabary
 
-    def route(self, make: "Callable[[Page], Response]") -> Callable[[Request], Response]:
+    def route(self, make: Callable[[Page], Response]) -> Callable[[Request], Response]:
         def handle(request: Request) -> Response:
             with self.opened() as opened:
                 return make(Page(request, opened))

@@ -47,7 +47,7 @@ UNION ALL SELECT document, NULL FROM documents WHERE genre = 'table' ORDER BY 2 
 """
 
 
-def _write_rdf(connection: "DuckDBPyConnection", folder: Path, dataset: Dataset) -> None:
+def _write_rdf(connection: DuckDBPyConnection, folder: Path, dataset: Dataset) -> None:
     from pyoxigraph import Literal, NamedNode, Triple, parse, serialize
 
     rdf.write(connection, folder / "graph.ttl", Options(), syntax="ttl")
@@ -66,7 +66,7 @@ def _write_rdf(connection: "DuckDBPyConnection", folder: Path, dataset: Dataset)
     serialize(triples, void, prefixes=prefixes)
 
 
-def _readme(connection: "DuckDBPyConnection", dataset: Dataset, written: Sequence[Table]) -> str:
+def _readme(connection: DuckDBPyConnection, dataset: Dataset, written: Sequence[Table]) -> str:
     from jinja2 import Environment, StrictUndefined
 
     info = database.info(connection)
@@ -124,7 +124,7 @@ def _table_resource(folder: Path, table: Table) -> dict[str, Any]:
     }
 
 
-def write(connection: "DuckDBPyConnection", folder: Path, options: Options) -> None:
+def write(connection: DuckDBPyConnection, folder: Path, options: Options) -> None:
     dataset = Dataset.from_json(database.info(connection).get("dataset", "{}"))
     written = list(tables.define(connection, dataset.variables))
     for table in written:

@@ -53,7 +53,7 @@ def _refers_to(table: str, column: str) -> str | None:
     return f"{other}.{tables[other]['key']}"
 
 
-def _described(connection: "DuckDBPyConnection", name: str, view: str, variables: Mapping[str, str]) -> Table:
+def _described(connection: DuckDBPyConnection, name: str, view: str, variables: Mapping[str, str]) -> Table:
     """`variables` describes the columns that are the user's own."""
     entry = _codebook()["tables"][name]
     descriptions = _codebook()["columns"] | entry.get("columns", {}) | variables
@@ -72,7 +72,7 @@ def _described(connection: "DuckDBPyConnection", name: str, view: str, variables
     return Table(name, entry["description"], entry.get("key"), view, columns, rows)
 
 
-def _with_variables(connection: "DuckDBPyConnection", name: str, meanings: Mapping[str, str]) -> Table:
+def _with_variables(connection: DuckDBPyConnection, name: str, meanings: Mapping[str, str]) -> Table:
     """The table with a column for each variable that one of its rows has. The user's `meanings` describe those."""
     view = f"deposit_{name}"
     taken = [column for column, *_ in connection.execute(f"DESCRIBE {view}").fetchall()]
@@ -98,7 +98,7 @@ def _with_variables(connection: "DuckDBPyConnection", name: str, meanings: Mappi
     return _described(connection, name, f"wide_{name}", descriptions)
 
 
-def define(connection: "DuckDBPyConnection", meanings: Mapping[str, str]) -> Iterator[Table]:
+def define(connection: DuckDBPyConnection, meanings: Mapping[str, str]) -> Iterator[Table]:
     """Each table as a view. The last is the codebook of the others."""
     from kg.store import schema  # here, since every other export would pay for its import
 

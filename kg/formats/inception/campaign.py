@@ -24,7 +24,7 @@ _DESCRIPTION = (
     "Spans with “machine” ticked were drafted by a program. Correct a document and mark it as finished, and all of it "
     "counts as your work. To build a graph, export the project with the secondary format “UIMA CAS XMI”."
 )
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def fit(document: Document, lost: Counter[str]) -> Document:
@@ -168,5 +168,5 @@ def is_as_written(file: File) -> bool:
     try:
         with zipfile.ZipFile(file.path) as archive:
             return archive.comment == _seal(archive)
-    except (OSError, ValueError, zipfile.BadZipFile):
+    except OSError, ValueError, zipfile.BadZipFile:
         return False

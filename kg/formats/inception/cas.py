@@ -27,7 +27,7 @@ _BOOKKEEPING = re.compile(
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _METADATA_FIELDS = {name: name for name in Metadata.__slots__} | {"documenttype": "genre"}
 
-Features = dict[str, str]
+type Features = dict[str, str]
 
 
 @dataclass(slots=True)

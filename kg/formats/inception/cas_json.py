@@ -82,7 +82,7 @@ def read(data: bytes) -> cas.Cas:
         return _assemble(content)
     except KeyError as error:
         raise Unreadable(f"one of its structures has no {error}. Export it again as “UIMA CAS JSON”.") from None
-    except (TypeError, AttributeError, ValueError, IndexError):
+    except TypeError, AttributeError, ValueError, IndexError:
         raise Unreadable("it is JSON, but not laid out as UIMA CAS JSON. Export it again in that format.") from None
 
 

@@ -15,7 +15,7 @@ from kg.settings import LayerSettings
 _BUILT_IN = cas.DKPRO + "ner."
 _USUAL_TAG_FEATURES = ("value", "label", "tag", "type", "category", "class")
 # For each layer of each folder or project: the feature with its tags ("" if none), or None if it holds no entities.
-EntityLayers = dict[tuple[str, str], str | None]
+type EntityLayers = dict[tuple[str, str], str | None]
 # Keys are (folder, layer) for its spans, and (layer, feature, sort) for the values of each sort that a feature has.
 Tally = Counter[tuple[str, ...]]
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TypeVar
 
 from kg.annotations.document import Document, Link, Role
 from kg.annotations.tags import Tags
@@ -15,7 +14,6 @@ from kg.problems import Problem, counted
 from kg.settings import LayerSettings, Settings
 from kg.wording import Lexicon
 
-Key = TypeVar("Key")
 UNUSED = "not used"
 _SETTINGS = {
     "entities": "entities",
@@ -39,7 +37,7 @@ class LayerUses:
     span_tally: entity_layers.Tally = field(default_factory=Counter)
     link_tally: Counter[link_roles.Sort] = field(default_factory=Counter)
 
-    def agrees_with(self, whole: "LayerUses") -> bool:
+    def agrees_with(self, whole: LayerUses) -> bool:
         """Whether each layer and link here was taken for the same thing as in a larger collection."""
         return self.entities.items() <= whole.entities.items() and self.roles.items() <= whole.roles.items()
 
@@ -70,7 +68,7 @@ class LayerUses:
         return ["[layers]", *lines] if lines else []
 
 
-def summed(tallies: Iterable[Mapping[Key, int]]) -> Counter[Key]:
+def summed[Key](tallies: Iterable[Mapping[Key, int]]) -> Counter[Key]:
     """Unlike the sum of counters, it keeps what was counted no times, such as an empty layer."""
     total: dict[Key, int] = {}
     for tally in tallies:

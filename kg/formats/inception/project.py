@@ -110,7 +110,7 @@ def _states(project: Project, problems: list[Problem]) -> _States:
         states.documents = {one["name"]: one.get("state") for one in documents}
         if any(layer.get("name") == DETAILS for layer in settings.get("layers") or []):
             states.ours = {one["name"] for one in documents if one.get("format") == "xmi"}
-    except (Unreadable, ValueError, KeyError, TypeError, AttributeError):
+    except Unreadable, ValueError, KeyError, TypeError, AttributeError:
         message = "it cannot be read, so finished copies cannot be told from others. Export the project again."
         problems.append(Problem("error", "project settings", message, file=str(project.settings)))
     return states

@@ -20,9 +20,9 @@ _RESERVED = frozenset(
 ANNOTATION, BASE, STRING = "uima.tcas.Annotation", "uima.cas.AnnotationBase", "uima.cas.String"
 SENTENCE = DKPRO + "segmentation.type.Sentence"
 # Each type with its supertype and the ranges of its features.
-Types = dict[str, tuple[str, dict[str, str]]]
+type Types = dict[str, tuple[str, dict[str, str]]]
 # A type and its features, of which those that start with @ are references. Its id is its place in the list, from 1.
-Structure = tuple[str, dict[str, Any]]
+type Structure = tuple[str, dict[str, Any]]
 
 
 def feature_name(name: str) -> str:

@@ -64,7 +64,7 @@ class SpanCell(NamedTuple):
     slots: list[tuple[int, str, str]]  # the column of a link feature, its roles and its targets
 
 
-End = tuple[str, str, str | None]  # a layer, a row and a span id
+type End = tuple[str, str, str | None]  # a layer, a row and a span id
 
 
 def address(written: str) -> tuple[str, str | None, str | None]:

@@ -59,7 +59,7 @@ class _Reader:
             self._finish()
         except Unreadable as error:
             raise Unreadable(str(error), error.location or f"line {self.line}") from None
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             raise Unreadable(f"this row is not valid WebAnno TSV. {AGAIN}", f"line {self.line}") from None
 
     def _read(self, lines: list[str]) -> None:

@@ -10,7 +10,7 @@ from kg.formats.tabular import header_words
 from kg.problems import KgError
 
 # The headers that were given for each field of one table. An empty one turns the field off.
-Chosen = Mapping[str, list[str]]
+type Chosen = Mapping[str, list[str]]
 
 
 def _parts(key: str) -> tuple[str, str]:

@@ -15,7 +15,7 @@ Sort = Literal[
     "posts", "studies", "people", "relations", "bodies", "places", "nodes", "posts with no holder",
     "documents", "entities", "concordance", "decisions", "corrections",
 ]  # fmt: skip
-Columns = dict[str, list[int]]
+type Columns = dict[str, list[int]]
 
 # These may have several columns: spellings of one name, the levels of a unit, a general and a finer word for a tie.
 SEVERAL = frozenset({"person", "unit", "other_name", "relation"})

@@ -10,7 +10,7 @@ from kg.formats.tabular import header_words, tables
 from kg.formats.tabular.headers import Layout, sign
 from kg.wording import Lexicon
 
-Sample = Sequence[Sequence[str]]
+type Sample = Sequence[Sequence[str]]
 _CODE = re.compile(r"[A-Z0-9_.-]{1,6}")
 _MOST_CODES = 6
 

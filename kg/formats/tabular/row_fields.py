@@ -8,7 +8,7 @@ from kg.names.folding import HAN, fold
 from kg.names.specificity import is_full_person_name
 
 # The cells of a row that are filled, by field.
-Said = dict[str, list[str]]
+type Said = dict[str, list[str]]
 _NAME_TYPES = {"courtesy_name": "courtesy", "art_name": "art", "other_name": "other"}
 _HANGUL = re.compile("[가-힣]")
 BOUNDS = {

@@ -23,9 +23,9 @@ _BRACKETS = "()[]（）〔〕【】"
 _QUOTING = frozenset({"text", "matched"})
 ROWS_ABOVE_HEADER = 20
 
-Records = Iterator[tuple[int, list[str]]]
+type Records = Iterator[tuple[int, list[str]]]
 # How much a row looks like the header; 0 for not at all.
-Score = Callable[[Sequence[str]], int]
+type Score = Callable[[Sequence[str]], int]
 
 
 class Table(NamedTuple):

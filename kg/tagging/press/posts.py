@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kg.names import specificity
 from kg.tagging.press.passage import Passage
 
-Extent = tuple[int, int]
+type Extent = tuple[int, int]
 _LONGEST_BODY = 18
 _TERM = "(?:{ordinal}?{numeral}+{term})$"
 # Where a chapter is: known places, or a foreign town in transliteration.
@@ -22,7 +22,7 @@ class Post(NamedTuple):
     body: Extent | None = None
     place: Extent | None = None
     refers_back: bool = False  # the body is 該社 or 本行
-    body_of: "Post | None" = None  # an earlier post in the same list, whose body this one shares
+    body_of: Post | None = None  # an earlier post in the same list, whose body this one shares
 
 
 def titles(passage: Passage) -> Iterator[Extent]:

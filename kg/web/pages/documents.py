@@ -13,7 +13,7 @@ from kg.names.folding import PAGE_MARK, clean
 from kg.web.site import Page
 
 WINDOW = 20_000  # characters on one page
-Span = Mapping[str, Any]
+type Span = Mapping[str, Any]
 # What the colours of mentions stand for, by the first part of their concept.
 FAMILIES = {"pers": "person", "org": "organisation", "loc": "place", "time": "date", "event": "event", "prod": "work"}
 _OPENING = Markup('<span class="mention {}{}"{}>')

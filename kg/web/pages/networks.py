@@ -30,7 +30,7 @@ _GRADED = {"colleagues": "overlap", "classmates": "overlap", "affiliation": "per
 _PAINTING = threading.Lock()  # matplotlib's settings are shared by all threads
 
 
-def _download(network: "Network", chosen: Choices, ending: str) -> Response:
+def _download(network: Network, chosen: Choices, ending: str) -> Response:
     ending = one_of("download", ending, _DOWNLOADS | _PICTURES)
     with tempfile.TemporaryDirectory(prefix="kg-") as folder, _PAINTING:
         if ending == "nodes.csv":
@@ -50,7 +50,7 @@ def _through(tie: dict[str, Any]) -> str | None:
     return next((tie[name] for name in ("relation", "titles", "people") if name in tie), None)
 
 
-def _row(page: Page, network: "Network", tie: "Tie") -> list[Any]:
+def _row(page: Page, network: Network, tie: Tie) -> list[Any]:
     ends = [cell for node in tie[:2] for cell in (network.label(node), f"/entity/{node}")]
     passages = page.address(ties_page=None, tie=f"{tie.source} {tie.target}")
     return [*ends, tie.data.get("grade"), tie.data.get("weight"), _through(tie.data), "passages", passages]
@@ -90,7 +90,7 @@ def _drawing(page: Page, found: Found) -> dict[str, Any]:
     }
 
 
-def _tie(page: Page, network: "Network", chosen: Choices) -> Response:
+def _tie(page: Page, network: Network, chosen: Choices) -> Response:
     from kg.networks.results import claim_ids
 
     one, _, other = page.asked["tie"].partition(" ")

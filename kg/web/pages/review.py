@@ -72,7 +72,7 @@ class Form:
         """They come back as the page showed them, so no rebuild in between can put others in their place."""
         try:
             sides = [Side(*map(str, json.loads(one))) for one in self._values.get(name, [])]
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             sides = []
         if not sides or not all(side.parts for side in sides):
             raise KgError("Nothing was chosen, so nothing was stored.")
