@@ -17,7 +17,7 @@ GROUP BY ALL;
 -- The same goes for bodies and places.
 CREATE TEMP TABLE stand_ins AS
 SELECT value AS name FROM facts WHERE property IN ('described_in', 'table_id')
-UNION SELECT name FROM records WHERE ends_with(merge_key, ':#' || name);
+UNION SELECT name FROM records WHERE is_named_by_id(merge_key, name);
 
 -- An entity goes by the name that most documents give it. Its years are filled in only where its sources agree.
 CREATE TABLE entities AS

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from kg.facts.rows import BYNAMES
 from kg.names import specificity
 from kg.names.folding import HAN, fold
 from kg.wording import BUILT_IN
@@ -59,7 +60,7 @@ def aliases(names: Iterable[Name], titles: frozenset[str]) -> Iterator[tuple[str
     """
     # QuickStatements knows no escapes, and a bar parts aliases or commands.
     plain = [Name(re.sub(r"[\s\x00-\x1f|]+", " ", name).strip(), type_) for name, type_ in names]
-    by_names = {fold(name) for name, type_ in plain if type_ in ("courtesy", "art")}
+    by_names = {fold(name) for name, type_ in plain if type_ in BYNAMES}
     latin = {name for name, type_ in plain if not HAN.search(name) and fold(name) not in by_names}
     yield from (("en", name) for name in sorted(latin) if _is_latin_name(name, titles))
     chinese = [one for one in plain if _is_chinese_name(one.name, titles) and fold(one.name) not in by_names]

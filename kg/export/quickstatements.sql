@@ -35,7 +35,7 @@ SELECT item, name, type FROM (
     -- A 字 or a 號 is never proposed, and counts against the same name elsewhere whoever marked it.
     SELECT entity_id, wikidata, name, type FROM items JOIN names USING (entity_id)
     WHERE kind = 'person'
-      AND (type IN ('courtesy', 'art') OR mention_id IN (SELECT mention_id FROM mentions WHERE NOT machine))
+      AND (is_byname(type) OR mention_id IN (SELECT mention_id FROM mentions WHERE NOT machine))
 ) ANTI JOIN stand_in_names USING (entity_id, name);
 
 CREATE TEMP VIEW life_dates AS

@@ -14,6 +14,7 @@ from kg.facts import (
     coreference,
     genre,
     lives,
+    merge_keys,
     naming,
     nesting,
     relations,
@@ -30,7 +31,7 @@ from kg.facts import (
 from kg.facts.claims import ClaimMaker
 from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder, anchor
-from kg.facts.rows import ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
+from kg.facts.rows import BYNAMES, ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
 from kg.facts.statements import Statements
 from kg.names.folding import fold, fold_person
 from kg.problems import Problem, counted
@@ -196,7 +197,7 @@ def _link_rows(analysis: Analysis) -> list[LinkRow]:
 def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
     """Of the records that need them, by id."""
     document = analysis.document
-    local = {one.id: one for one in analysis.records.values() if traits.is_local(one.key)}
+    local = {one.id: one for one in analysis.records.values() if merge_keys.is_local(one.key)}
     if not local:
         return {}
     starts: dict[str, list[int]] = defaultdict(list)
@@ -206,7 +207,7 @@ def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
         if mention.record and mention.record.id in local and mention.id:
             starts[mention.record.id].append(mention.start)
     for name in names:
-        if name.type in ("courtesy", "art"):
+        if name.type in BYNAMES:
             styles[name.entity_id].append(name.name_key)
     for row in document.rows:
         # Row numbers and a NameID say where a row stands, not what it is.

@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple
 # Holds a record's id until records are merged across documents, and its entity's id from then on.
 EntityId = Annotated[str | None, "entity"]
 Day = date | None
+# The types of name that are a 字 and a 號. They have no surname, so alone they tell nobody from anyone else.
+BYNAMES = ("courtesy", "art")
 
 
 class DocumentRow(NamedTuple):

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from kg.annotations.document import Cell, Row
 from kg.annotations.identifiers import TABLE_ID
+from kg.facts import merge_keys
 from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder
 from kg.facts.statements import Statements
@@ -93,7 +94,7 @@ class Things:
         own = cell.id or (name if TABLE_ID.fullmatch(name) else None)
         is_generic = specificity.is_generic(name, self._analysis.words)
         if own and (name == cell.id or name.isdecimal() or is_generic or len(self._ids[mention.kind, fold(name)]) > 1):
-            key = f"{self._analysis.id}:#{own}"
+            key = merge_keys.of_own_id(self._analysis.id, own)
             mention.record = recorder.add(mention.kind, name, key, mention, mention.span.identifiers)
         elif outer and not own:
             mention.record = self._under(outer, mention, is_generic)

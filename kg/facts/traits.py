@@ -17,11 +17,6 @@ _SOURCE_SAMPLE, _OWN_SAMPLE = 12, 32
 _PIECE = 2**20  # characters; all the words of a large table at once would take much memory
 
 
-def is_local(merge_key: str) -> bool:
-    """Whether a record's name needs its document to mean one thing, as every person's does."""
-    return ":" in merge_key
-
-
 def _sample(words: Collection[str], size: int) -> str:
     """Four hex digits for each of the words with the smallest checksums. Similar sets give similar samples."""
     if not words:

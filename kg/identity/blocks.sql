@@ -3,7 +3,7 @@ WITH
 -- A row of a table with a DocId speaks of someone in that document. With no name, it means the document's subject,
 -- or else the one person whom other rows name.
 citing AS (
-    SELECT value AS cited, record_id, if(name = value OR ends_with(merge_key, ':#' || name), NULL, name_key) AS name_key
+    SELECT value AS cited, record_id, if(name = value OR is_named_by_id(merge_key, name), NULL, name_key) AS name_key
     FROM facts JOIN distinct_records ON record_id = subject_id
     WHERE property = 'described_in' AND (record_id, value) NOT IN (SELECT record_id, cited FROM cited_subjects)
 ),
@@ -34,7 +34,7 @@ evidence AS (
     -- Books mix up 字 and 號, so either will do.
     SELECT DISTINCT 3, 'courtesy name', record.name_key || ' ' || names.name_key, record_id
     FROM names JOIN distinct_records AS record ON names.entity_id = record.record_id
-    WHERE names.type IN ('courtesy', 'art') AND length(record.name_key) > 1
+    WHERE is_byname(names.type) AND length(record.name_key) > 1
 ),
 shared AS (
     SELECT * FROM evidence JOIN distinct_records USING (record_id)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.facts.traits import is_local
+from kg.facts.merge_keys import is_local
 from kg.gazetteer import Context, Gazetteer, Place
 from kg.gazetteer.places import TOWNS, kilometres
 from kg.identity.clusters import Clusters

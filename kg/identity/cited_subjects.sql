@@ -5,7 +5,7 @@ WITH annotated AS (SELECT document, subject_id FROM documents WHERE subject_id N
 listed AS (
     SELECT value AS document, min(record_id) AS subject_id
     FROM facts JOIN distinct_records ON record_id = subject_id
-    WHERE property = 'described_in' AND name <> value AND NOT ends_with(merge_key, ':#' || name)
+    WHERE property = 'described_in' AND name <> value AND NOT is_named_by_id(merge_key, name)
       AND facts.document NOT IN (SELECT DISTINCT document FROM claims) AND value NOT IN (SELECT document FROM annotated)
     GROUP BY 1 HAVING count(DISTINCT name_key) = 1 AND count(DISTINCT record_id) = count(DISTINCT facts.document)
 ),
@@ -15,12 +15,12 @@ citing AS (
     FROM facts JOIN distinct_records AS own ON own.record_id = facts.subject_id
     JOIN (FROM annotated UNION ALL FROM listed) AS entry ON entry.document = value
     JOIN distinct_records AS subject ON subject.record_id = entry.subject_id
-    WHERE property = 'described_in' AND own.name <> value AND NOT ends_with(own.merge_key, ':#' || own.name)
+    WHERE property = 'described_in' AND own.name <> value AND NOT is_named_by_id(own.merge_key, own.name)
 ),
 compared AS (
     SELECT *,
            -- A wife's entry is headed by her husband's name with 夫人, and a table may call her so.
-           (subject_id, name_key) IN (SELECT entity_id, name_key FROM names WHERE type NOT IN ('courtesy', 'art'))
+           (subject_id, name_key) IN (SELECT entity_id, name_key FROM names WHERE NOT is_byname(type))
            AND (cited, name_key) NOT IN (SELECT document, name_key FROM records WHERE kind = 'person') AS by_further_name,
            count(*) OVER (PARTITION BY document, cited) AS people,
            count(*) OVER (PARTITION BY record_id) AS entries

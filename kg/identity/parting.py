@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kg.facts import traits
+from kg.facts import merge_keys
 from kg.facts.mentions import digest
 from kg.identity.decisions import Side
 from kg.identity.locating import Known, Unfit
@@ -89,7 +89,7 @@ def rows_meant(connection: DuckDBPyConnection, records: Sequence[Known], side: S
         found = _by_number(lines, document, written[2], side.name)
     if len({one[:2] for one in found}) != 1:
         raise Unfit(f"those rows are not all of one “{side.name}” in one table. Give its document, or a row for each")
-    if len(found) == sum(one.record == found[0].record for one in lines) and traits.is_local(records[0].merge_key):
+    if len(found) == sum(one.record == found[0].record for one in lines) and merge_keys.is_local(records[0].merge_key):
         raise Unfit(f"“{side.name}” has no other rows to part them from")
     return found
 

@@ -6,7 +6,8 @@ from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.mentions import digest
-from kg.facts.traits import Sighting, is_local
+from kg.facts.merge_keys import is_local
+from kg.facts.traits import Sighting
 from kg.gazetteer import Gazetteer, Place
 from kg.gazetteer.index import key_of
 from kg.identity import place_spellings

@@ -1,13 +1,13 @@
 -- One row for each entity, with the fields of a Profile.
 WITH named AS (
     SELECT entity_id,
-           list_sort(list(DISTINCT name) FILTER (type NOT IN ('courtesy', 'art'))) AS names,
-           list_sort(list(DISTINCT name) FILTER (type IN ('courtesy', 'art'))) AS courtesy_names
+           list_sort(list(DISTINCT name) FILTER (NOT is_byname(type))) AS names,
+           list_sort(list(DISTINCT name) FILTER (is_byname(type))) AS courtesy_names
     FROM (SELECT entity_id, name, 'own' AS type FROM records UNION ALL SELECT entity_id, name, type FROM names WHERE document NOTNULL)
     GROUP BY entity_id
 ),
 recorded AS (
-    SELECT entity_id, median(birth_year)::INTEGER AS born, bool_and(contains(merge_key, ':')) AS is_local,
+    SELECT entity_id, median(birth_year)::INTEGER AS born, bool_and(is_local(merge_key)) AS is_local,
            arg_min(key, (document, record_id)) AS key, min(document) AS document
     FROM records GROUP BY entity_id
 ),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg.annotations import identifiers
 from kg.facts.claims import role_id
-from kg.facts.traits import is_local
+from kg.facts.merge_keys import is_local
 from kg.formats.tabular import tables
 from kg.formats.tabular.corrections import Correction
 from kg.identity import body_merging, dividing, locating, merging, parting, relatives, sole_names, successors, table_ids

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # A bearer's rank is 1 for its own name and 2 for a further one. A seeker's is 0.
 _ENDS = """
 ends AS (
-    FROM distinct_records WHERE kind = 'person' AND NOT contains(merge_key, ':#') AND record_id IN (
+    FROM distinct_records WHERE kind = 'person' AND NOT has_own_id(merge_key) AND record_id IN (
         SELECT unnest([subject_id, object_id]) FROM claims WHERE kind = 'relation' AND row NOTNULL)
 ),
 related AS (
@@ -32,13 +32,13 @@ called AS (
     SELECT name_key AS shared, 0 AS rank, record_id FROM ends
     UNION SELECT name_key, 1, record_id FROM subjects
     UNION SELECT names.name_key, 2, record_id FROM subjects JOIN names ON entity_id = record_id
-    WHERE type NOT IN ('courtesy', 'art')
+    WHERE NOT is_byname(type)
       -- A wife's row may give her husband's name as a further one. He is not she, even if he has no row.
       AND (names.name_key, subjects.name_key) NOT IN (FROM related)
 )"""
 _SHEETS = """
 people AS (
-    SELECT file, document, name_key, record_id, contains(merge_key, ':#') AS has_id
+    SELECT file, document, name_key, record_id, has_own_id(merge_key) AS has_id
     FROM distinct_records JOIN documents USING (document) WHERE kind = 'person' AND genre = 'table'
 ),
 called AS (
@@ -48,12 +48,12 @@ called AS (
 _NODES = """
 lists AS (SELECT document FROM facts WHERE property = 'columns' AND contains(value, ': "node_type"')),
 called AS (
-    SELECT name_key AS shared, (document NOT IN (FROM lists) OR contains(merge_key, ':#'))::INTEGER AS rank, record_id
+    SELECT name_key AS shared, (document NOT IN (FROM lists) OR has_own_id(merge_key))::INTEGER AS rank, record_id
     FROM distinct_records JOIN documents USING (document) WHERE kind = 'person' AND genre = 'table'
 )"""
 _BLANK_IDS = """
 people AS (
-    SELECT document, name_key, record_id, nullif(regexp_extract(merge_key, ':#([^\t]*)', 1), '') AS id
+    SELECT document, name_key, record_id, own_id(merge_key) AS id
     FROM distinct_records JOIN documents USING (document) WHERE kind = 'person' AND genre = 'table'
 ),
 blank AS (FROM people WHERE id ISNULL AND document IN (SELECT document FROM people WHERE id NOTNULL)),

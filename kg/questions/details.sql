@@ -1,6 +1,6 @@
 -- What tells namesakes apart: an id, a heading and a value.
 SELECT * FROM (
-    SELECT entity_id, 'also' AS heading, name AS value FROM names WHERE type IN ('courtesy', 'art')
+    SELECT entity_id, 'also' AS heading, name AS value FROM names WHERE is_byname(type)
     UNION ALL SELECT entity_id, 'born', birth_year::VARCHAR FROM entities
     UNION ALL SELECT entity_id, 'died', death_year::VARCHAR FROM entities
     UNION ALL SELECT subject_id, replace(property, '_', ' '), value FROM facts

@@ -1,7 +1,7 @@
 -- What entities and titles answer to: the rows of `Name` in lookup.py.
 WITH wordings AS (
     SELECT entity_id, 'name' AS form, name AS text, name_key FROM records
-    UNION ALL SELECT entity_id, if(type IN ('courtesy', 'art'), 'byname', 'name'), name, name_key FROM names
+    UNION ALL SELECT entity_id, if(is_byname(type), 'byname', 'name'), name, name_key FROM names
     UNION ALL SELECT entity_id, 'name', label, label FROM entities
     UNION ALL SELECT entity_id, 'id', entity_id, NULL FROM entities
     UNION ALL SELECT entity_id, 'id', wikidata, NULL FROM entities

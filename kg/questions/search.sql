@@ -15,7 +15,7 @@ LEFT JOIN (SELECT entity_id, count(DISTINCT document) AS documents, min(document
     USING (entity_id)
 LEFT JOIN (SELECT subject_id AS entity_id, list_sort(list(document)) AS entries FROM documents GROUP BY 1) USING (entity_id)
 LEFT JOIN (SELECT entity_id, array_to_string(list_sort(list_distinct(list(name))), ', ') AS bynames
-           FROM names WHERE type IN ('courtesy', 'art') GROUP BY 1) USING (entity_id)
+           FROM names WHERE is_byname(type) GROUP BY 1) USING (entity_id)
 LEFT JOIN (SELECT entity_id, min(coalesce(first_year, last_year)) AS first_year, max(last_year) AS last_year FROM attested GROUP BY 1)
     USING (entity_id)
 ORDER BY n;
@@ -23,7 +23,7 @@ ORDER BY n;
 CREATE TEMP TABLE findable AS
 SELECT n, name_key, form, min(name) AS name
 FROM (SELECT entity_id, name, name_key, 'name' AS form FROM records
-      UNION SELECT entity_id, name, name_key, if(type IN ('courtesy', 'art'), 'byname', 'name') FROM names
+      UNION SELECT entity_id, name, name_key, if(is_byname(type), 'byname', 'name') FROM names
       UNION SELECT entity_id, label, lower(label), 'name' FROM entities
       UNION SELECT entity_id, wikidata, lower(wikidata), 'id' FROM entities WHERE wikidata NOTNULL)
 JOIN listed USING (entity_id) GROUP BY ALL;

@@ -10,6 +10,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kg.facts import merge_keys
+from kg.facts.rows import BYNAMES
 from kg.problems import KgError
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 2
 MEMORY_LIMIT = "1GB"  # while a graph is built or dumped. Beyond it DuckDB spills to disk
+_MACROS = f"{merge_keys.MACROS} CREATE TEMP MACRO is_byname(type) AS type IN {BYNAMES}"
 
 
 def literal(text: object) -> str:
@@ -40,6 +43,7 @@ def connect(scratch: Path | None = None) -> DuckDBPyConnection:
     # In a notebook without ipywidgets there is no bar, and DuckDB refuses to turn it off.
     with suppress(duckdb.InvalidInputException):
         connection.execute("SET enable_progress_bar = false")
+    connection.execute(_MACROS)
     return connection
 
 

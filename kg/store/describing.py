@@ -16,7 +16,7 @@ placed AS (
     FROM mentions SEMI JOIN wanted USING (document, entity_id) WHERE start_char NOTNULL GROUP BY ALL
 ),
 styled AS (
-    SELECT document, entity_id, list(name_key) AS styles FROM names WHERE type IN ('courtesy', 'art') GROUP BY ALL
+    SELECT document, entity_id, list(name_key) AS styles FROM names WHERE is_byname(type) GROUP BY ALL
 ),
 described AS (
     SELECT document, list({{wanted: wanted, starts: starts, styles: styles}} ORDER BY record_id) AS records

@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 _KINDS_OF_TAGS = {"loc.adm.town": TOWNS, "loc.adm.reg": ("province", "state", "region"), "loc.adm.nat": ("country",)}
 # The gazetteer has no streets, buildings or rivers, and a name such as 本縣 means nothing outside its document.
-# A place that a table tells from its namesakes by an id (`:#`) does have a proper name.
+# A place that a table tells from its namesakes by an id does have a proper name.
 _READABLE = """
-FROM records WHERE kind = 'place' AND NOT regexp_matches(merge_key, ':([^#]|$)')
+FROM records WHERE kind = 'place' AND (NOT is_local(merge_key) OR has_own_id(merge_key))
 AND (coalesce(concept, 'loc') IN ('loc', 'loc.unk') OR starts_with(concept, 'loc.adm'))
 """
 # A consul in Shanghai is no reason to bring 江蘇 into the graph of a French newspaper.

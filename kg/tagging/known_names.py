@@ -12,7 +12,7 @@ from kg.wording import fold_text
 # A 字 or a 號 is left out: with no surname it is too like an ordinary word.
 _NAMES = """
 SELECT name, entities.kind FROM records JOIN entities USING (entity_id)
-UNION SELECT name, kind FROM names JOIN entities USING (entity_id) WHERE type NOT IN ('courtesy', 'art')
+UNION SELECT name, kind FROM names JOIN entities USING (entity_id) WHERE NOT is_byname(type)
 """
 
 
