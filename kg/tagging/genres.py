@@ -1,10 +1,10 @@
 """What kind of text a document is, which decides how it is read, and the warnings for what cannot be read."""
 
 import re
-from datetime import date
 from typing import Literal
 
 from kg.annotations.document import Document
+from kg.dates.document_ids import day_in_id
 from kg.facts import genre
 from kg.facts.mentions import Analysis
 from kg.problems import Problem
@@ -14,7 +14,7 @@ from kg.tagging.press.passage import HAN
 from kg.wording import Lexicon
 
 Look = Literal["biography", "newspaper", "directory"]
-_SHENBAO_ID = re.compile(r"SPSP(\d{8})\d*(?!\w)", re.IGNORECASE)
+_SHENBAO_ID = re.compile(r"SPSP\d{8,}(?!\w)", re.IGNORECASE)
 _HEADING = r"(?:<[^<>]*>|[\d\W](?<![、·]))*+(" + HAN + "{2,4}?){entry_heading_titles}?"
 _BREAK = r"[^\w、·]"  # any mark but those of a list
 _OPENS_ENTRY = _HEADING + "(?:" + _BREAK + ".{0,24}?|){press_entry_openings}"
@@ -23,22 +23,11 @@ _LOOKED_AT, _OPENING = 3000, 200
 _LINES_OF_A_DIRECTORY, _SIGNS_OF_A_LIFE = 4, 3
 
 
-def _shenbao_date(name: str) -> str | None:
-    """
-    >>> _shenbao_date("SPSP192211170001"), _shenbao_date("SPSP192213450001")
-    ('1922-11-17', None)
-    """
-    found = _SHENBAO_ID.match(name)
-    try:
-        return found and date.fromisoformat(found[1]).isoformat()
-    except ValueError:
-        return None
-
-
 def stated(document: Document, settings: Settings) -> str | None:
     """The genre that the settings, the metadata or a Shenbao DocId give. Such an id also dates the document."""
-    issued = _shenbao_date(document.name)
-    document.metadata.date = document.metadata.date or issued
+    issued = day_in_id(document.name) if _SHENBAO_ID.match(document.name) else None
+    if issued and not document.metadata.date:
+        document.metadata.date = issued.isoformat()
     genre.classify(analysis := Analysis(document, settings))
     return analysis.genre or ("newspaper" if issued else None)
 

@@ -6,11 +6,11 @@ from itertools import chain, islice
 from pathlib import Path
 
 from kg.annotations.tags import Tags
+from kg.dates.document_ids import day_in_id
 from kg.formats import exports
 from kg.formats.finds import TO_READ_IT, Candidate, Inputs
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import choices, claim_table, corrections, headers, mending, nodes, tables
-from kg.formats.tabular.histtext import DAY_IN_ID
 from kg.problems import Problem, Unreadable
 
 ENDINGS = (".csv", ".tsv", ".tab")
@@ -23,7 +23,7 @@ _NO_COLUMNS = (
 def _is_borne_out(layout: headers.Layout, sample: mending.Sample) -> bool:
     """A DocId alone stands for the subject of a biography, but an article in the press has none."""
     if layout.sort == "people" and layout.columns.keys() == {"document"}:
-        return not any(DAY_IN_ID.search(cells[layout.columns["document"][0]]) for cells in sample)
+        return not any(day_in_id(cells[layout.columns["document"][0]]) for cells in sample)
     return True
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kg.annotations.document import Document, Metadata, Span
 from kg.annotations.tags import Tags
+from kg.dates.document_ids import day_in_id
 from kg.formats import enamex, files
 from kg.formats.files import File
 from kg.formats.sources import Copy, stem
@@ -21,8 +22,6 @@ from kg.problems import Problem, counted
 from kg.settings import Settings
 from kg.wording import Lexicon
 
-# Archives of the press put an issue's day into the ids of its articles: SPSP192408030001.
-DAY_IN_ID = re.compile(r"(?<![0-9])(1[6-9]\d\d|20\d\d)[-_]?(0[1-9]|1[0-2])[-_]?(0[1-9]|[12]\d|3[01])")
 _CONTEXT = 10  # characters on either side, by which a match is found in its text
 
 
@@ -52,8 +51,8 @@ def _key(name: str) -> str:
 
 def _as_article(name: str, entry: Metadata) -> None:
     """A document whose id holds the day that it is dated to is from a newspaper."""
-    day = DAY_IN_ID.search(name)
-    if day and entry.date and entry.date.startswith(day[1]) and not entry.genre:
+    day = day_in_id(name)
+    if day and entry.date and entry.date.startswith(str(day.year)) and not entry.genre:
         entry.genre = "newspaper"
 
 
