@@ -37,7 +37,7 @@ class Written(NamedTuple):
     types: structures.Types  # for the type system that goes beside XMI files
 
 
-type Batch = tuple[list[Written], list[Problem], Counter[str]]  # the last counts what was lost
+type BatchWritten = tuple[list[Written], list[Problem], Counter[str]]  # the last counts what was lost
 
 
 @dataclass
@@ -87,7 +87,7 @@ def _is_held_whole(document: Document, to: str) -> bool:
 
 def _convert_batch(
     settings: Settings, to: str, change: Change | None, read: Iterable[Document], unread: list[Problem]
-) -> Batch:
+) -> BatchWritten:
     format_, tags = registry.FORMATS[to], Tags(settings.tags)
     documents = change(list(read)) if change else list(read)
     written, problems, lost = [], list(unread), Counter[str]()
@@ -126,7 +126,7 @@ def _convert_batch(
     return written, problems, lost
 
 
-def _tallied(batches: Iterable[Batch], result: Converted, words: Vocabulary) -> Iterator[Written]:
+def _tallied(batches: Iterable[BatchWritten], result: Converted, words: Vocabulary) -> Iterator[Written]:
     """Each document. `result` and `words` are kept up to date."""
     for written, problems, lost in batches:
         result.documents += len(written)
@@ -138,7 +138,7 @@ def _tallied(batches: Iterable[Batch], result: Converted, words: Vocabulary) -> 
         raise KgError(f"No document could be converted.\n{result}")
 
 
-def _files(batches: Iterable[Batch], result: Converted) -> Iterator[tuple[str, dict[str, bytes]]]:
+def _files(batches: Iterable[BatchWritten], result: Converted) -> Iterator[tuple[str, dict[str, bytes]]]:
     """Each name, with the contents of its files by their endings."""
     format_, types, words = registry.FORMATS[result.format], structures.types([]), Vocabulary()
     shared: dict[str, list[Written]] = {}
@@ -168,7 +168,7 @@ def _free_name(name: str, ending: str, taken: set[str]) -> str:
     return free
 
 
-def _write_folder(output: Path, read: set[str], batches: Iterable[Batch], result: Converted) -> None:
+def _write_folder(output: Path, read: set[str], batches: Iterable[BatchWritten], result: Converted) -> None:
     taken = set[str]()
     with overwriting.drafting(output, read) as scratch:
         for name, contents in _files(batches, result):
@@ -178,7 +178,7 @@ def _write_folder(output: Path, read: set[str], batches: Iterable[Batch], result
                 result.files.append(output / (name + ending))
 
 
-def _write_project(output: Path, read: set[str], batches: Iterable[Batch], result: Converted) -> None:
+def _write_project(output: Path, read: set[str], batches: Iterable[BatchWritten], result: Converted) -> None:
     taken, words = set[str](), Vocabulary()
     with overwriting.drafting_project(output, read) as scratch:
         written = _tallied(batches, result, words)
@@ -210,7 +210,7 @@ def convert(
     )
     read = {copy.file.path for source in found.sources for copy in source.copies} | {*found.named_files}
 
-    def write(batches: Iterable[Batch]) -> Converted:
+    def write(batches: Iterable[BatchWritten]) -> Converted:
         result = Converted(to, problems=list(found.problems))
         (_write_project if to == "inception" else _write_folder)(output, read, batches, result)
         return result

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pandas
 
+SEVERAL = " | "  # between several values in one cell
+
 
 def frame(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> pandas.DataFrame:
     """Whole numbers stay whole where some are missing."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kg.annotations.document import Identifiers
 
 # A feature with several values holds them on separate lines.
+WIKIDATA_IRI = "http://www.wikidata.org/entity/"  # before an item's id
 SEPARATOR = "\n"
 
 WIKIDATA = re.compile(

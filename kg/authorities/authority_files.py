@@ -32,6 +32,7 @@ _FIELDS, _KINDS = (
 _H_ID = re.compile(r"(?i)(.*?) ?\bH-ID\b")
 _POINTED_TITLE = re.compile(r"(?i)(.+) Record ?Title$")
 _CODE = re.compile(r"(?i)(?: ID| StdCode|\(temporal\))$")
+_JSON_OR_PACKED = re.compile(rb"\s*[\[{]|\x1f\x8b|BZh")
 _IN_CHARACTERS = re.compile(f"{HAN.pattern}+")
 # The fields of a table of posts, with what each is in an authority.
 _SAME_AS = {
@@ -195,50 +196,54 @@ def _graph_items(graph: Path) -> Iterator[Item]:
             )
 
 
-def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[str]) -> Iterator[Item]:
-    if not path.exists():
-        raise KgError(f"{path} does not exist. Give an authority file, or the word wikidata.")
-    fields = sorted({*_SAME_AS, *_SAME_AS.values(), *_FIELDS})
-    chosen = {one_of("field", field, fields): header for field, header in chosen.items()}
-    if path.is_dir():
-        dumps = [one for one in sorted(path.rglob("*.json")) if b'"entities"' in File(str(one), 0).read(200)]
-        yield from (item for dump in dumps for item in wikidata_json.read(dump, notes))
-        if dumps:
-            return
-    else:
-        file = File(str(path), path.stat().st_size)
-        try:
-            head = file.read(sniffing.HEAD_BYTES)
-            if sniffing.is_graph(head):
-                yield from _graph_items(path)
-                return
-            format_, is_workbook = registry.sniff(head), path.suffix.lower() == ".xlsx"
-            if format_ == "unknown" and (".json" in path.name or re.match(rb"\x1f\x8b|BZh|\s*[\[{]", head)):
-                yield from wikidata_json.read(path, notes)
-                return
-            if is_workbook or (format_ == "unknown" and not sniffing.is_tagged_columns(head)):
-                found = [
-                    one
-                    for one in tables.read(file, is_workbook, settings.encoding, partial(_score, chosen=chosen))
-                    if isinstance(one, tables.Table)
-                ]
-                if not found:
-                    raise Unreadable(
-                        "it has no header with a name and an id. "
-                        "Name them with --column name=… and --column id=… (or wikidata=, mcbd=)."
-                    )
-                present = {tables.header_key(header) for table in found for header in table.headers}
-                for field, header in chosen.items():
-                    if tables.header_key(header) not in present:
-                        raise Unreadable(
-                            f"it has no header “{header}”, which was given for {field}. Check the spelling."
-                        )
-                yield from (item for table in found for item in _table_items(table, chosen, path, notes))
-                return
-        except Unreadable as error:
-            raise KgError(str(error.problem(str(path)))) from None
+def _corpus_items(path: Path, settings: Settings, notes: list[str]) -> Iterator[Item]:
     with tempfile.TemporaryDirectory() as folder:
         report = Report(Path(folder) / "authority.duckdb")
         writing.build([path], Settings(encoding=settings.encoding), report, strict=False, progress=None)
         notes += map(str, report.errors)
         yield from _graph_items(report.graph)
+
+
+def _tables(file: File, is_workbook: bool, settings: Settings, chosen: Mapping[str, str]) -> list[tables.Table]:
+    sheets = tables.read(file, is_workbook, settings.encoding, partial(_score, chosen=chosen))
+    if not (found := [one for one in sheets if isinstance(one, tables.Table)]):
+        raise Unreadable(
+            "it has no header with a name and an id. "
+            "Name them with --column name=… and --column id=… (or wikidata=, mcbd=)."
+        )
+    present = {tables.header_key(header) for table in found for header in table.headers}
+    for field, header in chosen.items():
+        if tables.header_key(header) not in present:
+            raise Unreadable(f"it has no header “{header}”, which was given for {field}. Check the spelling.")
+    return found
+
+
+def _file_items(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[str]) -> Iterator[Item]:
+    file = File(str(path), path.stat().st_size)
+    head = file.read(sniffing.HEAD_BYTES)
+    has_no_sign, is_workbook = registry.sniff(head) == "unknown", path.suffix.lower() == ".xlsx"
+    if sniffing.is_graph(head):
+        yield from _graph_items(path)
+    elif has_no_sign and (".json" in path.name or _JSON_OR_PACKED.match(head)):
+        yield from wikidata_json.read(path, notes)
+    elif is_workbook or (has_no_sign and not sniffing.is_tagged_columns(head)):
+        for table in _tables(file, is_workbook, settings, chosen):
+            yield from _table_items(table, chosen, path, notes)
+    else:
+        yield from _corpus_items(path, settings, notes)
+
+
+def read(path: Path, settings: Settings, chosen: Mapping[str, str], notes: list[str]) -> Iterator[Item]:
+    if not path.exists():
+        raise KgError(f"{path} does not exist. Give an authority file, or the word wikidata.")
+    fields = sorted({*_SAME_AS, *_SAME_AS.values(), *_FIELDS})
+    chosen = {one_of("field", field, fields): header for field, header in chosen.items()}
+    if not path.is_dir():
+        try:
+            yield from _file_items(path, settings, chosen, notes)
+        except Unreadable as error:
+            raise KgError(str(error.problem(str(path)))) from None
+    elif dumps := [one for one in sorted(path.rglob("*.json")) if b'"entities"' in File(str(one), 0).read(200)]:
+        yield from (item for dump in dumps for item in wikidata_json.read(dump, notes))
+    else:
+        yield from _corpus_items(path, settings, notes)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from kg.problems import KgError, counted
 from kg.saving import replacing
 from kg.settings import Settings
 from kg.store import database, places
+from kg.workers import Progress
 
 _MOST_PROPOSED = 5  # for one entity
 _COUNTS = """
@@ -145,7 +146,7 @@ def link(
     settings: Settings,
     contact: str | None,
     columns: Mapping[str, str],
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> Linked:
     with database.opened(graph) as connection:
         files = SideFiles.noted_in(graph, database.info(connection))

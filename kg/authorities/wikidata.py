@@ -1,7 +1,8 @@
 """Wikidata online: names are looked up in its query service, and items in its entity API, one request at a time."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import batched
 from urllib.parse import urlencode
 from urllib.request import Request, urlopen
 
@@ -17,16 +18,14 @@ from kg.names.folding import HAN, fold
 from kg.problems import KgError
 from kg.settings import WikidataSettings
 from kg.sparql import remote
+from kg.workers import Progress
 
 AUTHORITY = "wikidata"
 IDS_A_REQUEST, NAMES_A_REQUEST = 50, 40
 MAX_CANDIDATES = 30  # for one name
 # The languages in which a name is looked for, if it is in characters and if it is not.
 _CHINESE, _OTHERS = ["zh", "zh-hant", "zh-hans", "zh-tw", "zh-hk", "zh-cn"], ["en", "mul", "fr", "de", "vi", "fa"]
-_SEARCH = """PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
-PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
-PREFIX wd: <http://www.wikidata.org/entity/>
-PREFIX wdt: <http://www.wikidata.org/prop/direct/>
+_SEARCH = """PREFIX wdt: <http://www.wikidata.org/prop/direct/>
 SELECT DISTINCT ?name ?item WHERE {{
   VALUES ?name {{ {names} }}
   {{ ?item rdfs:label ?name }} UNION {{ ?item skos:altLabel ?name }}
@@ -42,11 +41,6 @@ def _forms(profile: Profile) -> list[str]:
 
 def _search_key(profile: Profile, name: str) -> str:
     return f"{'person' if profile.kind == 'person' else 'other'}:{name}"
-
-
-def _in_batches(values: Iterable[str], size: int) -> list[list[str]]:
-    ordered = sorted(values)
-    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
 
 class Client:
@@ -72,7 +66,7 @@ class Client:
             for language in (_CHINESE if HAN.search(name) else _OTHERS)
         )
         negation = "" if sort == "person" else "NOT"
-        query = _SEARCH.format(names=terms, negation=negation, instance_of=INSTANCE_OF, human=HUMAN)
+        query = remote.PROLOGUE + _SEARCH.format(names=terms, negation=negation, instance_of=INSTANCE_OF, human=HUMAN)
         found: dict[str, set[str]] = {key: set() for key in keys}
         for name, item in remote.ask(self._settings.sparql_url, query, self._agent)[1]:
             if re.fullmatch(r"Q\d+", id_ := str(item).rpartition("/")[2]):
@@ -82,7 +76,7 @@ class Client:
             key: sorted(ids, key=lambda id_: int(id_[1:]))[:MAX_CANDIDATES] for key, ids in found.items()
         }
 
-    def _get(self, ids: list[str]) -> dict[str, object]:
+    def _get(self, ids: Sequence[str]) -> dict[str, object]:
         values = {
             "action": "wbgetentities",
             "format": "json",
@@ -101,7 +95,7 @@ class Client:
             raise remote.TryAgain("an answer with no entities")
         return answer
 
-    def _fetch(self, ids: list[str]) -> None:
+    def _fetch(self, ids: Sequence[str]) -> None:
         answer = remote.persist(self._settings.api_url, lambda: self._get(ids))
         if "error" not in answer:
             self._items |= {item.id: item for item in wikidata_json.items(answer)}
@@ -112,7 +106,7 @@ class Client:
         # An id that gave no item is noted as a search that found nothing, so that it is not asked for again.
         self._ledger.searches |= {f"id:{id_}": [] for id_ in ids if id_ not in self._items}
 
-    def items(self, known: Sequence[Profile], progress: Callable[[int, int], None]) -> Iterator[Item]:
+    def items(self, known: Sequence[Profile], progress: Progress) -> Iterator[Item]:
         """The items that entities are linked to, and those that have the name of one that is not yet linked."""
         searches = self._ledger.searches
         wanted = {
@@ -121,16 +115,18 @@ class Client:
             if not one.wikidata and one.link_state != "nil" and (one.kind == "person" or not one.is_local)
             for name in _forms(one)
         }
+        new = sorted(wanted - searches.keys())
         batches = [
             batch
             for sort in ("person:", "other:")
-            for batch in _in_batches((key for key in wanted - searches.keys() if key.startswith(sort)), NAMES_A_REQUEST)
+            for batch in batched([key for key in new if key.startswith(sort)], NAMES_A_REQUEST, strict=False)
         ]
         for number, batch in enumerate(batches):
             progress(number, len(batches))
             self._search(batch)
         ids = {one.wikidata for one in known if one.wikidata} | {id_ for key in wanted for id_ in searches[key]}
-        batches = _in_batches((id_ for id_ in ids - self._items.keys() if f"id:{id_}" not in searches), IDS_A_REQUEST)
+        new = sorted(id_ for id_ in ids - self._items.keys() if f"id:{id_}" not in searches)
+        batches = list(batched(new, IDS_A_REQUEST, strict=False))
         for number, batch in enumerate(batches):
             progress(number, len(batches))
             self._fetch(batch)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from kg import saving
+from kg.display import SEVERAL
 from kg.export import workbooks
 from kg.formats import answers
 from kg.formats.tabular.spreadsheets import as_csv, inert
@@ -18,7 +19,7 @@ from kg.store import overwriting
 
 def _cell(value: object) -> object:
     if isinstance(value, list):
-        return " | ".join(map(str, value))
+        return SEVERAL.join(map(str, value))
     if isinstance(value, Decimal):
         return float(value)
     return str(value) if isinstance(value, float) and not isfinite(value) else value

@@ -3,16 +3,21 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from kg.store.database import literal, quoted
+from kg.display import SEVERAL
+from kg.store.database import column_types, literal, quoted
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-SEPARATOR = " | "
 # Other programs, and our own writers, read a meaning into attributes of these names.
 RESERVED = ("id", "label", "kind", "source", "target", "key", "weight", "years", "grade", "color", "interaction")
 # A user's column takes the place of these. Any other attribute of ours stays, and the column is renamed.
 _GIVING_WAY = ("sector", "province", "country", "birth_place", "birth_province", "native_place", "native_province")
+
+
+def free_name(header: str, taken: Collection[str]) -> str:
+    """A user's header, changed if need be so that it is none of the lower-case names that are `taken`."""
+    return free_name(f"own_{header}", taken) if header.lower() in taken else header
 
 
 def attribute_name(header: str, taken: Collection[str]) -> str:
@@ -20,8 +25,7 @@ def attribute_name(header: str, taken: Collection[str]) -> str:
     >>> attribute_name("Sex", ["title"]), attribute_name("Title", ["title"]), attribute_name("sector", ["sector"])
     ('Sex', 'own_Title', 'sector')
     """
-    clashes = header.lower() in (*RESERVED, *taken) and header.lower() not in _GIVING_WAY
-    return f"own_{header}" if clashes else header
+    return header if header.lower() in _GIVING_WAY else free_name(header, (*RESERVED, *taken))
 
 
 def headers(connection: DuckDBPyConnection, of_claims: bool) -> list[str]:
@@ -34,7 +38,7 @@ def widened(connection: DuckDBPyConnection, view: str, of_claims: bool) -> str:
     """Selects a view's rows in their order, with a further column for each variable of what its `id` names."""
     if not (names := headers(connection, of_claims)):
         return f"FROM {view}"
-    taken = [name for name, *_ in connection.execute(f"DESCRIBE {view}").fetchall()]
+    taken = column_types(connection, view)
     added = {attribute_name(name, taken): name for name in names}
     kept = [name for name in taken if name not in map(str.lower, added)]
     return joined(view, kept, added, of_claims)
@@ -48,7 +52,7 @@ def joined(view: str, kept: Iterable[str], added: Mapping[str, str], of_claims: 
     return f"""
         WITH cells AS (
             SELECT owner_id AS id, lower(name) AS key,
-                   array_to_string(list_sort(list(DISTINCT value)), '{SEPARATOR}') AS value
+                   array_to_string(list_sort(list(DISTINCT value)), '{SEVERAL}') AS value
             FROM variables WHERE (owner = 'claim') = {of_claims} AND value NOTNULL GROUP BY ALL
         )
         SELECT {", ".join(f"plain.{quoted(name)}" for name in kept)}, wide.* EXCLUDE (id)

@@ -9,7 +9,7 @@ from kg.export import deposit, property_graph, quickstatements, rdf, sheets
 from kg.export.options import Options
 from kg.export.profiles import PROFILES
 from kg.export.redaction import hide_source_text
-from kg.problems import KgError
+from kg.problems import KgError, one_of
 from kg.store import database, overwriting
 
 if TYPE_CHECKING:
@@ -62,8 +62,6 @@ def _choose(out: Path, format: str | None, options: Options) -> Format:
             raise KgError(
                 f"{chosen.names[0]} cannot be {'gzipped' if option == 'compressed' else f'given a {option}'}."
             )
-    if options.profile not in (None, *PROFILES):
-        raise KgError(f"There is no profile “{options.profile}”. Use one of: {', '.join(PROFILES)}.")
     return chosen
 
 
@@ -72,6 +70,7 @@ def export(graph: Path, out: Path, format: str | None, options: Options, with_te
         out = out.with_name(out.name + ".gz")
     options = options._replace(compressed=out.suffix.lower() == ".gz")
     chosen = _choose(out, format, options)
+    options = options._replace(profile=options.profile and one_of("profile", options.profile, PROFILES))
     writing = (overwriting.filling if chosen.is_folder else overwriting.replacing)(out, graph)
     with database.opened(graph) as connection:
         if not with_text:

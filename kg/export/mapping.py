@@ -6,12 +6,12 @@ from kg.export.terms import (
     Term,
     Triples,
     constant,
+    constant_if,
     day,
-    expand,
     flag,
     integer,
     iri,
-    one_of,
+    term_for,
     text,
     typed,
     word,
@@ -148,9 +148,9 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
         ("kg:precision", word("precision")),
         ("kg:pointFrom", text("point_from")),
     ]
-    typed_names = f"(SELECT DISTINCT entity_id, type, name FROM names WHERE type IN {tuple(NAME_TYPES)} ORDER BY ALL)"
+    typed_names = "(SELECT DISTINCT entity_id, type, name FROM names WHERE is_byname(type) ORDER BY ALL)"
     return [
-        Triples("entities", entity, [("rdf:type", one_of("kind", CLASSES)), ("rdfs:label", text("label"))], optional),
+        Triples("entities", entity, [("rdf:type", term_for("kind", CLASSES)), ("rdfs:label", text("label"))], optional),
         Triples(
             f"(SELECT entity_id, name FROM {names} EXCEPT SELECT entity_id, label FROM entities ORDER BY ALL)",
             entity,
@@ -163,7 +163,7 @@ def _entities(base: str, mcbd_url: str | None) -> list[Triples]:
             [("skos:hiddenLabel", text("name_key"))],
         ),
         Triples("places", entity, [("kg:placeDecided", word("decided"))], where),
-        Triples(typed_names, entity, [(one_of("type", NAME_TYPES), text("name"))]),
+        Triples(typed_names, entity, [(term_for("type", NAME_TYPES), text("name"))]),
     ]
 
 
@@ -202,8 +202,8 @@ def _claims(base: str, kind: ClaimKind) -> list[Triples]:
         ("kg:machineMade", flag("machine")),
         ("kg:attributes", text("attributes")),
     ]
-    if sub := kind.subkind:
-        optional.append(("rdf:type", iri("", f"if({sub.condition}, {literal(expand(sub.rdf_class))}, NULL)")))
+    if kind.subkind:
+        optional.append(("rdf:type", constant_if(kind.subkind.condition, kind.subkind.rdf_class)))
     claim = iri(base, "claim_id")
     repeats = f"(SELECT claim_id, unnest(mention_ids[2:]) AS mention_id FROM {kind.rows} WHERE len(mention_ids) > 1)"
     return [
@@ -234,7 +234,7 @@ def _facts(base: str) -> list[Triples]:
 
     What the gazetteer adds has no document, and is a statement of its own class.
     """
-    subject, predicate = iri(base, "coalesce(subject_id, document_id)"), one_of("property", PROPERTIES)
+    subject, predicate = iri(base, "coalesce(subject_id, document_id)"), term_for("property", PROPERTIES)
     value = f"coalesce('<' || {literal(base)} || object_id || '>', {text('value').value})"
     always: Always = [
         ("rdf:subject", subject),

@@ -1,6 +1,6 @@
 """The graph in other people's models: CIDOC CRM, Web Annotation and NIF."""
 
-from kg.export.terms import PREFIXES, Always, Term, Triples, constant, expand, iri, one_of, text, typed, word
+from kg.export.terms import PREFIXES, Always, Term, Triples, constant, constant_if, iri, term_for, text, typed, word
 from kg.store.kinds import KINDS, ClaimKind
 
 _CRM_CLASSES = {
@@ -69,8 +69,7 @@ def _activities(base: str, kind: ClaimKind) -> list[Triples]:
     for end, terms in (("subject", _IN_ACTIVITY | _ACTING), ("object", _IN_ACTIVITY)):
         optional += [(name, iri(base, f"if({end}_kind = '{one}', {end}_id, NULL)")) for one, name in terms.items()]
     if kind.subkind:
-        subkind = f"if({kind.subkind.condition}, '{expand(kind.subkind.rdf_class)}', NULL)"
-        optional.append(("crm:P2_has_type", iri("", subkind)))
+        optional.append(("crm:P2_has_type", constant_if(kind.subkind.condition, kind.subkind.rdf_class)))
     return [Triples(rows, iri(base, "claim_id"), always, optional), *_time_span(base, kind.rows, "claim_id", _BOUNDS)]
 
 
@@ -89,7 +88,7 @@ def crm(base: str) -> list[Triples]:
         Triples(
             "entities",
             entity,
-            [("rdf:type", one_of("if(concept = 'pers.coll', 'group', kind)", _CRM_CLASSES)), label],
+            [("rdf:type", term_for("if(concept = 'pers.coll', 'group', kind)", _CRM_CLASSES)), label],
             [("skos:closeMatch", iri(PREFIXES["wd"], "wikidata"))],
         ),
         Triples(names, entity, [("crm:P1_is_identified_by", iri(base, "id"))]),

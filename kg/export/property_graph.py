@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from xml.sax import saxutils
 
 from kg import resources
-from kg.export import attributes, rdf, sheets
+from kg.export import attributes, sheets, streams
 from kg.export.options import Options
 from kg.formats.tabular.spreadsheets import inert_row
 from kg.store import kinds
+from kg.store.database import column_types
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -49,9 +50,7 @@ def define_views(connection: DuckDBPyConnection) -> None:
 
 
 def part(connection: DuckDBPyConnection, table: str) -> Part:
-    types = {
-        name: _TYPES.get(type_, "string") for name, type_, *_ in connection.execute(f"DESCRIBE {table}").fetchall()
-    }
+    types = {name: _TYPES.get(type_, "string") for name, type_ in column_types(connection, table).items()}
     return Part(
         types,
         lambda: (
@@ -186,8 +185,8 @@ def gexf(network: PropertyGraph) -> Iterator[str]:
 
 
 def write_xml(lines: Iterable[str], path: Path, compressed: bool = False) -> None:
-    with rdf.opened(path, compressed) as stream:
-        output = rdf.XmlStream(stream)
+    with streams.opened(path, compressed) as stream:
+        output = streams.XmlStream(stream)
         for line in chain(['<?xml version="1.0" encoding="UTF-8"?>'], lines):
             output.write(f"{line}\n".encode())
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
-from kg.export import rdf
+from kg.export import streams
 from kg.export.aliases import Name, aliases
 from kg.export.options import Options
 from kg.names.folding import fold
@@ -116,5 +116,5 @@ def _commands(connection: DuckDBPyConnection) -> Iterator[list[str]]:
 
 
 def write(connection: DuckDBPyConnection, path: Path, options: Options) -> None:
-    with rdf.opened(path, options.compressed) as file:
+    with streams.opened(path, options.compressed) as file:
         file.writelines(("\t".join(command) + "\n").encode() for command in _commands(connection))

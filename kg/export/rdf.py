@@ -1,7 +1,5 @@
 """RDF dumps. DuckDB spells N-Triples, and pyoxigraph streams those into the other syntaxes."""
 
-import gzip
-import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, cast
 from kg.export.mapping import CLASSES, mapping
 from kg.export.options import Options
 from kg.export.profiles import PROFILES
+from kg.export.streams import XmlStream, opened
 from kg.export.terms import PREFIXES, expand
 from kg.store import database
 from kg.store.kinds import KINDS
@@ -17,7 +16,6 @@ from kg.store.kinds import KINDS
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b-\x1f]")
 _ROWS_AT_ONCE = 2048
 
 
@@ -61,23 +59,6 @@ def write_nquads(connection: DuckDBPyConnection, path: Path, options: Options) -
     _copy(connection, quads, path, options.compressed)
 
 
-def opened(path: Path, compressed: bool) -> IO[bytes]:
-    return cast(IO[bytes], gzip.GzipFile(path, "wb", compresslevel=6, mtime=0) if compressed else open(path, "wb"))
-
-
-class XmlStream:
-    """XML 1.0 cannot hold a control character, so each is written as its picture (␁), which keeps the offsets."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream, self.flush = stream, stream.flush
-
-    def write(self, data: bytes) -> int:
-        self._stream.write(
-            _NOT_IN_XML.sub(lambda found: b"&#13;" if found[0] == b"\r" else chr(0x2400 + found[0][0]).encode(), data)
-        )
-        return len(data)
-
-
 def _serialize(
     triples: Iterable[Any], connection: DuckDBPyConnection, path: Path, options: Options, syntax: str
 ) -> None:
@@ -95,13 +76,10 @@ def write(connection: DuckDBPyConnection, path: Path, options: Options, *, synta
     import pyoxigraph
 
     write_ntriples(connection, source := path.with_name(path.name + ".nt"), options._replace(compressed=False))
-    _serialize(
-        pyoxigraph.parse(path=source, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True),
-        connection,
-        path,
-        options,
-        syntax,
-    )
+    triples = pyoxigraph.parse(path=source, format=pyoxigraph.RdfFormat.N_TRIPLES, lenient=True)
+    _serialize(triples, connection, path, options, syntax)
+    del triples  # which holds the file open
+    source.unlink()
 
 
 def write_void(connection: DuckDBPyConnection, path: Path, options: Options) -> None:

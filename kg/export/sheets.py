@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg.export import rdf
+from kg.display import SEVERAL
+from kg.export import streams
 from kg.export.options import Options
 from kg.export.redaction import without_folders
 from kg.formats.tabular.spreadsheets import inert_row
-from kg.problems import KgError
+from kg.problems import one_of
 from kg.store import database
 from kg.store.kinds import claim_views
 
@@ -37,22 +38,16 @@ def rows(connection: DuckDBPyConnection, table: str) -> Iterator[tuple[Any, ...]
 
 def _table(connection: DuckDBPyConnection, table: str) -> Iterator[Sequence[Any]]:
     """A table that the user names."""
-    names = [
-        name
-        for (name,) in connection.execute(
-            "SELECT table_name FROM duckdb_columns() WHERE database_name = 'graph' GROUP BY 1 ORDER BY 1"
-        ).fetchall()
-    ]
-    if table not in names:
-        raise KgError(f"There is no table “{table}”. Use one of: {', '.join(names)}.")
-    return flat(connection, table)
+    listed = "SELECT table_name FROM duckdb_columns() WHERE database_name = 'graph' GROUP BY 1 ORDER BY 1"
+    names = [name for (name,) in connection.execute(listed).fetchall()]
+    return flat(connection, one_of("table", table, names))
 
 
 def flat(connection: DuckDBPyConnection, table: str) -> Iterator[Sequence[Any]]:
     """The header, and then the rows with their lists as text."""
-    types = {name: type_ for name, type_, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()}
+    types = database.column_types(connection, table)
     columns = (
-        f"array_to_string({database.quoted(name)}, ' | ')" if type_.endswith("[]") else database.quoted(name)
+        f"array_to_string({database.quoted(name)}, '{SEVERAL}')" if type_.endswith("[]") else database.quoted(name)
         for name, type_ in types.items()
     )
     yield list(types)
@@ -60,7 +55,7 @@ def flat(connection: DuckDBPyConnection, table: str) -> Iterator[Sequence[Any]]:
 
 
 def write_lines(path: Path, lines: Iterable[Sequence[Any]], compressed: bool = False) -> None:
-    with io.TextIOWrapper(rdf.opened(path, compressed), "utf-8-sig", newline="") as file:
+    with io.TextIOWrapper(streams.opened(path, compressed), "utf-8-sig", newline="") as file:
         csv.writer(file).writerows(map(inert_row, lines))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kg.annotations import tags
+from kg.annotations import identifiers, tags
 from kg.store.database import literal
 
 PREFIXES = {
@@ -21,7 +21,7 @@ PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
     "skos": "http://www.w3.org/2004/02/skos/core#",
-    "wd": "http://www.wikidata.org/entity/",
+    "wd": identifiers.WIKIDATA_IRI,
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
@@ -55,7 +55,11 @@ def iri(namespace: str, value: str) -> Term:
     return Term(f"<{namespace}", value, ">")
 
 
-def one_of(column: str, names: dict[str, str]) -> Term:
+def constant_if(condition: str, name: str) -> Term:
+    return iri("", f"if({condition}, {literal(expand(name))}, NULL)")
+
+
+def term_for(column: str, names: dict[str, str]) -> Term:
     """A value with no term stops the dump, since it would otherwise be written as the empty IRI."""
     cases = " ".join(f"WHEN {literal(value)} THEN {literal(expand(name))}" for value, name in names.items())
     value = f"CASE {column} {cases} ELSE error('No RDF term is declared for ' || {column}) END"

@@ -20,6 +20,7 @@ MAX_ZIP_DEPTH = 3
 MAX_ZIP_RATIO, _ZIP_FLOOR = 200, 32 * 2**20
 MAX_LINE = 5_000_000
 CACHE_ENDING = ".kg-cache"  # of the folder beside a graph in which a build keeps what it read
+TRIPLES_ENDING = ".sparql"  # of the one in which queries keep their triples
 SETTLED_NS = 2 * 10**9  # a file that changed more recently could change again within one tick of its disk's clock
 _HIDDEN_SOURCE = re.compile(r"(?i)\.[^_~].*\.(?:csv|tsv|xlsx|xmi|txt|zip|conll)")
 _LONG_LINE = re.compile(f"^.{{{MAX_LINE + 1}}}", re.M)

@@ -164,7 +164,8 @@ def write(document: Document) -> bytes:
         index.tokens, [*(start for start, _ in index.tokens[1:]), len(text)], strict=False
     ):
         gap = "EndOfLine" if "\n" in text[end:following] else "NoSpaceAfter" if end == following else None
-        misc.append("|".join(filter(None, (gap, (start, end) in lasts and "EndOfSentence"))) or "_")  # type: ignore[arg-type]
+        stop = "EndOfSentence" if (start, end) in lasts else None
+        misc.append("|".join(filter(None, (gap, stop))) or "_")
     columns = [
         [text[start:end] for start, end in index.tokens],
         index.tags(outer, (tag.partition(".")[0] for tag in fine)),

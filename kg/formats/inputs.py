@@ -28,7 +28,8 @@ _EARLIER_RUN = "an earlier run wrote it."
 _PROMISING = (".xmi", ".zip", ".xlsx", ".xls")
 _PROMISING_IF_EMPTY = (*_PROMISING, ".json", ".tsv", ".csv", ".xml")
 BESIDE_A_GRAPH = (".decisions.csv", ".ids.csv", ".links.json", ".reviews.json")
-_OF_A_GRAPH = re.compile(rf"(.+?)(?:(?:{'|'.join(map(re.escape, BESIDE_A_GRAPH))})$|\.sparql[/\\])")
+_SIDE_FILE = "|".join(re.escape(ending) + "$" for ending in BESIDE_A_GRAPH)
+_OF_A_GRAPH = re.compile(rf"(.+?)(?:{_SIDE_FILE}|{re.escape(files.TRIPLES_ENDING)}[/\\])")
 
 
 def labels(paths: Sequence[Path]) -> dict[Path, str]:

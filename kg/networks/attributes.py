@@ -4,7 +4,8 @@ import json
 from collections import defaultdict
 from typing import Any
 
-from kg.export.attributes import SEPARATOR, attribute_name, headers
+from kg.display import SEVERAL
+from kg.export.attributes import attribute_name, headers
 from kg.networks.results import Network, claim_ids
 from kg.pictures.legend import node_groups
 from kg.questions.fields import Field
@@ -20,7 +21,7 @@ def _values(selection: Selection, pairs: str) -> dict[str, list[str]]:
 
 def _set(network: Network, name: str, values: dict[str, list[str]]) -> None:
     for node in values.keys() & network.nodes:
-        network.nodes[node][name] = SEPARATOR.join(values[node])
+        network.nodes[node][name] = SEVERAL.join(values[node])
 
 
 def describe_nodes(network: Network, selection: Selection) -> None:
@@ -44,8 +45,8 @@ def describe_ties(network: Network, selection: Selection) -> None:
         values = "SELECT owner_id, value FROM variables WHERE owner = 'claim' AND lower(name) = lower(?) ORDER BY 2"
         for id_, value in selection.rows(values, header):
             for tie in ties_of.get(id_, ()):
-                if value not in (present := tie[name].split(SEPARATOR) if name in tie else []):
-                    tie[name] = SEPARATOR.join([*present, value])
+                if value not in (present := tie[name].split(SEVERAL) if name in tie else []):
+                    tie[name] = SEVERAL.join([*present, value])
 
 
 def colour(network: Network, selection: Selection, field: Field, by_claims: bool) -> None:
@@ -54,7 +55,7 @@ def colour(network: Network, selection: Selection, field: Field, by_claims: bool
     if not values.keys() & network.nodes:
         claims = "(FROM claims WHERE claim_id IN (SELECT id FROM chosen WHERE reason ISNULL))"
         values = _values(selection, field.through_claims(claims if by_claims else "claims"))
-    shown = {node: SEPARATOR.join(values[node]) for node in network if node in values}
+    shown = {node: SEVERAL.join(values[node]) for node in network if node in values}
     present = {name.lower(): name for _, data in network.nodes(data=True) for name in data}
     name = present.get(field.name.lower(), field.name)
     if any(data[name] != shown.get(node) for node, data in network.nodes(data=True) if name in data):
@@ -75,7 +76,7 @@ def colour_moves(network: Network, selection: Selection, field: Field) -> None:
     """
     parts = defaultdict[tuple[str, str], list[Any]](list)
     for source, target, *part in selection.rows(
-        f"SELECT *, count(*) FROM ({movers}) GROUP BY ALL ORDER BY ALL", SEPARATOR
+        f"SELECT *, count(*) FROM ({movers}) GROUP BY ALL ORDER BY ALL", SEVERAL
     ):
         parts[source, target].append(part)
     for source, target, tie in network.edges(data=True):

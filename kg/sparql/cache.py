@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from kg.formats.files import TRIPLES_ENDING
 from kg.saving import scratch_folder
 from kg.sparql import parts
 from kg.sparql.parts import Parts
@@ -55,7 +56,7 @@ class Kept(NamedTuple):
 
 
 def folder_of(graph: Path) -> Path:
-    return graph.with_name(graph.name + ".sparql")
+    return graph.with_name(graph.name + TRIPLES_ENDING)
 
 
 def stores(folder: Path) -> list[Kept]:

@@ -8,7 +8,6 @@ from typing import Any
 from pyoxigraph import Literal
 
 from kg.export.mapping import CLASSES
-from kg.export.terms import PREFIXES
 from kg.problems import KgError
 from kg.questions.lookup import Name
 from kg.sparql import remote
@@ -37,9 +36,9 @@ class EndpointDirectory:
         self._url = url
 
     def _ask(self, columns: str, patterns: Sequence[str]) -> list[Any]:
-        prefixes = "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in PREFIXES.items())
         where = " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
-        return list(remote.ask(self._url, f"{prefixes}SELECT DISTINCT {columns} WHERE {{ {where} }}", attempts=2)[1])
+        query = f"{remote.PROLOGUE}SELECT DISTINCT {columns} WHERE {{ {where} }}"
+        return list(remote.ask(self._url, query, attempts=2)[1])
 
     @cached_property
     def _base(self) -> str:

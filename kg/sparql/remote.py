@@ -14,9 +14,11 @@ from SPARQLWrapper import POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
 
 from kg import resources
+from kg.export.terms import PREFIXES
 from kg.problems import KgError
 from kg.sparql.results import Rows, as_rows
 
+PROLOGUE = "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in PREFIXES.items())
 TIMEOUT, ATTEMPTS = 70, 5
 LONGEST_WAIT = 600
 LONGEST_LAG = 1800  # Wikidata's servers may lag for ten minutes or more

@@ -114,6 +114,11 @@ def info(connection: DuckDBPyConnection) -> dict[str, str]:
     return dict(connection.execute("SELECT key, value FROM graph_info").fetchall())
 
 
+def column_types(connection: DuckDBPyConnection, table: str) -> dict[str, str]:
+    """The columns of a table or a view, in their order."""
+    return {name: type_ for name, type_, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()}
+
+
 def stream(result: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
     """The rows of a result, without holding them all."""
     return chain.from_iterable(iter(lambda: result.fetchmany(10_000), []))

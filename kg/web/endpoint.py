@@ -9,7 +9,7 @@ import pyoxigraph
 from starlette.requests import Request
 from starlette.responses import Response
 
-from kg.export.rdf import XmlStream
+from kg.export.streams import XmlStream
 from kg.problems import KgError
 from kg.sparql.triple_store import Build
 from kg.web.following import Follower, InScope

@@ -51,7 +51,6 @@ def _write_rdf(connection: DuckDBPyConnection, folder: Path, dataset: Dataset) -
     from pyoxigraph import Literal, NamedNode, Triple, parse, serialize
 
     rdf.write(connection, folder / "graph.ttl", Options(), syntax="ttl")
-    (folder / "graph.ttl.nt").unlink()
     ontology = "\n".join(resources.text(resources.shipped("ontology") / name) for name in _ONTOLOGY)
     (folder / "ontology.ttl").write_bytes(ontology.encode())
 

@@ -6,10 +6,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg import resources
+from kg.display import SEVERAL
 from kg.export import attributes
 from kg.export.redaction import without_folders
 from kg.formats.tabular.spreadsheets import inert
-from kg.store.database import quoted
+from kg.store.database import column_types, quoted
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -67,7 +68,7 @@ def _described(connection: DuckDBPyConnection, name: str, view: str, variables: 
             refers_to=None if column in variables else _refers_to(name, column),
             filled=number,
         )
-        for (column, type_, *_), number in zip(connection.execute(f"DESCRIBE {view}").fetchall(), filled, strict=True)
+        for (column, type_), number in zip(column_types(connection, view).items(), filled, strict=True)
     ]
     return Table(name, entry["description"], entry.get("key"), view, columns, rows)
 
@@ -75,19 +76,17 @@ def _described(connection: DuckDBPyConnection, name: str, view: str, variables: 
 def _with_variables(connection: DuckDBPyConnection, name: str, meanings: Mapping[str, str]) -> Table:
     """The table with a column for each variable that one of its rows has. The user's `meanings` describe those."""
     view = f"deposit_{name}"
-    taken = [column for column, *_ in connection.execute(f"DESCRIBE {view}").fetchall()]
+    taken = list(column_types(connection, view))
     if "id" not in taken:
         return _described(connection, name, view, {})
     own = [column for column in taken if column != "id"]
     headers, descriptions, of_claims = {}, {}, False
     for header, owner, documents in connection.execute(_VARIABLES.format(view=view)).fetchall():
-        column = str(inert(" ".join(header.split())))
-        while column.lower() in taken:
-            column = f"own_{column}"
+        column = attributes.free_name(str(inert(" ".join(header.split()))), taken)
         taken.append(column.lower())
         headers[column], of_claims = header, owner == "claim"
         origin = f"A variable of the {owner}, from the column “{header}” of {documents}."
-        several = f"Several values are parted by “{attributes.SEPARATOR}”." * (not of_claims)
+        several = f"Several values are parted by “{SEVERAL}”." * (not of_claims)
         descriptions[column] = " ".join(filter(None, (meanings.get(header.lower()), origin, several)))
     rows = (
         attributes.joined(view, own, headers, of_claims)
@@ -103,7 +102,9 @@ def define(connection: DuckDBPyConnection, meanings: Mapping[str, str]) -> Itera
     from kg.store import schema  # here, since every other export would pay for its import
 
     connection.execute("CREATE TEMP VIEW origins AS " + resources.text("questions/homes.sql"))
-    connection.execute(resources.text("export/deposit/tables.sql").format(corrections=without_folders("corrections")))
+    connection.execute(
+        resources.text("export/deposit/tables.sql").format(corrections=without_folders("corrections"), several=SEVERAL)
+    )
     meanings = {header.lower(): meaning for header, meaning in meanings.items()}
     *names, last = _codebook()["tables"]
     columns = []

@@ -21,8 +21,8 @@ FROM claims;
 CREATE TEMP VIEW deposit_persons AS
 WITH homes AS (
     SELECT subject_id AS entity_id, property,
-           string_agg(DISTINCT coalesce(label, value), ' | ' ORDER BY coalesce(label, value)) AS place,
-           string_agg(DISTINCT province, ' | ' ORDER BY province) AS province
+           string_agg(DISTINCT coalesce(label, value), '{several}' ORDER BY coalesce(label, value)) AS place,
+           string_agg(DISTINCT province, '{several}' ORDER BY province) AS province
     FROM origins LEFT JOIN places ON places.entity_id = object_id
     GROUP BY ALL
 )

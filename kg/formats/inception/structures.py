@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kg.annotations.document import MACHINE, Document, Link, Span
+from kg.annotations.identifiers import WIKIDATA_IRI
 from kg.formats import tokens
 from kg.formats.inception.cas import ANCHOR, DETAILS, DKPRO, NAMED_ENTITY, TOKEN, Cas, Features, utf16_offsets
 from kg.formats.tokens import all_spans
@@ -33,7 +34,7 @@ def feature_name(name: str) -> str:
 
 def link_of(span: Span) -> str | None:
     ids = span.identifiers
-    return f"http://www.wikidata.org/entity/{ids.wikidata}" if ids.wikidata else "NIL" if ids.nil else None
+    return WIKIDATA_IRI + ids.wikidata if ids.wikidata else "NIL" if ids.nil else None
 
 
 def _features(span: Span) -> Features:
