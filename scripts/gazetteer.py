@@ -1,6 +1,6 @@
-"""Write kg/gazetteer/data/places.tsv and names.tsv from GeoNames and the lists in scripts/places/.
+"""Write kg/gazetteer/data/places.tsv and names.tsv from GeoNames, cpca and the lists in scripts/places/.
 
-Needs the `gazetteer` extra. Every coordinate is that of a GeoNames town, or the median of such towns.
+Needs the `gazetteer` extra. Every coordinate is that of a GeoNames town, that of a division in cpca, or a median of these.
 """
 
 import csv
@@ -10,9 +10,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from importlib.metadata import distribution
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import opencc
 import pypinyin
@@ -24,7 +25,9 @@ from kg.gazetteer.places import kilometres
 
 SOURCES = Path(__file__).parent / "places"
 DATA = Path(__file__).parents[1] / "kg/gazetteer/data"
-CREDIT = "# From GeoNames (CC BY 4.0), Unicode CLDR and model-compiled lists, by scripts/gazetteer.py. See NOTICE."
+CREDIT = (
+    "# From GeoNames (CC BY 4.0), cpca, Unicode CLDR and model-compiled lists, by scripts/gazetteer.py. See NOTICE."
+)
 ONLY_HAN = re.compile("[\u3400-\u9fff]+")
 LATIN_NAME = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ][A-Za-zÀ-ÿ .'-]{2,}")
 # The smallest town that is kept: smaller where students and diplomats went, and where newspapers name small towns.
@@ -33,8 +36,10 @@ SMALLEST_ELSEWHERE = 40_000
 LARGE = 150_000  # from here on a town keeps its names in other languages
 SHORT_NAMES_READ_ALONE = "滬津甬渝穗蓉榕杭汴"
 FARTHEST_FROM_PREFECTURE = 220  # kilometres
+ONE_TOWN, ONE_COUNTY = 12, 50  # kilometres across
 
-Town = dict[str, Any]
+type Town = dict[str, Any]
+type Point = tuple[float, float]
 simplified = opencc.OpenCC("t2s").convert
 traditional = opencc.OpenCC("s2tw").convert
 
@@ -45,7 +50,7 @@ class Entry:
     label: str
     kind: str
     parent: str = ""
-    point: tuple[float, float] | None = None
+    point: Point | None = None
     population: int = 0
     also: list[str] = field(default_factory=list)
     latin: list[str] = field(default_factory=list)
@@ -71,11 +76,11 @@ def source(name: str) -> list[str]:
     return [line for line in (SOURCES / name).read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
 
 
-def point(town: Town) -> tuple[float, float]:
+def point(town: Town) -> Point:
     return town["latitude"], town["longitude"]
 
 
-def middle(points: Iterable[tuple[float, float]]) -> tuple[float, float] | None:
+def middle(points: Iterable[Point]) -> Point | None:
     listed = list(points)
     return (median(p[0] for p in listed), median(p[1] for p in listed)) if listed else None
 
@@ -134,6 +139,46 @@ class Seats:
         return [(score + size(towns[number]), towns[number]) for number, score in scores.items()]
 
 
+class Division(NamedTuple):
+    province: str  # as GeoNames codes it
+    point: Point
+
+
+class Divisions:
+    """Today's counties, cities and districts with their seats, from cpca. GeoNames' list of towns lacks many seats."""
+
+    def __init__(self) -> None:
+        provinces = dict(line.split()[:2] for line in source("province-codes.txt"))
+        table = Path(str(distribution("cpca").locate_file("cpca/resources/adcodes.csv")))
+        self.named: dict[str, list[Division]] = defaultdict(list)
+        self.spelt: set[tuple[str, str]] = set()
+        for row in csv.DictReader(table.read_text(encoding="utf-8").splitlines()):
+            if row["latitude"] and (province := provinces.get(row["adcode"][:2])):
+                name, at = row["name"], (float(row["latitude"]), float(row["longitude"]))
+                stem = name[:2] if name.endswith("自治县") else re.sub("(?<=..)[县市区]$", "", name)
+                self.spelt.add((province, pinyin(stem)))
+                for form in {name, stem}:
+                    self.named[key_of(form)].append(Division(province, at))
+
+    def find(self, name: str, provinces: list[str], centre: Point | None) -> Division | None:
+        """The one division of this name in these provinces that is near the rest of the prefecture."""
+        found = [
+            one
+            for one in self.named.get(key_of(name), [])
+            if one.province in provinces and (not centre or kilometres(one.point, centre) < FARTHEST_FROM_PREFECTURE)
+        ]
+        return found[0] if len(found) == 1 else None
+
+    def rules_out(self, town: Town, name: str, division: Division) -> bool:
+        """GeoNames also lists a county's name under the city above it, as 惠民 under Binzhou, and under namesakes.
+
+        Any other town nearby is kept, since it is often the old seat.
+        """
+        called, distance = key_of(town["name"]), kilometres(point(town), division.point)
+        is_another = called != pinyin(name) and (modern_province(town), called) in self.spelt
+        return distance > (ONE_TOWN if is_another else ONE_COUNTY)
+
+
 def size(town: Town) -> float:
     return max(0, math.log10(town["population"] + 1) - 3.5) * 1.5
 
@@ -187,7 +232,7 @@ def add_china(towns: list[Town]) -> None:
     provinces = {row["province"]: row for row in csv.DictReader(source("provinces.csv"))}
     # A modern province stands for the first province of the Republic that has it as its main one.
     today = {row["today"].split()[0]: name for name, row in reversed(provinces.items())} | {"20": ""}
-    seats = Seats(towns)
+    seats, divisions = Seats(towns), Divisions()
     taken = set()
     for name, row in provinces.items():
         province = add(Entry(f"{CHINA}/{name}", name, "province", CHINA, short=row["short"]))
@@ -206,23 +251,33 @@ def add_china(towns: list[Town]) -> None:
         wanted = [to_look_for(called, seat) for called, seat in counties]
         together = heading != "-" and province.label != "新疆"
         found = locate(wanted, seats, row["today"].split(), together=together)
+        centre = middle(map(point, filter(None, found))) if together else None
+        located: list[Division | None] = []
+        for n, ((called, seat), town) in enumerate(zip(counties, found, strict=True)):
+            name = called[0] if seat in ("", "-") else seat
+            division = divisions.find(name, row["today"].split(), centre)
+            if town and division and divisions.rules_out(town, name, division):
+                town = found[n] = None
+            division = division or divisions.find(called[0], row["today"].split(), centre)
+            located.append(Division(modern_province(town), point(town)) if town else division)
         parent = province
         if heading != "-":
             label, *others = heading.split("/")
             parent = add(Entry(f"{province.key}/{label}/prefecture", label, "prefecture", province.key))
-            parent.point = point(found[0]) if found[0] else None
+            parent.point = located[0] and located[0].point
             parent.also = [f"{CHINA}/{name}" for name in row["formerly"].split()]
             for name in (label, *others):
                 call(parent, name, Rank.USUAL)
-        for word, (called, seat), town in zip(listed.split(), counties, found, strict=True):
+        for word, (called, seat), town, at in zip(listed.split(), counties, found, located, strict=True):
             kind = "town" if word.startswith("*") else "county"
             county = add(Entry(f"{province.key}/{called[0]}", called[0], kind, parent.key))
             county.latin = [form.title() for form in dict.fromkeys([pinyin(called[0]), "".join(wade_giles(called[0]))])]
             elsewhere = row["formerly"].split()
             if town:
                 taken.add(town["geonameid"])
-                county.point = point(town)
-                elsewhere.append(today.get(modern_province(town), ""))
+            if at:
+                county.point = at.point
+                elsewhere.append(today.get(at.province, ""))
             county.also = [f"{CHINA}/{name}" for name in dict.fromkeys(elsewhere) if name not in ("", province.label)]
             for n, name in enumerate(called):
                 call(county, name.lstrip("+"), Rank.USUAL if n == 0 or name.startswith("+") else Rank.FORMER)

@@ -3,6 +3,7 @@ import pytest
 from kg import resources
 from kg.gazetteer import Context, Gazetteer
 from kg.gazetteer.index import key_of
+from kg.gazetteer.places import kilometres
 from kg.problems import KgError
 
 gazetteer = Gazetteer()
@@ -31,6 +32,14 @@ def test_ways_to_write_one_place(key, names):
     assert {name: getattr(read(name).place, "key", None) for name in names.split("|")} == dict.fromkeys(
         names.split("|"), key
     )
+
+
+@pytest.mark.parametrize(
+    ("county", "neighbour"),
+    [("壽縣", "鳳臺"), ("平湖", "嘉興"), ("潮陽", "汕頭"), ("崇慶", "成都"), ("鄜縣", "洛川"), ("江西清江", "新淦")],
+)
+def test_a_county_that_geonames_lacks_or_mistakes_lies_by_its_neighbour(county, neighbour):
+    assert kilometres(read(county).place.point, read(neighbour).place.point) < 50
 
 
 def test_coordinates_and_nesting():
