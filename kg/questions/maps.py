@@ -41,7 +41,7 @@ SUBJECTS = {
     "posts": Subject("Places of posts", "careers", "kg:place_id", "place"),
 }
 LEVELS = ("place", "province")
-_CREDIT = "Places from GeoNames (CC BY 4.0) and model-compiled lists, with the provinces of the Republic."
+_CREDIT = "Places from GeoNames (CC BY 4.0), cpca and model-compiled lists, with the provinces of the Republic."
 # Someone born in 浙江 by one source, and in 浙江定海 by another, is counted in 定海 alone.
 _FINEST = """
 WITH said AS (SELECT DISTINCT unit, person, by_0 AS place FROM kept),

@@ -2,7 +2,7 @@
 const element = document.getElementById("map");
 const points = JSON.parse(element.dataset.points);
 const map = L.map(element, { preferCanvas: true, minZoom: 1, maxZoom: 9, scrollWheelZoom: false });
-map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth, GeoNames");
+map.attributionControl.setPrefix("Leaflet").addAttribution("Natural Earth, GeoNames, cpca");
 // The first view leaves out the twentieth of the count that lies furthest each way, or a few people abroad would make China a dot.
 function middle(axis) {
   const values = points.flatMap((point) => Array(point.rows ?? 1).fill(point[axis])).sort((one, other) => one - other);
