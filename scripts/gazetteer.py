@@ -1,6 +1,6 @@
 """Write kg/gazetteer/data/places.tsv and names.tsv from GeoNames, cpca and the lists in scripts/places/.
 
-Needs the `gazetteer` extra. Every coordinate is that of a GeoNames town, that of a division in cpca, or a median of these.
+Needs the `gazetteer` extra. Every coordinate is that of a GeoNames town or a cpca division, or a median of these.
 """
 
 import csv
