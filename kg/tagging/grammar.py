@@ -15,10 +15,13 @@ _LEAD = "{entry_lead}*"
 _PRACTISING = "{entry_practising}(?={entry_professions})"
 _INNER_VERB = "{entry_inner_verbs}|{entry_bare_verbs}(?!{entry_no_post})|" + _PRACTISING
 _SENT = "{entry_after_verb}|{entry_sent_to}(?:{entry_countries}(?!{entry_not_country})|.{2,3}?(?={entry_world}))"
-_VERB = (
-    "(?P<study>{entry_studied_at}|{entry_graduated}(?=.{4}))|{entry_served_in}"
-    "|(?P<post>{entry_verbs}(?!{entry_no_post})|" + _PRACTISING + ")"
+# 留學 is a verb of study only before a school, and 入伍 is one only in 入伍斯特大學.
+_STUDIED = (
+    "{entry_studied_at}|{entry_graduated}(?=.{4})|{entry_entered}(?=.{press_foreign}{2})"
+    "|{studied_at}(?!{pupil})(?=(?:(?!{entered}).){2,}{entry_schools})"
 )
+_VERB = "(?P<study>" + _STUDIED + ")|{served_at}|(?P<post>{entry_verbs}(?!{entry_no_post})|" + _PRACTISING + ")"
+_SCHOOLS_TO_COME = r"(?:、\w{2,26}?){1,4}{entry_graduates}(?!\w)"  # 巴黎大學、柏林大學、倫敦大學肄業
 _LONGEST_CLAUSE, _LONGEST_SHORT_NAME = 400, 6
 
 
@@ -104,7 +107,9 @@ def _clause(draft: Draft, start: int, end: int) -> None:
 def _with_verb(draft: Draft, start: int, end: int) -> int | None:
     """A clause with a verb of study or appointment. Returns where the verb ends."""
     # The longest lead may have taken the first character of a verb such as 繼任.
-    heres = range(_after_lead(draft, start, end), start - 1, -1)
+    heres = [*range(_after_lead(draft, start, end), start - 1, -1)]
+    if draft.name and draft.text[start] == draft.name[0] and not draft.relative:
+        heres.append(_after_lead(draft, start + 1, end))  # 王考入…, in the entry of a 王
     verb = next(filter(None, (draft.match(_VERB, here, end) for here in heres)), None)
     if not verb:
         return None
@@ -145,6 +150,8 @@ def _verbless(draft: Draft, start: int, end: int) -> int:
         at = draft.match("{at}", here, end)
         studies.read(draft, at.end() if at else own, found.start())
         draft.topic = ""
+    elif draft.search("(?<=..){entry_schools}$", own, end) and draft.match(_SCHOOLS_TO_COME, end, len(draft.text)):
+        studies.read(draft, own, end)
     elif found := draft.search("(?<=...){served_there}$", here, end):
         at = draft.match("{at}", here, end)
         posts.workplaces(draft, at.end() if at else here, found.start())

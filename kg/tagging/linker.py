@@ -99,7 +99,8 @@ class _Linker:
             if self.pattern("{entry_entered}[^。，]*{entry_schools}").search(self.gaps[earlier + 1]):
                 break  # a school that was not tagged
             if self.spans[earlier].meaning.concept in ("org.edu", "org"):
-                return [earlier]
+                # Of 芝加哥及西北大學 too only the last is meant, and the ending that they share would stand for both.
+                return [earlier - 1 if earlier and self.spans[earlier - 1] in self.pieces else earlier]
         return []
 
     def stands_alone(self, n: int, bodies: list[int]) -> bool:

@@ -13,6 +13,8 @@ POSTS = {
     "民國三年。供職澄錫鐵路。": "澄錫鐵路//1914-1914",
     "任同豐紗廠事。又在鹽政署辦事。": "同豐紗廠/ 鹽政署/",
     "曾在同豐紗廠實習。赴甘沙市會議。經黎副總統。贈予獎章。": "",
+    "康德二年。任華源銀行協理。": "華源銀行/協理/1935-1935",
+    "乾隆五十年。任崇實書院教習。": "崇實書院/教習/1785-1785",
     "民國二年。至民國六年。任華源銀行襄理。": "華源銀行/襄理/1913-1917",
     "歷任崇實學堂教習、農商總長。": "崇實學堂/教習 /農商總長",
     "歷任平政院書記官、書記官長、國大代表。": "平政院/書記官 平政院/書記官長 /國大代表",
@@ -41,6 +43,26 @@ POSTS = {
     ),
     "曾任</td><td>華源<b>銀行</b>經理。": "華源銀行/經理",
     "曾任同益學術研\n<p>(163)上冊-政治-49</p>究會幹事。": "同益學術研究會/幹事",
+}
+# Each study is school/degree.
+STUDIES = {
+    "入南湖及西山大學。習哲學。民國二年。得碩士學位。": "南湖大學/ 西山大學/碩士",
+    "入南湖大學。及西山大學。得碩士學位。": "南湖大學/ 西山大學/碩士",
+    "入崇實及明道高等學校。": "崇實高等學校/ 明道高等學校/",
+    "肄業於上海及蘇州崇實書院。": "上海崇實書院/ 蘇州崇實書院/",
+    "入西林學校之野外工程科。": "西林學校/",
+    "沈考入北原大學。": "北原大學/",
+    "入鮑而溫學校。": "鮑而溫學校/",
+    "入北原大學堂師範館。": "北原大學堂師範館/",
+    "入伍斯特大學。": "伍斯特大學/",
+    "入伍一年。": "",
+    "入維也納大學肄業。": "維也納大學/",
+    "肄業京師進士館。": "京師進士館/",
+    "入讀北原大學。": "北原大學/",
+    "留學日本東嶺大學。": "日本東嶺大學/",
+    "由北原大學贈文學博士學位。": "北原大學/文學博士",
+    "北原大學、南湖大學、西山大學肄業。": "北原大學/ 南湖大學/ 西山大學/",
+    "北原大學學士、南湖大學研究生。": "北原大學/學士 南湖大學/",
 }
 LIVES = {
     "student": "盛嘉禾　字稼生。初學於崇實學堂。明道書院。及北原大學。光緒三十二年。自費遊美。後得半官費。入東嶺大學。"
@@ -72,7 +94,8 @@ def tagged_and_built(folder, texts):
 @pytest.fixture(scope="module")
 def graph(tmp_path_factory):
     posts = {f"post-{number}": "沈鶴汀　字雲皋。" + text for number, text in enumerate(POSTS)}
-    with tagged_and_built(tmp_path_factory.mktemp("entries"), posts | LIVES) as built:
+    studies = {f"study-{number}": "沈鶴汀　字雲皋。" + text for number, text in enumerate(STUDIES)}
+    with tagged_and_built(tmp_path_factory.mktemp("entries"), posts | studies | LIVES) as built:
         yield built
 
 
@@ -92,6 +115,14 @@ def test_posts(graph, number):
         for body, title, first, last in found
     ]
     assert sorted(written) == sorted(list(POSTS.values())[number].split())
+
+
+@pytest.mark.parametrize("number", range(len(STUDIES)), ids=list(STUDIES))
+def test_studies(graph, number):
+    found = of(graph, f"study-{number}", "organization, degree", "studies")
+    assert sorted(f"{school}/{degree or ''}" for school, degree in found) == sorted(
+        list(STUDIES.values())[number].split()
+    )
 
 
 def test_no_markup_enters_a_name(graph):

@@ -1,5 +1,6 @@
 """Bodies in a clause: alone, in a list, run together, sharing an ending, or named before."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -68,6 +69,13 @@ def _sharing(draft: Draft, heads: list[tuple[int, int]], first: int, end: int) -
     return spans
 
 
+def _shared_from(draft: Draft, pair: re.Match[str]) -> int:
+    """In 上海及蘇州中西書院, the two differ only in their places."""
+    first, second = (naming.places(pair[n], draft.words) for n in (1, 2))
+    is_place = bool(first) and first[-1][1] == len(pair[1])
+    return pair.start(2) + second[-1][1] if is_place and second else pair.start(3)
+
+
 def _marked(draft: Draft, start: int, end: int) -> list[Span]:
     name, waiting = draft.text[start:end], draft.short_names
     if several := draft.pattern(_SEVERAL).match(name):
@@ -82,7 +90,8 @@ def _marked(draft: Draft, start: int, end: int) -> list[Span]:
     if lines := draft.match("({entry_lines})({entry_lines})({entry_railway})$", start, end):
         return _sharing(draft, [*waiting, lines.span(1), lines.span(2)], lines.start(3), end)
     if pair := draft.match(_PAIR, start, end):
-        return _sharing(draft, [*waiting, pair.span(1), pair.span(2)], pair.start(3), end)
+        ending = _shared_from(draft, pair)
+        return _sharing(draft, [*waiting, pair.span(1), (pair.start(2), ending)], ending, end)
     return [span for extent in _run_together(draft, start, end) if (span := _one(draft, *extent))]
 
 

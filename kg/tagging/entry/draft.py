@@ -12,6 +12,7 @@ from kg.wording import Lexicon
 HAN = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff●□]"
 # What a clause with no verb goes on with. After "other", such as an address or a book, it holds no post.
 Topic = Literal["", "posts", "workplaces", "study", "other"]
+_PROSE = "{entry_prose}|{entry_prose_or_sound}(?!{press_foreign})|(?<!{press_foreign}){entry_prose_or_sound}"
 
 
 class Draft:
@@ -63,4 +64,4 @@ class Draft:
         return self.pattern(template).search(self.text, start, end)
 
     def is_prose(self, start: int, end: int) -> bool:
-        return self.search("{entry_prose}", start, end) is not None
+        return self.search(_PROSE, start, end) is not None

@@ -52,14 +52,18 @@ def _schools(draft: Draft, start: int, end: int) -> None:
     stop = studying.start() if studying else end
     if place := draft.match(_IN_A_PLACE, start, stop):
         start = place.end()
+    if whole := draft.search("{entry_schools}(?={possessive})", start, stop):
+        stop = whole.end()  # 陸軍學校之工程科
     for school in bodies.named(draft, start, stop):
-        if any(span is school and draft.words.search("{entry_school_or_press}$", name) for name, span in draft.bodies):
+        name = next((name for name, span in draft.bodies if span is school), "")
+        is_in_a_school = school.tag == "org.adm" and draft.words.search("{entry_schools}", name)  # 京師大學堂師範館
+        if is_in_a_school or draft.words.search("{entry_school_or_press}$", name):
             school.tag = "org.edu"
         draft.school_end = stop
         if draft.relative and school.tag == "org.edu":
             draft.label(draft.relative, school, "studied_at")
     if studying:
-        field(draft, stop, end)
+        field(draft, studying.start(), end)
 
 
 def read(draft: Draft, start: int, end: int) -> int:
@@ -71,7 +75,7 @@ def read(draft: Draft, start: int, end: int) -> int:
     if not draft.match(_AFTER_DEGREE, degree.end(), end):
         return end  # 約翰生博士之…
     if schools := list(draft.pattern("{entry_schools}").finditer(draft.text, start, degree.start())):
-        award = draft.match("{entry_awarded}+{entry_after_award}?", start, end)
+        award = draft.match("{entry_awarded}+{entry_after_award}?|{entry_by}", start, end)
         # In 明遠大學法科畢業得學士, the department is the school's.
         close = draft.search("{entry_graduated}|{entry_awarded}", schools[-1].end(), degree.start())
         stop = close.start() if close else schools[-1].end()
