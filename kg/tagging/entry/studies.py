@@ -55,9 +55,7 @@ def _schools(draft: Draft, start: int, end: int) -> None:
     if whole := draft.search("{entry_schools}(?={possessive})", start, stop):
         stop = whole.end()  # 陸軍學校之工程科
     for school in bodies.named(draft, start, stop):
-        name = next((name for name, span in draft.bodies if span is school), "")
-        is_in_a_school = school.tag == "org.adm" and draft.words.search("{entry_schools}", name)  # 京師大學堂師範館
-        if is_in_a_school or draft.words.search("{entry_school_or_press}$", name):
+        if any(span is school and draft.words.search("{entry_school_or_press}$", name) for name, span in draft.bodies):
             school.tag = "org.edu"
         draft.school_end = stop
         if draft.relative and school.tag == "org.edu":
