@@ -58,7 +58,7 @@ def _rows(file: str, first: str) -> Iterator[list[str]]:
         yield lines[at].decode().split("\t")
 
 
-class Index:
+class PlaceIndex:
     """The shipped places, with the user's own laid over them."""
 
     def __init__(self) -> None:

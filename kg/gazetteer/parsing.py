@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from kg import resources
-from kg.gazetteer.index import Index, Match, key_of
+from kg.gazetteer.index import Match, PlaceIndex, key_of
 from kg.gazetteer.places import Place, kilometres
 from kg.names.folding import HAN
 
@@ -32,7 +32,7 @@ def _endings() -> list[tuple[str, list[str]]]:
     return [(key_of(ending), kinds) for ending, *kinds in resources.word_lines("gazetteer/data/endings.txt")]
 
 
-def matches(index: Index, name: str) -> list[Match]:
+def matches(index: PlaceIndex, name: str) -> list[Match]:
     """The places of one name, which may end in a word for its kind: 上海縣, Kiangsu Province."""
     key = key_of(_LATIN_LEAD.sub("", name))
     found = index.named(key_of(name)) or index.named(key)
@@ -77,7 +77,7 @@ def joined(units: Sequence[str]) -> str:
     return ("" if any(map(HAN.search, units)) else " ").join(units).strip(" ,")
 
 
-def from_the_front(index: Index, units: Sequence[str], parents: Sequence[Match] = ()) -> Iterator[Parse]:
+def from_the_front(index: PlaceIndex, units: Sequence[str], parents: Sequence[Match] = ()) -> Iterator[Parse]:
     """Every way to read places off the front of some characters or words, longer names first."""
     for end in range(min(len(units), LONGEST_NAME), 0, -1):
         part, rest = joined(units[:end]), tuple(units[end:])
@@ -95,7 +95,9 @@ def from_the_front(index: Index, units: Sequence[str], parents: Sequence[Match] 
                 yield parse._replace(parts=(part, *parse.parts))
 
 
-def _from_the_back(index: Index, pieces: Sequence[str], parents: Sequence[Match], *, spaced: bool) -> Iterator[Parse]:
+def _from_the_back(
+    index: PlaceIndex, pieces: Sequence[str], parents: Sequence[Match], *, spaced: bool
+) -> Iterator[Parse]:
     """Likewise for "Ningpo, Chekiang, China". Words without commas (`spaced`) may group into one name."""
     for start in range(max(0, len(pieces) - LONGEST_NAME) if spaced else len(pieces) - 1, len(pieces)):
         part, rest = joined(pieces[start:]), tuple(pieces[:start])
@@ -107,7 +109,7 @@ def _from_the_back(index: Index, pieces: Sequence[str], parents: Sequence[Match]
                     yield parse._replace(parts=(part, *parse.parts))
 
 
-def parse(index: Index, name: str, parents: Sequence[Match] = ()) -> Parse | None:
+def parse(index: PlaceIndex, name: str, parents: Sequence[Match] = ()) -> Parse | None:
     """The reading that accounts for most of a name, in the fewest parts."""
     if HAN.search(name.replace("，", ",")):  # HAN takes in the wide comma, which Latin names may have
         characters = [character for character in _NATIVE.sub("", name) if character.isalnum()]
@@ -126,5 +128,5 @@ def parse(index: Index, name: str, parents: Sequence[Match] = ()) -> Parse | Non
     return min(found, key=lambda p: (len(p.rest), len(p.parts)), default=None)
 
 
-def _is_large(index: Index, name: str) -> bool:
+def _is_large(index: PlaceIndex, name: str) -> bool:
     return any(match.place.kind in ("country", "province", "state", "region") for match in matches(index, name))

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 # The kinds of place that are a point on a map. The others are areas.
 TOWNS = ("county", "town", "place")
 
-Decision = Literal["only", "dominant", "parent", "country", "nearby", "own", "unlisted", "ambiguous", "unknown"]
+Decided = Literal["only", "dominant", "parent", "country", "nearby", "own", "unlisted", "ambiguous", "unknown"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class Reading(NamedTuple):
     """What a name was taken to mean, and why. docs/reference/places.md explains each decision."""
 
     place: Place | None
-    decided: Decision
+    decided: Decided
     parts: tuple[str, ...] = ()
     """The name cut into the places that it states, as written, the largest first."""
     candidates: tuple[Place, ...] = ()

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from kg import resources
 from kg.gazetteer import parsing
-from kg.gazetteer.index import CHINA, Index, Match, Rank, key_of
+from kg.gazetteer.index import CHINA, Match, PlaceIndex, Rank, key_of
 from kg.gazetteer.own import OwnPlace, own_places
-from kg.gazetteer.places import TOWNS, Context, Decision, Place, Reading
+from kg.gazetteer.places import TOWNS, Context, Decided, Place, Reading
 from kg.names.folding import HAN, clean
 from kg.problems import KgError
 
@@ -33,7 +33,7 @@ class Gazetteer:
     """
 
     def __init__(self, own: Iterable[str | Path] = ()) -> None:
-        self._index = Index()
+        self._index = PlaceIndex()
         self._readings: dict[tuple[str, Context], Reading] = {}
         self._surroundings: dict[tuple[str, ...], tuple[str | None, frozenset[str]]] = {}
         self._parse = cache(partial(parsing.parse, self._index))
@@ -133,7 +133,7 @@ class Gazetteer:
         return Reading(place, "unlisted", parts)
 
     def _decide(self, found: Sequence[Match], parts: tuple[str, ...], context: Context, *, stated: bool) -> Reading:
-        def chosen(match: Match, how: Decision) -> Reading:
+        def chosen(match: Match, how: Decided) -> Reading:
             return Reading(match.place, "own" if match.rank == Rank.OWN else how, parts)
 
         # 徐州 or 海州 is a county's seat and the prefecture around it. Sources mean the county.

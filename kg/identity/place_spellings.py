@@ -8,7 +8,7 @@ from kg.gazetteer import Context, Gazetteer, Place
 from kg.gazetteer.index import key_of
 from kg.identity.conflicts import placed
 from kg.problems import Problem
-from kg.store.place_uses import Use
+from kg.store.place_uses import PlaceUse
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -31,10 +31,10 @@ def _is_of_another(name: str, place: Place, gazetteer: Gazetteer) -> bool:
     return place not in (alone.place, *alone.candidates, *in_parents)
 
 
-def drop_false(connection: DuckDBPyConnection, uses: Iterable[Use], gazetteer: Gazetteer) -> list[Problem]:
+def drop_false(connection: DuckDBPyConnection, uses: Iterable[PlaceUse], gazetteer: Gazetteer) -> list[Problem]:
     """Takes such names out of `names`, so that nothing is merged or found by them."""
     named = connection.execute(_SECOND_NAMES).fetchall()
-    meant = defaultdict[tuple[str, str], list[Use]](list)
+    meant = defaultdict[tuple[str, str], list[PlaceUse]](list)
     for use in uses if named else ():
         if use.reading.place and use.reading.decided != "unlisted":
             for document in use.documents:

@@ -15,7 +15,7 @@ from kg.identity.clusters import DECIDED, Clusters, Constraints
 from kg.names.folding import HAN, fold
 from kg.problems import Problem
 from kg.store import schema
-from kg.store.place_uses import Use, inferred_id, read_uses
+from kg.store.place_uses import PlaceUse, inferred_id, read_uses
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -32,7 +32,7 @@ class _Move(NamedTuple):
     meaning: str
 
 
-def _meaning(use: Use) -> str | None:
+def _meaning(use: PlaceUse) -> str | None:
     """None for a name that the gazetteer lacks, which may well be the place that other documents say more of."""
     return use.key or (_UNDECIDED if use.reading.candidates else None)
 
@@ -76,7 +76,7 @@ class Places:
     def _divided(record: str, meaning: str | None) -> str:
         return "e" + digest(f"{record} as {meaning}")
 
-    def _was_meant(self, use: Use) -> bool:
+    def _was_meant(self, use: PlaceUse) -> bool:
         return bool(use.key) and (use.reading.decided == "only" or inferred_id(str(use.key)) in self._registered)
 
     def _stand_ins(self) -> dict[str, Place]:
@@ -99,7 +99,7 @@ class Places:
         """Returns the name that a merged place should go by, which is the plainest that a source gives it."""
         problems += self._false_names
         links = {id_: Constraints(*ids) for id_, *ids in self._connection.execute(_LINKS).fetchall()}
-        groups: dict[str, dict[str, Use]] = defaultdict(dict)
+        groups: dict[str, dict[str, PlaceUse]] = defaultdict(dict)
         for use in sorted(self._uses, key=_plainest_first):
             if use.key and use.id in links and not any(_differ_in_tone(use, one) for one in groups[use.key].values()):
                 groups[use.key].setdefault(use.id, use)
@@ -127,20 +127,20 @@ class Places:
         return labels
 
 
-def _plainest_first(use: Use) -> tuple[bool, int, bool, int, str, str]:
+def _plainest_first(use: PlaceUse) -> tuple[bool, int, bool, int, str, str]:
     label = use.reading.place.label if use.reading.place else ""
     romanised = bool(HAN.search(label)) and not HAN.search(use.name)
     return use.name != label, len(use.reading.parts), romanised, -len(use.documents), use.name, use.id
 
 
-def _differ_in_tone(one: Use, other: Use) -> bool:
+def _differ_in_tone(one: PlaceUse, other: PlaceUse) -> bool:
     """The gazetteer has no accents, so it cannot say that Hà Nội and Hà Nỗi are one. Either may be Hanoi."""
     if not (_TONED.search(one.name) and _TONED.search(other.name)):
         return False
     return key_of(one.name) == key_of(other.name) and fold(one.name) != fold(other.name)
 
 
-def _other_name(first: Use, others: list[Use], clusters: Clusters) -> str | None:
+def _other_name(first: PlaceUse, others: list[PlaceUse], clusters: Clusters) -> str | None:
     """A conflict between records of one name has been reported already."""
     apart = (use.name for use in others if clusters.root(use.id) != clusters.root(first.id))
     return next((name for name in apart if fold(name) != fold(first.name)), None)

@@ -21,7 +21,7 @@ from kg.workers import Progress
 
 _CONTEXT = 20
 _LONGEST_SPAN = 80
-EXAMPLES = 20  # documents shown for one way of tagging one name
+_EXAMPLES = 20  # documents shown for one way of tagging one name
 # These tell how the input was read, and are no fault of an annotator's.
 _NOT_FINDINGS = frozenset({"file passed over", "layer not used", "not annotated", "one annotator's copy"})
 
@@ -52,14 +52,14 @@ class Checked(NamedTuple):
         return found + ": " * bool(kinds) + ", ".join(f"{kind} ({number:,})" for kind, number in kinds)
 
 
-type Use = tuple[str, str]  # a folded name and a tag
+type TaggedName = tuple[str, str]  # a folded name and a tag
 
 
 class _Batch(NamedTuple):
     documents: int
     findings: list[Finding]
-    uses: Counter[Use]
-    examples: dict[Use, list[Finding]]
+    uses: Counter[TaggedName]
+    examples: dict[TaggedName, list[Finding]]
 
 
 def _finding(problem: Problem, analysis: Analysis | None = None) -> Finding:
@@ -75,8 +75,8 @@ def _finding(problem: Problem, analysis: Analysis | None = None) -> Finding:
 
 def _check_batch(settings: Settings, read: Iterable[Document], unread: list[Problem]) -> _Batch:
     findings, documents = list[Finding](), 0
-    uses: Counter[Use] = Counter()
-    examples: dict[Use, list[Finding]] = defaultdict(list)
+    uses: Counter[TaggedName] = Counter()
+    examples: dict[TaggedName, list[Finding]] = defaultdict(list)
     for document in read:
         analysis = extract(document, settings, Rows())
         guidelines.check(analysis)
@@ -90,7 +90,7 @@ def _check_batch(settings: Settings, read: Iterable[Document], unread: list[Prob
                 use = (fold(mention.name), concept.removesuffix(".articleauthor"))
                 uses[use] += 1
                 shown = examples[use]
-                if len(shown) < EXAMPLES and not (shown and shown[-1].document == document.name):
+                if len(shown) < _EXAMPLES and not (shown and shown[-1].document == document.name):
                     problem = at(mention.start, mention.end, "warning", "tagged in different ways", mention.name)
                     shown.append(_finding(problem, analysis))
     return _Batch(documents, findings + list(map(_finding, unread)), uses, dict(examples))
@@ -103,11 +103,11 @@ def _summed(batches: Iterable[_Batch]) -> _Batch:
         total.findings.extend(batch.findings)
         total.uses.update(batch.uses)
         for use, shown in batch.examples.items():
-            total.examples[use] = (total.examples.get(use, []) + shown)[:EXAMPLES]
+            total.examples[use] = (total.examples.get(use, []) + shown)[:_EXAMPLES]
     return total._replace(documents=documents)
 
 
-def _disagreements(uses: Counter[Use], examples: dict[Use, list[Finding]]) -> Iterator[Finding]:
+def _disagreements(uses: Counter[TaggedName], examples: dict[TaggedName, list[Finding]]) -> Iterator[Finding]:
     """The rarer tags of a name are shown, or all of them where none is the commonest."""
     by_name: dict[str, dict[str, int]] = defaultdict(dict)
     for (name, tag), number in uses.most_common():

@@ -97,11 +97,7 @@ class Tally:
         counts[1] += not outcome.correct and outcome.predicted is not None
         counts[2] += not outcome.correct and outcome.gold is not None
 
-    def rows(self, overall: str | None = None) -> list[Row]:
-        """The row ALL is the sum of the others, or the label `overall` where they are views of the same things."""
-        total = (
-            self._counts.pop(overall, [0, 0, 0])
-            if overall
-            else [sum(one[n] for one in self._counts.values()) for n in range(3)]
-        )
+    def rows(self) -> list[Row]:
+        """The row ALL is the sum of the others."""
+        total = [sum(one[n] for one in self._counts.values()) for n in range(3)]
         return [*(row(label, *counts) for label, counts in sorted(self._counts.items())), row(ALL, *total)]

@@ -95,13 +95,13 @@ def _count_spans(pairs: Sequence[Pair], rules: Rules, notes: list[str]) -> Score
         if rules.classes
         else None
     )
+    is_link = (rules.column or "").startswith("NEL")
     labels = {item.label for pair in pairs for item in (*pair.gold, *pair.predicted)}
     if wanted and not wanted & {label.lower() for label in labels}:
         raise KgError(f"No span has any of the classes {rules.classes}. These have: {', '.join(sorted(labels)[:40])}.")
     for pair in pairs:
         gold, predicted = ([item for item in side if not wanted or item.label.lower() in wanted] for side in pair[2:])
         for outcome in sorted(match(gold, predicted), key=lambda outcome: outcome.gold or outcome.predicted or ()):
-            is_link = (rules.column or "").startswith("NEL")
             label = (outcome.gold or outcome.predicted or Item(0, 0, "")).label
             tally.add(outcome, ("NIL" if label == "NIL" else "linked") if is_link else None)
             if not outcome.correct:
@@ -155,8 +155,8 @@ def _scored(rules: Rules, settings: Settings, document: Document) -> _Scored:
 @garbage_collection_paused()
 def _compare(gold: Sequence[_Scored], predicted: Sequence[_Scored], rules: Rules, notes: list[str]) -> Scores:
     if rules.level in claims.TABLES:
-        stated = ([claim for one in side for claim in one.stated] for side in (gold, predicted))
-        rows, differences = claims.count(next(stated), next(stated), rules.level)
+        right, given = ([claim for one in side for claim in one.stated] for side in (gold, predicted))
+        rows, differences = claims.count(right, given, rules.level)
         return Scores(rows=rows, difference_rows=[Difference(*one) for one in differences], notes=notes)
     # Spellings of one tag are one label, written as the gold writes it.
     spellings = {sense: label for one in gold for _, _, label, sense in one.marked.marks}

@@ -10,7 +10,7 @@ from kg.names.folding import HAN
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-_KINDS_OF_TAGS = {"loc.adm.town": TOWNS, "loc.adm.reg": ("province", "state", "region"), "loc.adm.nat": ("country",)}
+KINDS_OF_TAGS = {"loc.adm.town": TOWNS, "loc.adm.reg": ("province", "state", "region"), "loc.adm.nat": ("country",)}
 # The gazetteer has no streets, buildings or rivers, and a name such as 本縣 means nothing outside its document.
 # A place that a table tells from its namesakes by an id does have a proper name.
 _READABLE = """
@@ -36,7 +36,7 @@ GROUP BY entity_id, name, merge_key, concept, parents, language ORDER BY ALL
 _NEARBY = f"SELECT document, list(DISTINCT name ORDER BY name) FROM ({_READABLE}) GROUP BY 1"
 
 
-class Use(NamedTuple):
+class PlaceUse(NamedTuple):
     """A name, and the documents that mean one thing by it."""
 
     id: str  # of its record before merging, and of its entity afterwards
@@ -71,11 +71,11 @@ def _could_change(name: str, reading: Reading) -> bool:
     return reading.decided == "ambiguous" or (reading.decided in ("unknown", "dominant") and not HAN.search(name))
 
 
-def read_uses(connection: DuckDBPyConnection, gazetteer: Gazetteer) -> list[Use]:
-    uses: list[Use] = []
+def read_uses(connection: DuckDBPyConnection, gazetteer: Gazetteer) -> list[PlaceUse]:
+    uses: list[PlaceUse] = []
     nearby: dict[str, tuple[str, ...]] = {}
     for id_, name, key, tag, parents, language, documents, in_a_life in connection.execute(_USES).fetchall():
-        plain = Context(language="zh" if HAN.search(name) else language, kinds=_KINDS_OF_TAGS.get(tag, ()))
+        plain = Context(language="zh" if HAN.search(name) else language, kinds=KINDS_OF_TAGS.get(tag, ()))
         contexts = [plain._replace(parent=parent) for parent in parents] or [plain]
         context = max(contexts, key=lambda one: _depth(gazetteer.read(name, one)))
         meant = {(reading := gazetteer.read(name, context)): documents}
@@ -84,5 +84,5 @@ def read_uses(connection: DuckDBPyConnection, gazetteer: Gazetteer) -> list[Use]
             meant = {}
             for document in documents:
                 meant.setdefault(gazetteer.read(name, context._replace(nearby=nearby[document])), []).append(document)
-        uses += [Use(id_, name, key, reading, among, in_a_life) for reading, among in meant.items()]
+        uses += [PlaceUse(id_, name, key, reading, among, in_a_life) for reading, among in meant.items()]
     return uses

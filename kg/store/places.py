@@ -9,13 +9,13 @@ from kg.gazetteer import Gazetteer, Place, Reading
 from kg.gazetteer.places import TOWNS
 from kg.names.folding import fold
 from kg.store import schema
-from kg.store.place_uses import Use, inferred_id, read_uses
+from kg.store.place_uses import KINDS_OF_TAGS, PlaceUse, inferred_id, read_uses
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 GAZETTEER = "gazetteer"  # the basis of an inferred fact, and the type of an inferred name
-_TAGS = {"country": "loc.adm.nat", "province": "loc.adm.reg", "state": "loc.adm.reg"}
+_TAGS = {kind: tag for tag, kinds in KINDS_OF_TAGS.items() for kind in kinds}
 _PLACES = "SELECT entity_id, label FROM entities WHERE kind = 'place' ORDER BY 1"
 _STATED = "SELECT DISTINCT subject_id, object_id FROM facts WHERE property = 'within' AND object_id NOTNULL"
 _NAMES = """
@@ -66,7 +66,7 @@ class _Parent(NamedTuple):
     fact_id: str
 
 
-def _best_reading(uses: list[Use]) -> Reading:
+def _best_reading(uses: list[PlaceUse]) -> Reading:
     """The place that most documents mean, under the parent that most of them state."""
     places, readings = Counter[str | None](), Counter[Reading]()
     for use in uses:
@@ -116,10 +116,12 @@ def _inherited(row: PlaceRow, rows: dict[str, PlaceRow], parents: dict[str, list
     return row._replace(province=province, country=country, decided="unlisted")
 
 
-def _add_missing_parents(connection: DuckDBPyConnection, uses: list[Use], named: Container[str]) -> dict[str, Place]:
+def _add_missing_parents(
+    connection: DuckDBPyConnection, uses: list[PlaceUse], named: Container[str]
+) -> dict[str, Place]:
     """The provinces and countries that no source names become entities. Returns them by id."""
     added = {inferred_id(one.key): one for use in uses for one in use.needed_parents if one.key not in named}
-    rows = [_Entity(id_, one.label, _TAGS.get(one.kind, "loc.adm.town")) for id_, one in sorted(added.items())]
+    rows = [_Entity(id_, one.label, _TAGS[one.kind]) for id_, one in sorted(added.items())]
     _insert(connection, "entities", rows, "*, 'place' AS kind, 'unlinked' AS link_state")
     return added
 
@@ -150,7 +152,7 @@ def _insert(connection: DuckDBPyConnection, table: str, rows: Sequence[tuple[str
 
 def derive(connection: DuckDBPyConnection, gazetteer: Gazetteer, *, nest: bool) -> None:
     """Without `nest`, no row is added to another table."""
-    uses, by_entity = read_uses(connection, gazetteer), defaultdict[str, list[Use]](list)
+    uses, by_entity = read_uses(connection, gazetteer), defaultdict[str, list[PlaceUse]](list)
     for use in uses:
         by_entity[use.id].append(use)
     # Where a decision or two links keep namesakes apart, the one with most documents is the parent of other places.

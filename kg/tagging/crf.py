@@ -11,8 +11,8 @@ from kg.dates import numerals
 from kg.formats.tag_columns import chunks
 from kg.names.folding import HAN
 from kg.problems import KgError
-from kg.tagging import gazetteer
-from kg.tagging.gazetteer import Entries, Gazetteer
+from kg.tagging import name_lists
+from kg.tagging.name_lists import Labels, NameList
 from kg.tagging.sentences import Chunk, Example, column, inside, normal
 
 try:
@@ -88,14 +88,14 @@ def _copies(examples: Sequence[Example], level: int) -> int:
 
 
 def train(
-    examples: Sequence[Example], listed: Entries, folder: Path, iterations: int, report: Callable[[int, int], None]
-) -> Entries:
+    examples: Sequence[Example], listed: Labels, folder: Path, iterations: int, report: Callable[[int, int], None]
+) -> Labels:
     """Writes a file for each level, and returns the names that it has learnt."""
-    known, lists = Gazetteer(gazetteer.commonest(gazetteer.collected(examples))), Gazetteer(listed)
+    known, lists = NameList(name_lists.commonest(name_lists.collected(examples))), NameList(listed)
     # A name counts as known only if another part of the corpus has it. Otherwise the list would always be right.
     size, folds = len(examples) // _FOLDS + 1, defaultdict(set)
     for fold in range(_FOLDS):
-        for wording in gazetteer.collected(examples[fold * size : (fold + 1) * size]):
+        for wording in name_lists.collected(examples[fold * size : (fold + 1) * size]):
             folds[wording].add(fold)
     depth = max(len(example.levels) for example in examples)
     chance = random.Random(0)
@@ -120,7 +120,7 @@ def train(
                         kept = [[one for one in row if chance.random() > _DROPPED] for row in own]
                         trainer.append(kept, tags[parent[0] : parent[1]])
         trainer.train(str(folder / f"level-{level}.crf"))
-    return known.entries
+    return known.labels
 
 
 def _sure(tagger: pycrfsuite.Tagger, rows: list[list[str]]) -> list[Chunk]:
@@ -134,8 +134,8 @@ def _sure(tagger: pycrfsuite.Tagger, rows: list[list[str]]) -> list[Chunk]:
 
 
 class Crf:
-    def __init__(self, levels: Sequence[bytes], known: Entries, listed: Entries) -> None:
-        self._known, self._listed = Gazetteer(known), Gazetteer(listed)
+    def __init__(self, levels: Sequence[bytes], known: Labels, listed: Labels) -> None:
+        self._known, self._listed = NameList(known), NameList(listed)
         # crfsuite reads from these bytes for as long as it runs.
         self._levels = [(data, pycrfsuite.Tagger()) for data in levels]
         for data, tagger in self._levels:

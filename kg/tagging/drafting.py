@@ -13,7 +13,7 @@ from kg.annotations.tags import Tags
 from kg.problems import KgError
 from kg.settings import Settings
 from kg.tagging import genres, grammar, known_names, linker, scripts, sentences
-from kg.tagging.known_names import Known
+from kg.tagging.known_names import KnownNames
 from kg.tagging.press import marking
 from kg.workers import Progress
 
@@ -49,7 +49,7 @@ def _by_model(tagger: Tagger, documents: Sequence[Document]) -> None:
         ]
 
 
-def _by_rule(document: Document, settings: Settings, known: Known) -> bool:
+def _by_rule(document: Document, settings: Settings, known: KnownNames) -> bool:
     """Returns whether the document was read as an entry, whose titles have yet to be linked."""
     genre, metadata = genres.stated(document, settings), document.metadata
     metadata.genre = metadata.genre or genre
@@ -107,7 +107,7 @@ def _finish(document: Document, tags: Tags) -> None:
         span.machine = True
 
 
-def draft_by_rule(known: Known, settings: Settings, documents: Sequence[Document]) -> list[Document]:
+def draft_by_rule(known: KnownNames, settings: Settings, documents: Sequence[Document]) -> list[Document]:
     drafts, tags = list(map(_bare, documents)), Tags(settings.tags)
     for document in drafts:
         is_entry = _by_rule(document, settings, known)
@@ -143,7 +143,7 @@ def tag(
         graphs = known_names.graphs_among(paths)
         if not (texts := [path for path in paths if path not in graphs]):
             raise KgError("A graph gives only the names to look for. Give the texts to tag as well.")
-        change = partial(draft_by_rule, known_names.read(graphs), settings)
+        change = partial(draft_by_rule, known_names.read(graphs, settings.lexicon), settings)
         return converting.convert(texts, output, to, settings, progress, change)
     from kg.tagging import models
 

@@ -9,13 +9,12 @@ from kg.facts import genre
 from kg.facts.mentions import Analysis
 from kg.problems import Problem
 from kg.settings import Settings
-from kg.tagging.plain import plain
-from kg.tagging.press.passage import HAN
+from kg.tagging.plain import IDEOGRAPH, plain
 from kg.wording import Lexicon
 
-Look = Literal["biography", "newspaper", "directory"]
+Appearance = Literal["biography", "newspaper", "directory"]
 _SHENBAO_ID = re.compile(r"SPSP\d{8,}(?!\w)", re.IGNORECASE)
-_HEADING = r"(?:<[^<>]*>|[\d\W](?<![、·]))*+(" + HAN + "{2,4}?){entry_heading_titles}?"
+_HEADING = r"(?:<[^<>]*>|[\d\W](?<![、·]))*+(" + IDEOGRAPH + "{2,4}?){entry_heading_titles}?"
 _BREAK = r"[^\w、·]"  # any mark but those of a list
 _OPENS_ENTRY = _HEADING + "(?:" + _BREAK + ".{0,24}?|){press_entry_openings}"
 _OPENS_WITH_WORD = _HEADING + "(?=" + _BREAK + "|$)"
@@ -32,7 +31,7 @@ def stated(document: Document, settings: Settings) -> str | None:
     return analysis.genre or ("newspaper" if issued else None)
 
 
-def look(source: str, words: Lexicon) -> Look | None:
+def look(source: str, words: Lexicon) -> Appearance | None:
     """What a Chinese text seems to be."""
     text = plain(source[:_LOOKED_AT]).replace("\n", " ")
     news, career, addresses = (

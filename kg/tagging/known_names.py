@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kg.formats import sniffing
 from kg.names import specificity
 from kg.store import database
-from kg.wording import fold_text
+from kg.wording import Lexicon, fold_text
 
 # A 字 or a 號 is left out: with no surname it is too like an ordinary word.
 _NAMES = """
@@ -16,7 +16,7 @@ UNION SELECT name, kind FROM names JOIN entities USING (entity_id) WHERE NOT is_
 """
 
 
-class Known(NamedTuple):
+class KnownNames(NamedTuple):
     """Folded, as the text is."""
 
     people: frozenset[str] = frozenset()
@@ -27,18 +27,18 @@ def graphs_among(paths: Sequence[Path]) -> list[Path]:
     return [path for path in paths if sniffing.is_graph(sniffing.head_of(path))]
 
 
-def read(graphs: Sequence[Path]) -> Known:
+def read(graphs: Sequence[Path], words: Lexicon) -> KnownNames:
     names: list[tuple[str, str]] = []
     for path in graphs:
         with database.opened(path) as connection:
             names += connection.execute(_NAMES).fetchall()
-    return Known(
+    return KnownNames(
         frozenset(
-            fold_text(name) for name, kind in names if kind == "person" and specificity.is_full_person_name(name)
+            fold_text(name) for name, kind in names if kind == "person" and specificity.is_full_person_name(name, words)
         ),
         frozenset(
             fold_text(name)
             for name, kind in names
-            if kind == "organization" and len(name) > 2 and not specificity.is_generic(name)
+            if kind == "organization" and len(name) > 2 and not specificity.is_generic(name, words)
         ),
     )

@@ -14,7 +14,7 @@ from kg.formats import extracts, files
 from kg.problems import KgError, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import database, overwriting
-from kg.tagging import gazetteer, scripts, sentences
+from kg.tagging import name_lists, scripts, sentences
 from kg.tagging.known_names import graphs_among
 from kg.tagging.sentences import Chunk, Example
 
@@ -102,7 +102,7 @@ def train(
         raise KgError("The transformer learns from annotated texts alone. Leave out the lists and graphs.")
     replacing = overwriting.replacing(output, earlier=_is_model)
     listed = {
-        gazetteer.key(words): label
+        name_lists.key(words): label
         for name, label in _listed(graphs, lists, settings.encoding)
         if (words := sentences.name_words(name))
     }
@@ -124,7 +124,7 @@ def train(
     report = progress or (lambda *_: None)
     with replacing as path, tempfile.TemporaryDirectory(dir=path.parent) as name:
         if method == "gazetteer":
-            manifest["known"] = gazetteer.learn(examples, listed)
+            manifest["known"] = name_lists.learn(examples, listed)
         elif method == "crf":
             from kg.tagging import crf
 
@@ -164,7 +164,7 @@ def load(path: Path, scratch: Path) -> Tagger:
             if manifest["format_version"] > FORMAT_VERSION:
                 raise KgError(f"{path} was written by a newer histkg. Upgrade histkg.")
             if manifest["method"] == "gazetteer":
-                return gazetteer.Gazetteer(manifest["known"])
+                return name_lists.NameList(manifest["known"])
             names = sorted(archive.namelist())
             if manifest["method"] == "crf":
                 from kg.tagging import crf

@@ -6,6 +6,9 @@ from kg.annotations.document import Span
 from kg.names.folding import PAGE_MARK
 from kg.wording import fold_text
 
+_IDEOGRAPHS = "\u3400-\u4e35\u4e37-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # less U+4E36, which OCR gives for a comma
+# For templates: a Chinese character, and either that or the sign of an illegible one.
+IDEOGRAPH, GLYPH = f"[{_IDEOGRAPHS}]", f"[{_IDEOGRAPHS}●□]"
 # What may fall in the middle of a word: a page mark, which in some books names the volume too, or a tag such as <b>.
 _UNSEEN = rf"{PAGE_MARK}|<p>\(\d+\)[^<>。，]{{0,36}}</p>|</?(?:[biu]|em|strong|span|font|su[bp]|a)\b[^<>]{{0,200}}>"
 # Any other tag, such as that of a table's cell, parts words.

@@ -8,6 +8,8 @@ import pytest
 
 import kg
 from kg.problems import KgError
+from kg.tagging import known_names
+from kg.wording import BUILT_IN, fold_text, with_additions
 from tests.making import DATA, EXAMPLE, ROOT, column, needs_data, rows
 
 POSTS = "SELECT person, title, organization FROM tenures WHERE document = '{}' ORDER BY ALL"
@@ -188,3 +190,10 @@ def test_the_labelled_windows(tmp_path):
     score = benchmark["score"](graph, DATA, "test")
     assert score.precision >= 0.85
     assert score.recall >= 0.60
+
+
+def test_the_users_words_decide_which_names_of_a_graph_are_generic(tmp_path):
+    (tmp_path / "posts.csv").write_text("person,title,organization\n沈鶴汀,經理,有所爲齋\n", encoding="utf-8")
+    kg.build(tmp_path / "posts.csv", known := tmp_path / "known.duckdb").close()
+    assert known_names.read([known], BUILT_IN).bodies == {fold_text("有所爲齋")}
+    assert not known_names.read([known], with_additions({"office_words": ("有所爲齋",)})).bodies

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from kg.annotations.document import Span
 from kg.tagging import naming
-from kg.tagging.entry.draft import HAN, Draft
+from kg.tagging.entry.draft import Draft
+from kg.tagging.plain import GLYPH
 
 LONGEST = 26
 # 滬寧及滬杭甬鐵路
-_PAIR = "(" + HAN + "{2,4}){entry_shared_and}(" + HAN + "{2,4}?){entry_both}?({entry_shared_endings})$"
+_PAIR = "(" + GLYPH + "{2,4}){entry_shared_and}(" + GLYPH + "{2,4}?){entry_both}?({entry_shared_endings})$"
 # 安定宗文兩中學堂, 啓德培貞等大學
 _SEVERAL = "(?P<heads>.{2,}?)(?P<word>{entry_several}+|(?<=^....){entry_both})(?P<ending>{entry_endings_of_several})$"
 _NO_PART = "(?:{ordinal}?{numeral}+{entry_session}|{entry_before_body})*"

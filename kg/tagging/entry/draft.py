@@ -5,13 +5,12 @@ from itertools import pairwise
 from typing import Literal
 
 from kg.annotations.document import Document, Link, Role, Span
-from kg.tagging.naming import Found
+from kg.tagging.naming import Marks
 from kg.tagging.plain import Plain
 from kg.wording import Lexicon
 
-HAN = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff●□]"
 # What a clause with no verb goes on with. After "other", such as an address or a book, it holds no post.
-Topic = Literal["", "posts", "workplaces", "study", "other"]
+ClauseTopic = Literal["", "posts", "workplaces", "study", "other"]
 _PROSE = "{entry_prose}|{entry_prose_or_sound}(?!{press_foreign})|(?<!{press_foreign}){entry_prose_or_sound}"
 
 
@@ -24,7 +23,7 @@ class Draft:
         self.is_wife = False  # and headed by her husband's name
         self.relative: Span | None = None  # of whom the entry is speaking
         self.kin_word = ""  # that brought in the last relative
-        self.topic: Topic = ""
+        self.topic: ClauseTopic = ""
         self.has_career = False
         self.school_end: int | None = None  # where the last school was named
         self.bodies: list[tuple[str, Span]] = []
@@ -38,10 +37,10 @@ class Draft:
             self.join(piece, following, "discontinuity")
         return pieces[0]
 
-    def mark_all(self, start: int, found: Found) -> list[Span]:
+    def mark_all(self, start: int, found: Marks) -> list[Span]:
         return [self.mark(start + first, start + after, tag) for first, after, tag in found]
 
-    def mark_nested(self, start: int, found: Found) -> Span:
+    def mark_nested(self, start: int, found: Marks) -> Span:
         """The first span holds the others, which are left out if it is in pieces."""
         is_whole = len(self.plain.pieces(start + found[0][0], start + found[0][1])) == 1
         return self.mark_all(start, found if is_whole else found[:1])[0]

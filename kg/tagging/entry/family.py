@@ -1,12 +1,13 @@
 """Relatives: 父守拙, 兄紹祖紹宗. The build reads the tie from the kin word, and a link gives it where there is none."""
 
 from kg.annotations.document import Span
-from kg.tagging.entry.draft import HAN, Draft
+from kg.tagging.entry.draft import Draft
+from kg.tagging.plain import GLYPH
 
 _KIN = "{kin_owner}?(?P<kin>{entry_relatives})(?P<named>{entry_named})?"
 _NAMES = (
     "(?!{entry_not_relatives})(?P<names>"
-    + HAN
+    + GLYPH
     + "{1,8}?)(?P<title>(?<=...){entry_after_relative})?(?={entry_style}..|$)"
 )
 

@@ -6,23 +6,24 @@ from kg.annotations.document import Span
 from kg.dates.spotting import DATE
 from kg.gazetteer import Gazetteer
 from kg.tagging import naming
-from kg.tagging.entry.draft import HAN, Draft
+from kg.tagging.entry.draft import Draft
+from kg.tagging.plain import GLYPH
 
-_AFTER_HEADING = r"[\s】〕\]］，。：（\[［〔【]|{entry_style}" + HAN + "{2}|{year}{numeral}|$"
+_AFTER_HEADING = r"[\s】〕\]］，。：（\[［〔【]|{entry_style}" + GLYPH + "{2}|{year}{numeral}|$"
 _HEADING = (
-    r"[\s\d。【〔\[［]*(?P<name>" + HAN + "{2,4}?)(?P<title>{entry_heading_titles})?(?=" + _AFTER_HEADING + ")"
-    r"(?:[】〕\]］]? ?[\[［〔（](?:{name_signs})?(?P<other>" + HAN + r"{2,4})[\]］〕）])?"
+    r"[\s\d。【〔\[［]*(?P<name>" + GLYPH + "{2,4}?)(?P<title>{entry_heading_titles})?(?=" + _AFTER_HEADING + ")"
+    r"(?:[】〕\]］]? ?[\[［〔（](?:{name_signs})?(?P<other>" + GLYPH + r"{2,4})[\]］〕）])?"
 )
 # On a card, further names have a line of their own, above the romanised name or the province.
-_NAME_ON_A_CARD = "[ 、]+(" + HAN + "{2})(?=(?:、" + HAN + "{2})* +(?:[a-z]|{places.loc.adm.reg}))"
-_OTHER_NAME = "(?:{other_names}|{entry_other_names}|{maiden_name})(" + HAN + "{1,4}?)(?={entry_style}..|$)"
-_BORN = "{born}{at}(" + HAN + "{2,12})$"
+_NAME_ON_A_CARD = "[ 、]+(" + GLYPH + "{2})(?=(?:、" + GLYPH + "{2})* +(?:[a-z]|{places.loc.adm.reg}))"
+_OTHER_NAME = "(?:{other_names}|{entry_other_names}|{maiden_name})(" + GLYPH + "{1,4}?)(?={entry_style}..|$)"
+_BORN = "{born}{at}(" + GLYPH + "{2,12})$"
 _NATIVE = (
-    "{entry_registered}[： ]?(?P<registered>" + HAN + "{2,10}?){entry_native}?(?![^\\W])"
-    "|(?P<called>" + HAN + "{2,10}?){entry_native}(?![^\\W])"
+    "{entry_registered}[： ]?(?P<registered>" + GLYPH + "{2,10}?){entry_native}?(?![^\\W])"
+    "|(?P<called>" + GLYPH + "{2,10}?){entry_native}(?![^\\W])"
     # With no punctuation, or as a line of a card, only a name that begins with its province is safe.
-    "|(?P<run_on>{places.loc.adm.reg}" + HAN + "{2,4}?){entry_native}(?!{entry_not_native})"
-    r"|(?<= )(?P<line>{places.loc.adm.reg}" + HAN + r"{0,5})(?=\s|$)"
+    "|(?P<run_on>{places.loc.adm.reg}" + GLYPH + "{2,4}?){entry_native}(?!{entry_not_native})"
+    r"|(?<= )(?P<line>{places.loc.adm.reg}" + GLYPH + r"{0,5})(?=\s|$)"
 )
 _OPENING = 60  # characters within which a place is taken for the native one with little more ado
 _gazetteer = cache(Gazetteer)

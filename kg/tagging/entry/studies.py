@@ -2,15 +2,16 @@
 
 from kg.tagging import naming
 from kg.tagging.entry import bodies
-from kg.tagging.entry.draft import HAN, Draft
+from kg.tagging.entry.draft import Draft
+from kg.tagging.plain import GLYPH
 
 _DEGREE = "{degrees}|{entry_professional_degrees}(?={entry_and}.+{degree_word})|(?<=..)(?={degree_word})"
 _AFTER_DEGREE = "$|{degree_word}|{entry_joints}|.{0,4}{degrees}|{entry_after_degree}"
 _FIELD = (
-    "(?:{entry_lead}|{changed_to})*{entry_studying}(?P<field>" + HAN + "{1,16}?)(?:{entry_in_all}?{numeral}+{year})?$"
+    "(?:{entry_lead}|{changed_to})*{entry_studying}(?P<field>" + GLYPH + "{1,16}?)(?:{entry_in_all}?{numeral}+{year})?$"
 )
 _JOURNEY = "{entry_went_to}(?P<country>{entry_abroad})(?={entry_after_country}|$)"
-_IN_A_PLACE = HAN + "{1,6}{place_of_a_body}(?=.+{entry_schools}$)"  # 埃瓦省之康奈爾學校
+_IN_A_PLACE = GLYPH + "{1,6}{place_of_a_body}(?=.+{entry_schools}$)"  # 埃瓦省之康奈爾學校
 _LONGEST_DEGREE, _FIELD_REACH = 10, 40
 
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from kg.formats.tokens import Extent
 from kg.tagging.press import people, posts
 from kg.tagging.press.passage import Passage
 from kg.tagging.press.people import Name
-from kg.tagging.press.posts import Extent, Post
+from kg.tagging.press.posts import Post
 
 _CAREER_REACH = 60
 _BETWEEN_POSTS = "{press_list_marks}*{press_adverbs}?(?:{press_appointed}|{press_also})?{former}? ?"

@@ -1,13 +1,14 @@
 """An article's posts as spans and links, in the manner of the ENP-China guidelines."""
 
 from kg.annotations.document import Document, Link, Span
+from kg.formats.tokens import Extent
 from kg.tagging import naming
-from kg.tagging.known_names import Known
+from kg.tagging.known_names import KnownNames
 from kg.tagging.press import holders, posts
 from kg.tagging.press.holders import Holding
 from kg.tagging.press.passage import Passage
 from kg.tagging.press.people import Name
-from kg.tagging.press.posts import Extent, Post
+from kg.tagging.press.posts import Post
 from kg.wording import Lexicon
 
 _CHAPTER = posts.WHERE + "({press_federations})"
@@ -120,7 +121,7 @@ def _without_clipped(passage: Passage, holdings: list[Holding]) -> list[Holding]
     return [one for one, extent in zip(holdings, extents, strict=True) if not is_clipped(*extent)]
 
 
-def annotate(document: Document, words: Lexicon, known: Known) -> None:
+def annotate(document: Document, words: Lexicon, known: KnownNames) -> None:
     passage = Passage(document.text, words, known)
     marker, holdings = _Marker(document, passage), _without_clipped(passage, holders.find(passage))
     for holding in holdings:

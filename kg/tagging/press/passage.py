@@ -3,13 +3,12 @@
 import re
 from functools import cache
 
-from kg.tagging.known_names import Known
-from kg.tagging.plain import Plain
+from kg.tagging.known_names import KnownNames
+from kg.tagging.plain import IDEOGRAPH, Plain
 from kg.wording import Lexicon
 
-HAN = "[\u3400-\u4e35\u4e37-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"  # less U+4E36, which OCR gives for a comma
 _REACH = 400
-_HAN = re.compile(HAN)
+_IDEOGRAPH = re.compile(IDEOGRAPH)
 
 
 @cache
@@ -20,13 +19,13 @@ def _longest_first(name: str, words: Lexicon) -> list[int]:
 class Passage:
     """Offsets are those of the plain text."""
 
-    def __init__(self, source: str, words: Lexicon, known: Known) -> None:
+    def __init__(self, source: str, words: Lexicon, known: KnownNames) -> None:
         self.source, self.words, self.known = source, words, known
         self.plain = Plain(source)
         self.text = self.plain.text
 
     def is_han(self, at: int) -> bool:
-        return at >= 0 and _HAN.match(self.text, at) is not None
+        return at >= 0 and _IDEOGRAPH.match(self.text, at) is not None
 
     def is_in(self, name: str, start: int, end: int) -> bool:
         return start >= 0 and self.text[start:end] in self.words.meanings(name)

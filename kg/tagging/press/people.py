@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from kg.tagging.press.passage import HAN, Passage
+from kg.tagging.plain import IDEOGRAPH
+from kg.tagging.press.passage import Passage
 
 _LONGEST, _LONGEST_LATIN = 7, 40
 _LATIN = re.compile(r"[a-z][a-z.．· '-]{1,36}[a-z]")
@@ -11,7 +12,7 @@ _NO_GIVEN_NAME = "{press_not_names}|{press_after_names}|{numeral}{2}|{numeral}{p
 # A longer text that stops with no mark was cut off, perhaps in the middle of a name.
 _SHORTEST_EXCERPT = 80
 _IN_LIST = "{press_list_marks}|{press_list_ends}"
-_BEFORE_HONORIFIC = "(" + HAN + "{1,7}?|" + HAN + " " + HAN + "){press_honorifics}"
+_BEFORE_HONORIFIC = "(" + IDEOGRAPH + "{1,7}?|" + IDEOGRAPH + " " + IDEOGRAPH + "){press_honorifics}"
 
 
 class Name(NamedTuple):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kg.formats.tokens import Extent
 from kg.names import specificity
 from kg.tagging.press.passage import Passage
 
-type Extent = tuple[int, int]
 _LONGEST_BODY = 18
 _TERM = "(?:{ordinal}?{numeral}+{term})$"
 # Where a chapter is: known places, or a foreign town in transliteration.

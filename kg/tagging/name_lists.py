@@ -8,7 +8,7 @@ import ahocorasick
 
 from kg.tagging.sentences import Chunk, Example, normal
 
-type Entries = Mapping[str, str]  # the label of each key
+type Labels = Mapping[str, str]  # the label of each key
 # A wording that is an entity less often than this does more harm than good.
 _LEAST_SHARE = 0.4
 
@@ -18,16 +18,16 @@ def key(words: Iterable[str]) -> str:
     return "\0" + "\0".join(map(normal, words)) + "\0"
 
 
-class Gazetteer:
-    def __init__(self, entries: Entries) -> None:
-        self.entries, self._automaton = entries, ahocorasick.Automaton()
-        for wording in entries:
+class NameList:
+    def __init__(self, labels: Labels) -> None:
+        self.labels, self._automaton = labels, ahocorasick.Automaton()
+        for wording in labels:
             self._automaton.add_word(wording, wording)
         self._automaton.make_automaton()
 
     def matches(self, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
         """Every match, as its first token, the one after its last, and its key."""
-        if self.entries:
+        if self.labels:
             tokens = {
                 offset: n for n, offset in enumerate(accumulate((len(normal(word)) + 1 for word in words), initial=0))
             }
@@ -38,7 +38,7 @@ class Gazetteer:
         found: list[Chunk] = []
         for first, after, wording in sorted(matches, key=lambda match: (match[0], -match[1])):
             if not found or first >= found[-1][1]:
-                found.append((first, after, self.entries[wording]))
+                found.append((first, after, self.labels[wording]))
         return found
 
     def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[Chunk]]:
@@ -58,15 +58,15 @@ def commonest(labels: Mapping[str, Counter[str]]) -> dict[str, str]:
     return {wording: counts.most_common(1)[0][0] for wording, counts in labels.items()}
 
 
-def learn(examples: Sequence[Example], listed: Entries) -> Entries:
+def learn(examples: Sequence[Example], listed: Labels) -> Labels:
     """The wordings that are usually entities where they are the longest match, and all that the user listed."""
     labels = collected(examples)
-    every = Gazetteer(commonest(labels))
+    every = NameList(commonest(labels))
     seen = Counter(
         key(words[first:after]) for words, _ in examples for first, after, _ in every.longest(every.matches(words))
     )
     return {
         wording: label
-        for wording, label in every.entries.items()
+        for wording, label in every.labels.items()
         if labels[wording].total() >= _LEAST_SHARE * seen[wording]
     } | dict(listed)
