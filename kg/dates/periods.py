@@ -83,7 +83,7 @@ class Dating(NamedTuple):
         return f"Dating(first={self.first}, last={self.last}, edtf={self.edtf!r}, basis={self.basis!r})"
 
 
-class Context(NamedTuple):
+class DateContext(NamedTuple):
     """What a reader knows on reaching a date."""
 
     on: Period | None = None  # the document's date

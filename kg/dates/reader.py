@@ -5,7 +5,7 @@ from datetime import date, datetime
 from functools import lru_cache
 
 from kg.dates import calendars, chinese, western
-from kg.dates.periods import Backwards, Context, DateError, Dating, Period
+from kg.dates.periods import Backwards, DateContext, DateError, Dating, Period
 from kg.dates.phrases import Phrase, Wording
 from kg.dates.reckoning import reckon
 from kg.dates.years import FIRST_YEAR
@@ -15,7 +15,7 @@ from kg.wording import BUILT_IN
 MAX_LENGTH = 100
 _CHINESE = re.compile("[\u3007\u3400-\u9fff]")
 _GLOSS = re.compile(r"\((?:即|卽)?([^()]+)\)")
-_NOTHING_KNOWN = Context()
+_NOTHING_KNOWN = DateContext()
 _BEFORE, _AFTER = (
     "|".join(re.escape(word) for word, _ in sorted(BUILT_IN.written(name), key=lambda one: -len(one[0])))
     for name in ("date_doubt_before", "date_doubt_after")
@@ -40,12 +40,12 @@ def parse_date(text: str, on: date | None = None) -> Dating:
 
 
 @lru_cache(maxsize=1024)
-def _issued(on: date) -> Context:
+def _issued(on: date) -> DateContext:
     day = calendars.day_period(on.date() if isinstance(on, datetime) else on)
-    return Context(day, day._replace(lunar=day.first < calendars.GREGORIAN_FROM), issue_is_earlier=True)
+    return DateContext(day, day._replace(lunar=day.first < calendars.GREGORIAN_FROM), issue_is_earlier=True)
 
 
-def read(text: str, context: Context) -> Dating:
+def read(text: str, context: DateContext) -> Dating:
     try:
         dating = _read(clean(text), context)
     except OverflowError:
@@ -68,7 +68,7 @@ def stated(text: str) -> Dating | None:
     return None if dating.start.era and dating.start.era.line == "Manchukuo" else dating
 
 
-def read_cell(text: str, context: Context = _NOTHING_KNOWN) -> Dating:
+def read_cell(text: str, context: DateContext = _NOTHING_KNOWN) -> Dating:
     """A date in a table or in metadata, where 1908-11 is a month, and a year needs no 年.
 
     >>> [read_cell(cell).edtf for cell in ("約1925", "1921?", "[1921]", "1925以後")]
@@ -84,7 +84,7 @@ def _lacks_unit(text: str) -> bool:
     return "年" not in text and bool(_CHINESE.search(text))
 
 
-def _read_cell(text: str, context: Context) -> Dating:
+def _read_cell(text: str, context: DateContext) -> Dating:
     try:
         if wording := western.in_figures(western.standard(text)):
             # 1908-15 has no such month, so it is left to be read as a range. 190815 cannot be one.
@@ -96,7 +96,7 @@ def _read_cell(text: str, context: Context) -> Dating:
     return read(text, context)
 
 
-def _read(text: str, context: Context) -> Dating:
+def _read(text: str, context: DateContext) -> Dating:
     if not 0 < len(text) <= MAX_LENGTH:
         raise DateError("it is too long to be a date" if text else "it is empty")
     if not text.isascii():
@@ -124,11 +124,11 @@ def _read(text: str, context: Context) -> Dating:
     raise DateError(chinese.why_not(text))
 
 
-def _glossed(text: str, gloss: str, context: Context) -> Dating:
+def _glossed(text: str, gloss: str, context: DateContext) -> Dating:
     """民國二十一年（1932）: both must be readable and agree, and the more exact one counts."""
     main = _read(text, context)
     second = _read(
-        gloss.replace("至", "-") if not _CHINESE.search(gloss.replace("至", "")) else gloss, Context(main.start)
+        gloss.replace("至", "-") if not _CHINESE.search(gloss.replace("至", "")) else gloss, DateContext(main.start)
     )
     if second.last < main.first or main.last < second.first:
         raise DateError(f"it comes to {main.edtf}, but its brackets say {second.edtf}")
@@ -140,13 +140,13 @@ def _glossed(text: str, gloss: str, context: Context) -> Dating:
     return second if exacter else main
 
 
-def _dating(phrase: Phrase, context: Context) -> Dating:
+def _dating(phrase: Phrase, context: DateContext) -> Dating:
     first, second, shape, approximate = phrase
     start = reckon(first, context)
     return Dating(start, start if second is None else _end(second, start, context), shape, approximate)
 
 
-def _end(wording: Wording, start: Period, context: Context) -> Period:
+def _end(wording: Wording, start: Period, context: DateContext) -> Period:
     """The end of a range. Its wording is filled in with whatever it leaves to the start."""
     if wording.era is None:
         if wording.year is not None and wording.year < 100:
@@ -158,7 +158,7 @@ def _end(wording: Wording, start: Period, context: Context) -> Period:
         if wording.lunar is None and (wording.year or 0) < FIRST_YEAR:
             if start.era is None or start.lunar != (start.era.calendar == "lunar"):
                 wording.lunar = start.lunar
-    after_start = Context(context.on, start, start.era, True, start.year, ((start.year, start.year + 59),))
+    after_start = DateContext(context.on, start, start.era, True, start.year, ((start.year, start.year + 59),))
     if wording.year is None and not (wording.unit or wording.cycle):
         weekday, wording.weekday = wording.weekday, None
         if weekday is not None and not wording.day:

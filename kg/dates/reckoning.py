@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from kg.dates import calendars, eras
 from kg.dates.eras import Era
-from kg.dates.periods import Basis, Context, DateError, Period
+from kg.dates.periods import Basis, DateContext, DateError, Period
 from kg.dates.phrases import LAST_DAY, Wording
 from kg.dates.years import FIRST_YEAR, LAST_YEAR
 
@@ -14,7 +14,7 @@ _DAYS = [timedelta(days) for days in range(31)]
 _JAPAN_GREGORIAN_FROM = 1873
 
 
-def reckon(wording: Wording, context: Context) -> Period:
+def reckon(wording: Wording, context: DateContext) -> Period:
     if wording.year is not None or wording.cycle:
         period = _within(wording, *_year(wording, context))
     elif wording.unit:
@@ -66,7 +66,7 @@ def _bounded(period: Period, era: str, first: date, last: date) -> Period:
     return period._replace(first=max(first, period.first), last=min(last, period.last), precision="days")
 
 
-def _year(wording: Wording, context: Context) -> tuple[int, bool, Era | None, Basis]:
+def _year(wording: Wording, context: DateContext) -> tuple[int, bool, Era | None, Basis]:
     era, count, cycle = wording.era, wording.year, wording.cycle
     basis: Basis = "stated"
     if count is None:
@@ -92,7 +92,7 @@ def _year(wording: Wording, context: Context) -> tuple[int, bool, Era | None, Ba
     return year, lunar, era, basis
 
 
-def _implied_era(wording: Wording, count: int, context: Context) -> tuple[Era, Basis]:
+def _implied_era(wording: Wording, count: int, context: DateContext) -> tuple[Era, Basis]:
     """The era of a bare 十四年: the one that the text last named, or else that of the document's date."""
     if wording.in_figures or count > 99:
         raise DateError("its year could be a year of an era or the end of a Western year")
@@ -127,7 +127,7 @@ def _cycle_of_era(cycle: str, era: Era) -> int:
     return years[0]
 
 
-def _cycle_near(cycle: str, context: Context) -> tuple[int, Basis]:
+def _cycle_near(cycle: str, context: DateContext) -> tuple[int, Basis]:
     remainder = eras.CYCLE[cycle]
     years: list[int] = []
     for low, high in context.windows:
@@ -143,7 +143,7 @@ def _cycle_near(cycle: str, context: Context) -> tuple[int, Basis]:
     return latest - (latest - remainder) % 60, "document"
 
 
-def _anchor(context: Context, follows_text: bool) -> Period:
+def _anchor(context: DateContext, follows_text: bool) -> Period:
     """The date to count from, with the basis that it gives."""
     anchor = context.earlier if follows_text else context.on
     if anchor is None:
@@ -169,7 +169,7 @@ def _position(wording: Wording, anchor: Period, needed: str) -> tuple[int, int, 
     return anchor.year, anchor.month, lunar
 
 
-def _relative(wording: Wording, context: Context) -> Period:
+def _relative(wording: Wording, context: DateContext) -> Period:
     follows_text = wording.follows_text
     if follows_text is None:
         follows_text = context.narrative and context.earlier is not None

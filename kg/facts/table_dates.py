@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from kg.annotations.document import Row
-from kg.dates.periods import Context, DateError, Dating
+from kg.dates.periods import DateContext, DateError, Dating
 from kg.dates.reader import read_cell
 from kg.dates.years import FIRST_YEAR, LAST_YEAR
 from kg.facts import periods_of_office
@@ -19,7 +19,9 @@ _LIKELY_YEARS = range(FIRST_YEAR, LAST_YEAR + 1)
 def _read(text: str, start: Dating | None) -> Dating | str:
     """A cell's date, or why it has none. An end may leave out the era of its start."""
     try:
-        dating = read_cell(text, Context(None, start.end, start.end.era, True, start.end.year) if start else Context())
+        dating = read_cell(
+            text, DateContext(None, start.end, start.end.era, True, start.end.year) if start else DateContext()
+        )
     except DateError as error:
         return str(error)
     return dating if dating.first_year in _LIKELY_YEARS else f"“{text}” is not a likely date"

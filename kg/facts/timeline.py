@@ -2,7 +2,7 @@
 
 from kg.dates import chinese
 from kg.dates.eras import Era
-from kg.dates.periods import Backwards, Context, DateError, Dating, Period
+from kg.dates.periods import Backwards, DateContext, DateError, Dating, Period
 from kg.dates.reader import read, stated
 from kg.facts.mentions import Analysis, Mention
 
@@ -88,7 +88,9 @@ def date_all(analysis: Analysis, births: set[Mention], born: int | None) -> dict
                 earlier, era, floor = untagged, untagged.era or era, untagged.year
             windows = _windows(analysis, born, earlier, next(filter(None, outright[number : number + 5]), None))
             try:
-                dating = read(text, Context(analysis.date, earlier, era, analysis.genre == "biography", floor, windows))
+                dating = read(
+                    text, DateContext(analysis.date, earlier, era, analysis.genre == "biography", floor, windows)
+                )
             except DateError as error:
                 kind = "end before start" if isinstance(error, Backwards) else "date not read"
                 analysis.report(mentions[0], "warning", kind, f"{error}. Its wording is kept.")
