@@ -27,15 +27,21 @@ WITH spellings AS (
     FROM records
     GROUP BY ALL
 ),
+-- A table that has a person's name in two scripts gives first the one that its maker goes by.
+seconds AS (
+    SELECT DISTINCT entity_id, names.name, true AS is_second FROM names JOIN records USING (document, entity_id)
+    SEMI JOIN (FROM documents WHERE genre = 'table') USING (document)
+    WHERE kind = 'person' AND regexp_matches(names.name, '\p{Han}') <> regexp_matches(records.name, '\p{Han}')
+),
 merged AS (
     SELECT entity_id, kind,
-           arg_min(name, (name IN (SELECT name FROM stand_ins), -documents, -length(name), name)) AS label,
+           arg_min(name, (name IN (SELECT name FROM stand_ins), is_second NOTNULL, -documents, -length(name), name)) AS label,
            max(wikidata) AS wikidata,
            max(mcbd) AS mcbd,
            CASE WHEN max(wikidata) IS NOT NULL OR max(mcbd) IS NOT NULL THEN 'linked'
                 WHEN bool_or(nil) THEN 'nil' ELSE 'unlinked' END AS link_state,
            arg_min(concept, (-documents, -length(name), name)) AS concept
-    FROM spellings
+    FROM spellings LEFT JOIN seconds USING (entity_id, name)
     GROUP BY entity_id, kind
 )
 SELECT merged.* REPLACE (coalesce(chosen, label) AS label),
