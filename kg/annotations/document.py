@@ -7,6 +7,9 @@ from kg.annotations.tags import UNKNOWN, Meaning, Tags
 from kg.problems import Problem
 
 Role = Literal["position", "coreference", "discontinuity", "other"]
+ClaimKind = Literal["tenure", "study", "relation"]
+# The types of name that are a 字 and a 號.
+COURTESY, ART = "courtesy", "art"
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +88,13 @@ class Row:
     number: int
     start: int
     end: int
-    person_key: str  # the same in all rows of the same person; empty in a table of bodies or places
     cells: dict[str, Span]
-    claim: Literal["tenure", "study", "relation"] | None
     other_names: list[tuple[str, str]]  # each with its type
-    cited: str | None  # the document that the row was drawn from
-    named: bool  # or else known only by an id
     attributes: dict[str, str]
+    claim: ClaimKind | None = None
+    person_id: str | None = None  # the table's own
+    cited: str | None = None  # the document that the row was drawn from
+    named: bool = False  # whether it gives its person a name, and not only an id
     field: str | None = None  # of a study
     labels: tuple[str, ...] = ()  # of a relation, from the general to the finer
     details: dict[str, Cell] | None = None  # by field

@@ -101,6 +101,6 @@ def classify(analysis: Analysis) -> None:
     if analysis.genre:
         analysis.subject = first
     if first and holders:
-        own = sum(person in (first.group or [first]) or person.name == first.name for person, _ in holders)
+        own = sum(person in first.coreferent or person.name == first.name for person, _ in holders)
         titles = sum(one.kind in CLAIM_KINDS for one in analysis.outermost)
         analysis.links_holders = any(labelled for _, labelled in holders) or 2 * own > titles

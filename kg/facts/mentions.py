@@ -71,16 +71,16 @@ class Mention:
     def id(self) -> str | None:
         return self.text_digest and f"m{self.text_digest}-{self.start}-{self.end}{self.id_ending}"
 
+    @property
+    def coreferent(self) -> list[Mention]:
+        """Its group, or itself alone. The first has the best name."""
+        return self.group or [self]
+
     def enclosing(self, kind: str) -> Mention | None:
         parent = self.parent
         while parent and parent.kind != kind:
             parent = parent.parent
         return parent
-
-    def descendants(self) -> Iterator[Mention]:
-        for child in self.children:
-            yield child
-            yield from child.descendants()
 
     def contains(self, other: Mention) -> bool:
         return self.start <= other.start and other.end <= self.end

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from kg.annotations.document import UNLINKED, Identifiers
 from kg.annotations.tags import ENTITY_KINDS, Kind
-from kg.facts import coreference, place_namesakes
+from kg.facts import coreference, merge_keys, place_namesakes
 from kg.facts.mentions import Analysis, Mention, Record, digest
 from kg.facts.statements import Statements
 from kg.names import specificity
@@ -60,7 +60,7 @@ class Recorder:
         self._places: dict[Mention, list[Mention]] = {}
         for body, place in postings:
             if body and place:
-                self._places.setdefault(body.group[0] if body.group else body, []).append(place)
+                self._places.setdefault(body.coreferent[0], []).append(place)
 
     def record_all(self) -> None:
         mentions = self._analysis.mentions
@@ -84,7 +84,7 @@ class Recorder:
                         self._statements.name(host, mention.name, type, mention)
 
     def _is_alias(self, mention: Mention) -> bool:
-        best = mention.group[0] if mention.group else mention
+        best = mention.coreferent[0]
         if mention is best or mention.name == best.name or not coreference.is_named(mention, self._words):
             return False
         return mention.kind == "person" or not (
@@ -104,7 +104,7 @@ class Recorder:
     def of(self, mention: Mention) -> Record:
         """The record of a mention, made on first asking."""
         if mention.record is None:
-            group = mention.group or [mention]
+            group = mention.coreferent
             best = group[0]
             if best in self._open:  # it corefers with a name that contains it
                 return self.add(mention.kind, mention.name, self._own_key(mention), mention, UNLINKED)
@@ -117,9 +117,9 @@ class Recorder:
 
     def implied(self, kind: Kind, name: str, mention: Mention) -> Record:
         """A record for something that has no span of its own, such as the parent of a unit."""
-        key = _plain_key(kind, name, self._words) or f"{self._analysis.id}:{fold(name)}"
+        key = _plain_key(kind, name, self._words) or merge_keys.local(self._analysis.id, fold(name))
         if specificity.is_anaphor(name, self._words) or specificity.is_indefinite(name, self._words):
-            key = f"{self._own_key(mention)}:{fold(name)}"
+            key = merge_keys.local(self._own_key(mention), fold(name))
         return self.add(kind, name, key, mention if mention.kind == kind else None, UNLINKED)
 
     def add(self, kind: Kind, name: str, key: str, mention: Mention | None, identifiers: Identifiers) -> Record:
@@ -133,7 +133,7 @@ class Recorder:
         return record
 
     def _own_key(self, mention: Mention) -> str:
-        return f"{self._analysis.id}:{mention.start}-{mention.end}"
+        return merge_keys.of_stretch(self._analysis.id, mention.start, mention.end)
 
     def _make(self, mention: Mention, identifiers: Identifiers) -> Record:
         kind, name = mention.kind, mention.name
@@ -164,7 +164,7 @@ class Recorder:
                 analysis.report(mention, "note", "unresolved reference", message)
             return self._own_key(mention)
         if mention.kind == "person":
-            return f"{analysis.id}:{fold_person(name)}"
+            return merge_keys.local(analysis.id, fold_person(name))
         if mention.kind == "organization" and specificity.is_generic(name, self._words):
             places = self._places.get(mention, [])
             before = analysis.before(mention)
@@ -177,7 +177,7 @@ class Recorder:
             # The rows of a table are about different people, in different provinces.
             if keys or analysis.document.rows:
                 return self._own_key(mention)
-        return f"{analysis.id}:{fold(name)}"
+        return merge_keys.local(analysis.id, fold(name))
 
     def _unit(self, whole: Mention, identifiers: Identifiers) -> Record | None:
         """交通部電政司考工科 is three bodies, each part of the one before and keyed on it. Returns the last."""

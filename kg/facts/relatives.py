@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kg.facts import lives
+from kg.facts import lives, surnames
 from kg.facts.mentions import Analysis, Mention
 from kg.facts.statements import Statements
-from kg.names.folding import HAN, fold
-from kg.wording import Lexicon, fold_text
+from kg.names.folding import fold
+from kg.wording import fold_text
 
 _REACH = 40  # characters before a name in which its kin word is looked for
 _KIN = r"(?P<kin>{kin})(?:{kin_named}|[\s,:：，])*$"
 _OWN = r"(?:^|\W|{and}|(?=\w*{kin_owner}))(?P<owner>{kin_owner} ?)?(?:{kin_is} )*" + _KIN  # 父守拙, "his son Paul"
 _ANOTHERS = r"(?:{possessive} ?(?:{kin_is} )*)?" + _KIN  # 沈鶴汀之弟鶴年, "Wren's son Paul"
-_OF = r"(?:{kin_is}|[\s,])*(?P<kin>{kin}) of "  # "Ada, daughter of Karl"
+_OF = r"(?:{kin_is}|[\s,])*(?P<kin>{kin}) {kin_of} "  # "Ada, daughter of Karl"
 _AFTER = r"{possessive}(?P<kin>{kin})(?:\W|{kin_closing}|$)"  # 守拙之子
 _SENTENCE = re.compile(r".*(?:[。！？]|[a-z]{3}\. )", re.S)
 
@@ -29,7 +29,7 @@ class Kin(NamedTuple):
 
 
 def _same(one: Mention, other: Mention) -> bool:
-    return (one.group or [one])[0] is (other.group or [other])[0] or one.name == other.name
+    return one.coreferent[0] is other.coreferent[0] or one.name == other.name
 
 
 def _word(found: re.Match[str], text: str) -> str:
@@ -105,43 +105,25 @@ def _found(analysis: Analysis) -> Iterator[Kin]:
 
 def find(analysis: Analysis) -> list[Kin]:
     """Coreference and the subject must be known by now."""
-    people = {(one.group or [one])[0] for one in analysis.outermost if one.kind == "person"}
+    people = {one.coreferent[0] for one in analysis.outermost if one.kind == "person"}
     return list(_found(analysis)) if len(people) > 1 else []
-
-
-def _surname(name: str, words: Lexicon, is_subject: bool) -> str | None:
-    """Of a Chinese name that is surely in full."""
-    if not 2 <= len(name) <= 4 or not all(map(HAN.match, name)) or words.search(".{honorifics}$", name):
-        return None
-    if words.has("compound_surnames", name[:2]):
-        return name[:2] if len(name) > 2 else None
-    is_common = words.has("likeness_common_surnames", name[0])
-    is_sure = (is_common or is_subject) if len(name) == 3 else (len(name) == 2 and is_common and is_subject)
-    return name[0] if is_sure else None
 
 
 def _is_woman(ego: Mention, found: list[Kin], analysis: Analysis) -> bool:
     said = [kin.wording for kin in found if _same(kin.ego, ego)]
-    said += [child.name for one in ego.group or [ego] for child in one.children]
+    said += [child.name for one in ego.coreferent for child in one.children]
     return any(analysis.words.has("signs_of_a_woman", word) for word in said) or bool(
         analysis.words.search(r"^{signs_of_a_woman}|\W{signs_of_a_woman}\W?□", analysis.untagged(ego.end, ego.end + 80))
     )
 
 
 def _surnames(found: list[Kin], analysis: Analysis) -> Iterator[tuple[Mention, str]]:
-    words = analysis.words
     for kin in found:
         known = kin.ego if kin.named is kin.relative else kin.relative
-        given = (kin.named.group or [kin.named])[0].name
-        shared = words.has("kin_of_one_surname", kin.wording) or (
-            words.has("kin_of_his_surname", kin.wording) and not _is_woman(kin.ego, found, analysis)
-        )
         is_subject = analysis.subject is not None and _same(known, analysis.subject)
-        surname = _surname((known.group or [known])[0].name, words, is_subject) if shared else None
-        is_given = (
-            len(given) <= 2 and all(map(HAN.match, given)) and not words.search("{honorifics}$|^{pronouns}$", given)
-        )
-        if surname and is_given and not fold(given).startswith(fold(surname)):
+        name, given = (one.coreferent[0].name for one in (known, kin.named))
+        surname = surnames.lacking(given, name, analysis.words, is_subject=is_subject)
+        if surname and surnames.is_shared(kin.wording, analysis.words, of_woman=_is_woman(kin.ego, found, analysis)):
             yield kin.named, surname
 
 

@@ -3,11 +3,13 @@
 from datetime import date
 from typing import Annotated, NamedTuple
 
+from kg.annotations.document import ART, COURTESY
+
 # Holds a record's id until records are merged across documents, and its entity's id from then on.
 EntityId = Annotated[str | None, "entity"]
 Day = date | None
-# The types of name that are a 字 and a 號. They have no surname, so alone they tell nobody from anyone else.
-BYNAMES = ("courtesy", "art")
+# These names have no surname, so alone they tell nobody from anyone else.
+BYNAMES = (COURTESY, ART)
 
 
 class DocumentRow(NamedTuple):

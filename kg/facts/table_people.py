@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from kg.annotations.document import Row
+from kg.annotations.document import COURTESY, Row
+from kg.facts import merge_keys
 from kg.facts.mentions import Analysis
 from kg.facts.records import Recorder, joint_identifiers
 from kg.facts.table_dates import Cells
@@ -23,6 +24,10 @@ class _Marks:
     births: frozenset[int]
     rows: TableRows = field(default_factory=list)
 
+    @property
+    def mark(self) -> str:
+        return f"{min(self.styles, default='')}{min(self.births, default='')}"
+
     def differs(self, other: _Marks) -> bool:
         if self.styles and other.styles and not self.styles & other.styles:
             return True
@@ -35,7 +40,7 @@ def _marks(rows: TableRows) -> list[_Marks]:
     found: dict[tuple[frozenset[str], frozenset[int]], TableRows] = {}
     for row, cells in rows:
         born = cells["birth"].dating if "birth" in cells else None
-        styles = frozenset(fold(name) for name, type in row.other_names if type == "courtesy")
+        styles = frozenset(fold(name) for name, type in row.other_names if type == COURTESY)
         births = frozenset(range(born.first_year, born.last.year + 1) if born else ())
         found.setdefault((styles, births), []).append((row, cells))
     order = sorted(found, key=lambda said: (not said[0], not said[1], sorted(said[0]), sorted(said[1])))
@@ -62,7 +67,7 @@ def _by_life(key: str, rows: TableRows, analysis: Analysis) -> dict[str, TableRo
     message = f"the rows of “{person.name}” differ in 字 or birth, so they are taken for {len(people)} people."
     message += " Those that could be either's are taken for one more. Decide with kg review." * bool(unsure)
     analysis.report(person, "warning" if unsure else "note", "namesakes", message)
-    found = {f"{key}\t{min(one.styles, default='')}{min(one.births, default='')}": one.rows for one in people}
+    found = {merge_keys.parted(key, one.mark): one.rows for one in people}
     return found | ({key: unsure} if unsure else {})
 
 
@@ -87,19 +92,19 @@ def _by_name(key: str, rows: TableRows, analysis: Analysis) -> dict[str, TableRo
     if len(people) == 1:
         return {key: rows}
     listed = " and ".join(f"“{names[0]}”" for names, _ in people)
-    message = (
-        f"the id {key[1:]} is given to {listed}, who are kept apart. Correct it, or decide that they are the same."
-    )
+    message = f"the id {rows[0][0].person_id} is given to {listed}, who are kept apart."
+    message += " Correct it, or decide that they are the same."
     analysis.report(people[1][1][0][1]["person"], "warning", "one id, two names", message)
-    return {f"{key}\t{fold_person(names[0])}": own for names, own in people} | ({key: unnamed} if unnamed else {})
+    found = {merge_keys.parted(key, fold_person(names[0])): own for names, own in people}
+    return found | ({key: unnamed} if unnamed else {})
 
 
-def _fill_missing_ids(people: dict[str, TableRows]) -> None:
+def _fill_missing_ids(people: dict[str, TableRows], document_id: str) -> None:
     """A row whose id was left blank goes with the one id that the table gives to its name."""
-    bearers: dict[str, set[str]] = {key: set() for key in people if not key.startswith(("#", "@"))}
+    bearers = {key: set[str]() for key, rows in people.items() if rows[0][0].named and not rows[0][0].person_id}
     for key, rows in people.items() if bearers else ():
-        for _, cells in rows if key.startswith("#") else ():
-            if (name := fold_person(cells["person"].name)) in bearers:
+        for _, cells in rows if rows[0][0].person_id else ():
+            if (name := merge_keys.local(document_id, fold_person(cells["person"].name))) in bearers:
                 bearers[name].add(key)
     for name, keys in bearers.items():
         if len(keys) == 1:
@@ -108,17 +113,27 @@ def _fill_missing_ids(people: dict[str, TableRows]) -> None:
                 own += people.pop(name)
 
 
+def _key(row: Row, name: str, document_id: str) -> str | None:
+    if row.person_id:
+        return merge_keys.of_own_id(document_id, row.person_id)
+    if not row.named:
+        return merge_keys.of_cited(document_id, name)
+    return merge_keys.local(document_id, folded) if (folded := fold_person(name)) else None
+
+
 def _people(rows: TableRows, analysis: Analysis) -> Iterable[tuple[str, TableRows]]:
     people: dict[str, TableRows] = {}
     for pair in rows:
-        if pair[0].person_key and pair[1]["person"].kind == "person":
-            people.setdefault(pair[0].person_key, []).append(pair)
-    _fill_missing_ids(people)
+        person = pair[1].get("person")
+        if person and person.kind == "person" and (key := _key(pair[0], person.name, analysis.id)):
+            people.setdefault(key, []).append(pair)
+    _fill_missing_ids(people, analysis.id)
     has_marks = bool({"birth", "courtesy_name"} & {*analysis.document.columns.values()})
     for key, own in people.items():
-        if len(own) > 1 and key.startswith("#"):
+        first = own[0][0]
+        if len(own) > 1 and first.person_id:
             yield from _by_name(key, own, analysis).items()
-        elif len(own) > 1 and has_marks and not key.startswith("@"):
+        elif len(own) > 1 and has_marks and first.named:
             yield from _by_life(key, own, analysis).items()
         else:
             yield key, own
@@ -135,5 +150,5 @@ def record(rows: TableRows, analysis: Analysis, recorder: Recorder) -> None:
         joint = joint_identifiers(mentions)
         for (row, _), mention in zip(own, mentions, strict=True):
             ids = joint if agreed else mention.span.identifiers
-            mention.record = recorder.add("person", name, f"{analysis.id}:{key}", mention if row.named else None, ids)
+            mention.record = recorder.add("person", name, key, mention if row.named else None, ids)
             mention.record.concept = mention.span.meaning.concept

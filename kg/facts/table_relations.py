@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from kg.names import romanisation
-from kg.names.folding import HAN
+from kg.facts import surnames
 from kg.wording import Lexicon, kinship
 from kg.wording.labels import meaning
 
@@ -29,10 +28,8 @@ def tie(labels: tuple[str, ...], words: Lexicon) -> Relation:
 
 
 def with_surname(relative: str, subject: str, how: Relation, words: Lexicon) -> str:
-    """A relative's name, with the subject's surname if it is a given name alone and Chinese custom leaves no doubt."""
-    split, wording = romanisation.split_chinese(subject), how.wording or ""
-    if not split or len(relative) > 2 or relative.startswith(split[0]) or not all(map(HAN.match, relative)):
+    """A relative's name, with the surname of the row's subject if it lacks that."""
+    is_woman = words.search("{signs_of_a_woman}$", subject) is not None
+    if not surnames.is_shared(how.wording or "", words, of_woman=is_woman):
         return relative
-    is_shared = words.has("kin_of_one_surname", wording) or words.has("labels_of_one_surname", wording)
-    is_his = words.has("kin_of_his_surname", wording) and not words.search("{signs_of_a_woman}$", subject)
-    return split[0] + relative if is_shared or is_his else relative
+    return (surnames.lacking(relative, "".join(subject.split()), words, is_subject=True) or "") + relative

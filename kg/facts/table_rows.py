@@ -20,7 +20,7 @@ def _record_relative(row: Row, cells: Cells, analysis: Analysis, recorder: Recor
     relative, tie = cells["relative"], table_relations.tie(row.labels, analysis.words)
     name = table_relations.with_surname(relative.name, cells["person"].name, tie, analysis.words)
     own = row.details["relative"].id if row.details and "relative" in row.details else None
-    key = merge_keys.of_own_id(analysis.id, own) if own else f"{analysis.id}:{fold_person(name)}"
+    key = merge_keys.of_own_id(analysis.id, own) if own else merge_keys.local(analysis.id, fold_person(name))
     relative.record = record = recorder.add("person", name, key, None, relative.span.identifiers)
     record.concept = relative.span.meaning.concept
     if name != relative.name:

@@ -23,6 +23,8 @@ _FIELDS = {
     "birth_place": "birth_province",
     "native_place": "native_province",
 }
+# In an edge list, either end may be a body or a place.
+_ENDS = ("person", "relative")
 _NOTHING = Cell()
 
 
@@ -42,9 +44,11 @@ class Things:
         # By the key of a name in the column of parents: the places of its rows.
         self._seats = defaultdict[str, set[str]](set)
         taken = {*analysis.document.columns.values()}
-        taken |= {"organization"} if taken & {"relative", "relative_id"} else set()
+        has_edges = bool(taken & {"relative", "relative_id"})
+        taken |= {"organization"} if has_edges else set()
         taken |= {"organization", "place"} if "node_type" in taken else set()
         self._fields = [(field, outer) for field, outer in _FIELDS.items() if {field, f"{field}_id", outer} & taken]
+        self._fields += [(end, None) for end in _ENDS if has_edges]
         has_outer = bool(taken & {*_FIELDS.values(), "parent_id"})
         for row, cells in rows:
             if row.details or has_outer:
@@ -54,7 +58,7 @@ class Things:
         if "parent" in cells:
             self._seats[fold(cells["parent"].name)].update([fold(cells["place"].name)] if "place" in cells else [])
         for field, outer in self._fields:
-            if field in cells:
+            if field in cells and cells[field].kind != "person":
                 if row.details and (own := row.details.get(field, _NOTHING).id):
                     self._ids[cells[field].kind, fold(_head(cells[field]).name)].add(own)
                 if outer in cells and (key := fold(_head(cells[field]).name)) != fold(cells[outer].name):
@@ -65,7 +69,7 @@ class Things:
             if "parent" in cells and not (row.details and "parent" in row.details and row.details["parent"].id):
                 self._record_parent(cells)
             for field, outer in self._fields:
-                if field in cells:
+                if field in cells and cells[field].kind != "person":
                     cell = row.details.get(field, _NOTHING) if row.details else _NOTHING
                     mention, around = _head(cells[field]), cells.get(outer) if outer else None
                     if around or cell is not _NOTHING or mention.name[-1:].isdecimal():
@@ -83,7 +87,7 @@ class Things:
             if "place" not in cells:
                 return
             seat = fold(cells["place"].name)
-        own = f"{self._analysis.id}:{seat}{key}"
+        own = merge_keys.local(self._analysis.id, seat + key)
         parent.record = self._recorder.add("organization", parent.name, own, parent, parent.span.identifiers)
         if "organization" in cells and fold((body := _head(cells["organization"])).name) == key:
             body.record = parent.record

@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from zlib import crc32
 
+from kg.facts import merge_keys
 from kg.facts.mentions import digest
 
 _CLAUSE = re.compile(r"[^\W_]+(?: [^\W_]+)*")
-_OFFSET = re.compile(r":(\d+)-\d+")
 _CLAUSE_END, _CONTEXT = 6, 12  # characters
 _SOURCE_SAMPLE, _OWN_SAMPLE = 12, 32
 _PIECE = 2**20  # characters; all the words of a large table at once would take much memory
@@ -103,8 +103,8 @@ class Source:
         return ["<" + before] * bool(before) + [">" + after] * bool(after)
 
     def traits(self, record: Described) -> Traits:
-        offset = _OFFSET.search(record.merge_key)
-        starts = [int(offset[1])] if offset else record.starts
+        offset = merge_keys.start_of_stretch(record.merge_key)
+        starts = record.starts if offset is None else [offset]
         holders: set[str] = set()
         if self._is_table:
             rows = [self._cells(start) for start in starts]
@@ -124,7 +124,7 @@ class Source:
             styles=_sample(record.styles, _SOURCE_SAMPLE),
             holders=_sample(holders, _SOURCE_SAMPLE),
             born=str(record.born or ""),
-            placed="p" if offset else "",
+            placed="" if offset is None else "p",
         )
 
 

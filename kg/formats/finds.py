@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kg.formats.files import File
 from kg.formats.sources import Copy, Source
+from kg.formats.tabular import nodes
 from kg.formats.tabular.corrections import Correction
 from kg.formats.tabular.histtext import Catalogue
 from kg.problems import Problem
@@ -34,6 +35,7 @@ class Inputs:
     copies: list[Copy] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)  # the copies by document, once the search has ended
     catalogue: Catalogue = field(default_factory=Catalogue)
+    node_kinds: nodes.Kinds = field(default_factory=dict)  # whole only once the search has ended
     problems: list[Problem] = field(default_factory=list)
     sheets: list[Path] = field(default_factory=list)  # of decisions
     corrections: list[Correction] = field(default_factory=list)

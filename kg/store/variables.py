@@ -1,5 +1,6 @@
 """The user's own variables: whose each further column is, and its values."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,6 +29,20 @@ class _Chosen(NamedTuple):
     chosen: str
 
 
+class _ClaimHeaders(NamedTuple):
+    kind: str
+    pattern: str
+
+
+def _claim_headers(words: Lexicon) -> list[_ClaimHeaders]:
+    """For each kind of claim, what finds a header in which a word begins with one of its list."""
+    found = []
+    for kind in AFFILIATIONS:
+        listed = (re.escape(word.lower()) for word, _ in words.written(f"claim_headers.{kind}"))
+        found.append(_ClaimHeaders(kind, f"(^|[^a-z])({'|'.join(listed)})"))
+    return found
+
+
 def sector_headers(words: Lexicon) -> list[str]:
     return [header.lower() for header, _ in words.written("sector_headers")]
 
@@ -36,6 +51,7 @@ def derive(connection: DuckDBPyConnection, owners: Mapping[str, str], words: Lex
     """Make `variables` and `variable_owners`. `owners` is what kg.toml says of some headers."""
     chosen = {header.lower(): owner for header, owner in owners.items()}
     schema.replace_table(connection, "chosen_owners", _Chosen, [*map(_Chosen._make, chosen.items())], temporary=True)
+    schema.replace_table(connection, "claim_headers", _ClaimHeaders, _claim_headers(words), temporary=True)
     connection.execute("SET VARIABLE affiliations = ?", [list(AFFILIATIONS)])
     connection.execute("SET VARIABLE sector_headers = ?", [sector_headers(words)])
     connection.execute(resources.text("store/variables.sql"))

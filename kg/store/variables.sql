@@ -1,9 +1,11 @@
 -- The further columns of the user's tables, each given to the person, body, place or claim that it describes.
 
 CREATE TEMP TABLE cells AS
-SELECT document, kind, claim_id, subject_id, if(kind IN getvariable('affiliations'), object_id, NULL) AS body_id, place_id,
+SELECT document, kind, claim_id, subject_id, place_id,
+       if(kind IN getvariable('affiliations') OR body NOTNULL, object_id, NULL) AS body_id,
        unnest(map_entries(attributes::JSON::MAP(VARCHAR, VARCHAR)), recursive := true)
-FROM claims WHERE attributes NOTNULL;
+FROM claims LEFT JOIN (SELECT entity_id AS body FROM entities WHERE kind = 'organization') ON body = object_id
+WHERE attributes NOTNULL;
 
 CREATE TEMP TABLE described AS
 SELECT DISTINCT key AS name, kind AS owner, subject_id AS owner_id, value, document
@@ -34,7 +36,21 @@ HAVING bool_and(same AND size NOTNULL)
    AND (count_if(n < size) = 0 OR varies AND 2 * sum(n) > sum(size) AND count_if(n > 1) >= least(count_if(n < size), 5));
 
 CREATE TABLE variable_owners AS
-WITH evidence AS (
+WITH title_columns AS (
+    SELECT document, key, true AS has_titles
+    FROM (SELECT document, unnest(map_entries(value::JSON::MAP(VARCHAR, VARCHAR)), recursive := true)
+          FROM facts WHERE property = 'columns')
+    WHERE value = 'title'
+),
+-- The columns whose headers speak of a post or a study, though other sources give the same people more of those.
+outnumbered AS (
+    SELECT DISTINCT document, key, true AS is_outnumbered
+    FROM (SELECT DISTINCT document, key, kind FROM cells) AS own JOIN claim_headers USING (kind)
+    WHERE regexp_matches(lower(key), pattern) AND (document, kind) IN (
+        SELECT unnest(list(DISTINCT document)), kind FROM claims SEMI JOIN cells USING (subject_id, kind)
+        GROUP BY subject_id, kind HAVING min(document) <> max(document))
+),
+evidence AS (
     SELECT document, key, of_ties, person.repeats AS of_person, body.repeats AS of_body, body.varies, body.by_chance,
            people >= 10 AND is_uniform AS marks_the_table
     FROM (SELECT document, key, bool_and(kind NOT IN getvariable('affiliations')) AS of_ties,
@@ -45,17 +61,20 @@ WITH evidence AS (
 ), judged AS (
     SELECT document, key AS name, unnest(CASE
         WHEN chosen NOTNULL THEN {owner: chosen, basis: 'set in kg.toml'}
+        WHEN has_titles THEN {owner: 'claim', basis: 'read for its title'}
         WHEN of_body NOTNULL AND lower(key) IN getvariable('sector_headers')
           OR of_body > coalesce(of_person, 0) AND varies AND (of_person ISNULL OR by_chance < 0.3)
             THEN {owner: 'organization', basis: 'constant for each body'}
         -- "US" in every row of a table of studies is not true of the same people's other studies and posts.
-        WHEN marks_the_table THEN {owner: 'claim', basis: 'the same in every row'}
+        WHEN marks_the_table THEN {owner: 'claim', basis: 'the same wherever it is filled'}
         WHEN of_person > 0 THEN {owner: 'person', basis: 'constant for each person'}
+        WHEN of_person = 0 AND is_outnumbered THEN {owner: 'claim', basis: 'by its header'}
         -- With one row each, any column is constant. Another table may show that it is not.
         WHEN of_person = 0 AND NOT of_ties AND bool_and(of_person NOTNULL) OVER (PARTITION BY lower(key))
             THEN {owner: 'person', basis: 'one row for each person'}
         ELSE {owner: 'claim', basis: 'not constant'} END)
-    FROM evidence LEFT JOIN chosen_owners ON header = lower(key)
+    FROM evidence LEFT JOIN title_columns USING (document, key) LEFT JOIN outnumbered USING (document, key)
+    LEFT JOIN chosen_owners ON header = lower(key)
 )
 FROM judged
 UNION ALL
@@ -78,3 +97,4 @@ INSERT INTO variable_owners
 SELECT DISTINCT document, name, 'claim', 'in rows with no ' || owner FROM owned WHERE owner_id ISNULL AND owner <> 'claim' ORDER BY ALL;
 
 DROP VIEW owned; DROP TABLE cells; DROP TABLE described; DROP TABLE constant; DROP TABLE chosen_owners;
+DROP TABLE claim_headers;

@@ -391,9 +391,74 @@ def test_a_table_of_people_says_whom_an_entry_with_no_annotations_is_about(table
     assert labels(graph) == sorted(names)
 
 
-def test_bodies_in_a_list_of_nodes_with_ids_are_pointed_out(tables):
-    graph = tables(nodes="Id,Label,Type / 1,Ida Berg,PER / 2,Orl Harbour Trust,ORG")
-    (message,) = column(graph, "SELECT message FROM problems")
-    mended = tables({"settings": message.partition("kg.toml:")[2]})
-    assert mended.report.entities == {"person": 1, "organization": 1}
-    assert problem_kinds(mended) == []
+NODES = "Id,Label,Type / 1,Ida Berg,PER / 2,Orlco,ORG / 3,Orl,LOC / 4,Max Roth,PER / 5,Ulmco,ORG"
+
+
+def test_a_list_of_nodes_says_what_the_ends_of_edges_are(tables):
+    edges = "Source,Target,Label / 1,2, / 4,2,works_for / 1,3,visited / 1,4,works_for / 5,2,owns"
+    graph = tables(nodes=NODES, edges=edges)
+    assert graph.report.entities == {"person": 2, "organization": 2, "place": 1}
+    assert sorted(tenures(graph, "person, organization")) == [("Ida Berg", "Orlco"), ("Max Roth", "Orlco")]
+    assert rows(graph, "SELECT subject, relation, object FROM relations ORDER BY row") == [
+        ("Ida Berg", "visited", "Orl"),
+        ("Ida Berg", "works_for", "Max Roth"),
+        ("Ulmco", "owns", "Orlco"),
+    ]
+    assert problem_kinds(graph) == []
+    assert tenures(tables(nodes=NODES.replace("Orlco,ORG", "Eva Lind,PER"))) == []
+
+
+def test_a_list_of_nodes_may_be_sorted_by_type(tables):
+    bodies = [f"{n},Firm {n},ORG" for n in range(1, 251)]
+    graph = tables(nodes=" / ".join(["Id,Name,Type", *bodies, "251,Ida Berg,PER"]))
+    assert graph.report.entities == {"person": 1, "organization": 250}
+
+
+@pytest.mark.parametrize("spelt", [str.upper, str.lower, str.title])
+def test_phases_in_the_column_of_titles_are_no_titles(tables, spelt):
+    lines = [("Orl College", "PRE"), ("Ulm University", "US"), ("Ulm Chess Club", "US"), ("Orl Mint", "POST")] * 2
+    content = ["Name,Organization,Position,N", *(f"Ida Berg,{b},{spelt(c)},{n}" for n, (b, c) in enumerate(lines))]
+    graph = tables(affiliation=" / ".join(content))
+    assert set(tenures(graph, "title, organization")) == {(None, "Ulm Chess Club"), (None, "Orl Mint")}
+    assert set(column(graph, "SELECT object FROM relations")) == {"Orl College", "Ulm University"}
+    assert graph.count("careers", ["Position"], where={"Position": "post"}).rows.tolist() == [2]
+
+
+@pytest.mark.parametrize("title", ["CLERK", "clerk", "PI"])
+def test_a_short_title_stays_a_title(tables, title):
+    graph = tables(a=f"Name,Organization,Position / Ida Berg,Orl College,{title} / Max Roth,Orl College,{title}")
+    assert column(graph, "SELECT title FROM tenures") == [title, title]
+
+
+@pytest.mark.parametrize("header", ["Funding", "Institution"])
+def test_a_header_counts_a_placeholder_apart_from_a_blank(tables, header):
+    graph = tables(a=f"Name,Title,{header} / Ida Berg,clerk,Unknown / Max Roth,clerk, / Eva Lind,clerk,NA")
+    assert set(graph.count("careers", [header]).fillna("").values[:, 0]) == {"Unknown", ""}
+    assert graph.count("careers", [header], where={header: "Unknown"}).rows.tolist() == [1]
+    assert labels(graph, "organization") == []
+
+
+def test_a_person_goes_by_the_name_that_a_table_gives_first(tables):
+    english = "NameID,Name,Title / N1,Bai Wenyuan,"
+    graph = tables(people="NameID,Name,Name_en / N1,白文淵,Bai Wenyuan", a=english + "clerk", b=english + "judge")
+    assert labels(graph) == ["白文淵"]
+
+
+def test_the_title_of_a_student_is_not_spread_to_the_posts(tables):
+    graph = tables(a="Name,Position,Institution / Ida Berg,Student,Orl College / Max Roth,clerk,Orl Mint")
+    assert rows(graph, "SELECT owner, value FROM variables WHERE name = 'Position'") == [("claim", "Student")]
+
+
+def test_what_one_table_says_of_a_study_is_not_true_of_the_others(tables):
+    first = "NameID,Name,School,Discipline_group,Sex / N1,Ida Berg,Orl College,Arts,F"
+    graph = tables(a=first, b="NameID,Name,School / N1,Ida Berg,Ulm College")
+    assert graph.count("studies", ["Sex"], where={"Discipline_group": "Arts"}).rows.tolist() == [1]
+    assert graph.count("studies", ["Sex"], where={"Sex": "F"}).rows.tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    "content", ["```csv / Name,Title / Ida Berg,clerk / ```", "|Name|Title| / |:--|---| / |Ida Berg|clerk|"]
+)
+def test_the_marks_of_markdown_are_no_rows(tables, content):
+    graph = tables(a=content)
+    assert (labels(graph), problem_kinds(graph)) == (["Ida Berg"], [])

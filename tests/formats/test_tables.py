@@ -252,9 +252,7 @@ TABLES = {
 @pytest.mark.parametrize(("name", "count"), TABLES.items())
 def test_every_real_row_is_accounted_for(built, name, count):
     left_out = "SELECT location[5:]::INT FROM problems WHERE kind LIKE '%row%'"
-    numbers = column(
-        built(HISTORIANS / name), f"SELECT row FROM tenures UNION ALL SELECT row FROM studies UNION ALL {left_out}"
-    )
+    numbers = column(built(HISTORIANS / name), f"SELECT row FROM claims UNION ALL {left_out}")
     assert sorted(numbers) == list(range(2, count + 2))
 
 

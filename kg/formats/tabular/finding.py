@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
 
 from kg.annotations.tags import Tags
@@ -20,7 +19,7 @@ _NO_COLUMNS = (
 )
 
 
-def _is_borne_out(layout: headers.Layout, sample: mending.Sample) -> bool:
+def _is_borne_out(layout: headers.Layout, sample: tables.Sample) -> bool:
     """A DocId alone stands for the subject of a biography, but an article in the press has none."""
     if layout.sort == "people" and layout.columns.keys() == {"document"}:
         return not any(day_in_id(cells[layout.columns["document"][0]]) for cells in sample)
@@ -30,33 +29,30 @@ def _is_borne_out(layout: headers.Layout, sample: mending.Sample) -> bool:
 def add(one: Candidate, found: Inputs) -> bool:
     """False if it has no known header and no table's ending, and so may be prose with many commas."""
     file, given, workbook = one.file, found.settings.columns, one.head.startswith(b"PK\x03")
-    chosen = choices.of_any_sheet(given, file)
+    chosen, tags = choices.of_any_sheet(given, file), Tags(found.settings.tags)
 
     def score(cells: Sequence[str]) -> int:
         found.headers.update((tables.header_key(cell), cell) for cell in cells if len(cell) < 100 and given)
         return headers.score(cells, chosen, file.steps[-1])
 
     sheets = list(tables.read(file, workbook, found.settings.encoding, score))
-    usable, others = list[tuple[tables.Table, headers.Layout]](), list[str]()
+    usable, others = list[tuple[tables.Table, headers.Layout, tables.Sample]](), list[str]()
     for table in sheets:
         sheet = table if isinstance(table, str) else table.sheet
         found.catalogue.aims |= choices.aims_met(given, file, sheet)
         own, name = choices.of_table(given, file, sheet), choices.table_name(file, sheet)
-        if not isinstance(table, str) and headers.layout(table.headers, own, name):
-            first = list(islice(table.rows, claim_table.SAMPLE))
-            sample = [cells for _, cells in first]
-            layout = nodes.layout(table.headers, own, name, sample, Tags(found.settings.tags))
+        if not isinstance(table, str):
+            table, layout, sample = claim_table.examine(table, own, name, tags)
             if layout and ("document" in own or _is_borne_out(layout, sample)):
-                usable.append((table._replace(rows=chain(first, table.rows)), layout))
+                usable.append((table, layout, sample))
                 continue
         others.append(str(sheet))
     found.catalogue.aims |= choices.aims_met(given, file, None)
-    for table, layout in usable:
+    for table, layout, sample in usable:
         if not one.named and exports.table_state(table.headers):
             what = f"its sheet {table.sheet}" if table.sheet else "it"
             found.pass_over(file, f"{what} is an export, not a source. {TO_READ_IT}")
         elif layout.sort == "posts with no holder":
-            sample = [cells for _, cells in islice(table.rows, claim_table.SAMPLE)]
             mend = mending.no_holder(table.headers, layout, sample)
             message = mend.message(choices.table_name(file, table.sheet))
             if one.named and len(usable) == 1:
@@ -76,7 +72,11 @@ def add(one: Candidate, found: Inputs) -> bool:
             if layout.sort == "people" and (cited := headers.cited_documents(table.headers)):
                 found.catalogue.add(file, table, cited, [], found.settings.lexicon)
             name = stem(one.name) + (f"/{table.sheet}" if len(usable) > 1 else "")
-            found.copies.append(Copy(name, file, "", read=partial(claim_table.read, file, workbook, table.sheet)))
+            if layout.sort == "nodes":
+                nodes.note_kinds(found.node_kinds, layout, sample, tags)
+            kinds = found.node_kinds if layout.sort == "relations" else {}
+            reader = partial(claim_table.read, file, workbook, table.sheet, kinds)
+            found.copies.append(Copy(name, file, "", read=reader))
     if not usable:
         if not (workbook or one.ends_in(*ENDINGS)):
             return False

@@ -199,9 +199,7 @@ def _of_people(keys: list[str], columns: Columns, chosen: Chosen, name: str) -> 
     ):
         columns = {"person_id": [keys.index("id")]} | columns
     found = _only(columns, _OF_PEOPLE)
-    is_chosen = "node_type" in chosen and bool(found.keys() & _NAMING)
-    # With ids it stays a list of people, since an edge list cannot say that the end of that id is a body.
-    if "node_type" in columns and (is_chosen or (is_named and "person_id" not in found)):
+    if "node_type" in columns and (is_named or ("node_type" in chosen and found.keys() & _NAMING)):
         return Layout("nodes", found | {"node_type": columns["node_type"]})
     if is_named:
         said = sum(map(len, found.values())) - ("document" in found)

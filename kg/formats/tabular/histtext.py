@@ -14,7 +14,7 @@ from kg.formats import enamex, files
 from kg.formats.files import File
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import excel_ids, tables
-from kg.formats.tabular.claim_table import is_body
+from kg.formats.tabular.edges import is_body
 from kg.formats.tabular.headers import Layout
 from kg.formats.tabular.tables import Table
 from kg.names.folding import HAN
@@ -76,7 +76,7 @@ class Catalogue:
         further = ", ".join(filter(None, (table.headers[n] for n in layout.further(table.headers))))
         kept = "kept with the mentions" if layout.sort in ("entities", "concordance") else "not used"
         fate = layout.described(table.headers) + f"\n{kept}: {further}" * bool(further)
-        self.fates[file.steps[-1] + (f", sheet {table.sheet}" if table.sheet else ""), fate] += rows
+        self.fates[tables.shown_name(file, table.sheet), fate] += rows
 
     def add(self, file: File, table: Table, layout: Layout, problems: list[Problem], words: Lexicon) -> None:
         columns = {name: n for name, (n, *_) in layout.columns.items()}

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from kg.annotations.document import ART, COURTESY
 from kg.formats.tabular import tables
 from kg.names.folding import HAN, fold
 from kg.names.specificity import is_full_person_name
 
 # The cells of a row that are filled, by field.
 type Said = dict[str, list[str]]
-_NAME_TYPES = {"courtesy_name": "courtesy", "art_name": "art", "other_name": "other"}
+_NAME_TYPES = {"courtesy_name": COURTESY, "art_name": ART, "other_name": "other"}
 _HANGUL = re.compile("[가-힣]")
 BOUNDS = {
     "start": ("start_before", "start_after"),

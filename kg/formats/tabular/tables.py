@@ -21,8 +21,11 @@ _PADDING = " \t\r\n\u3000\u00a0\u200b\ufeff\0"
 _BRACKETS = "()[]（）〔〕【】"
 # A text that is quoted in one of these columns may well be 同上.
 _QUOTING = frozenset({"text", "matched"})
+# A table that was pasted from Markdown brings along its fence, or the rule under its header.
+_MARKUP = re.compile(r"\s*(?:```+|~~~+)\s*|[ :]*---[ :-]*")
 ROWS_ABOVE_HEADER = 20
 
+type Sample = Sequence[Sequence[str]]  # the cells of some rows
 type Records = Iterator[tuple[int, list[str]]]
 # How much a row looks like the header; 0 for not at all.
 type Score = Callable[[Sequence[str]], int]
@@ -32,6 +35,11 @@ class Table(NamedTuple):
     sheet: str | None
     headers: list[str]
     rows: Records  # with the number that a spreadsheet shows
+
+
+def shown_name(file: File, sheet: str | None) -> str:
+    """What the report of a build calls a table."""
+    return file.steps[-1] + (f", sheet {sheet}" if sheet else "")
 
 
 def header_key(header: str) -> str:
@@ -50,8 +58,8 @@ def value(cell: str) -> str:
     >>> value("不詳"), value("[Unknown]"), value("NA"), value("Na"), value("無錫")
     ('', '', '', 'Na', '無錫')
     """
-    cell = cell.strip(_PADDING)
-    return "" if cell in _MISSING or cell.strip(_BRACKETS).lower() in _UNKNOWN else cell
+    cell = literal(cell)
+    return "" if cell.strip(_BRACKETS).lower() in _UNKNOWN else cell
 
 
 def whole(cell: str) -> str:
@@ -101,7 +109,7 @@ def _under_header(sheet: str | None, records: Records, score: Score, dittos: boo
 
 def _rows(records: Records, headers: list[str]) -> Records:
     for number, cells in records:
-        if cells != headers and any(map(literal, cells)):
+        if cells != headers and any(map(literal, cells)) and not _MARKUP.fullmatch("".join(cells)):
             yield number, cells if len(cells) >= len(headers) else cells + [""] * (len(headers) - len(cells))
 
 
