@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.facts.merge_keys import is_local
-from kg.gazetteer import Context, Gazetteer, Place
-from kg.gazetteer.places import TOWNS, kilometres
+from kg.gazetteer import Gazetteer, Place
+from kg.gazetteer.nearby import is_beside, listed_place, overlap, place_in_front
 from kg.identity.clusters import Clusters
 from kg.names import body_keys
 from kg.names.folding import HAN, fold
@@ -38,8 +38,6 @@ SELECT DISTINCT object_id, subject_id, first_year, coalesce(last_year, first_yea
 FROM claims WHERE kind <> 'relation' AND object_id NOTNULL AND subject_id NOTNULL
 """
 _SCRIPTS = r"SELECT DISTINCT regexp_matches(name, '\p{Han}') FROM records WHERE kind = 'organization'"
-_IN_CHINESE = Context(language="zh")
-_SAME_TOWN = 25  # kilometres: 吳淞 counts as 上海, and 漢陽 as 漢口
 _PLACE_AFTER = re.compile(r"(.+?) *\((.+)\)")
 _PLACE_LENGTHS = range(2, 9)  # characters
 
@@ -84,7 +82,8 @@ class Bodies:
         self._connection, self.clusters = connection, clusters
         self.glossary, self.known, self.gazetteer = glossary(words), known_bodies(words), Gazetteer()
         self.identify, self.leading_place = cache(self._identify), cache(self._leading_place)
-        self.split = cache(lambda key: self.gazetteer.split_leading(key, _IN_CHINESE))
+        self.place = partial(listed_place, self.gazetteer)
+        self.split = cache(partial(place_in_front, self.gazetteer))
         self.records = [
             BodyRecord(id_, name, key, parent_id, own_key, in_chinese=bool(HAN.search(name)))
             for id_, name, key, parent_id, own_key in connection.execute(_RECORDS).fetchall()
@@ -103,12 +102,8 @@ class Bodies:
             found[record].append(Stay(self.clusters.root(person), *rest))
         return found
 
-    def place(self, name: str) -> Place | None:
-        reading = self.gazetteer.read(name, _IN_CHINESE)
-        return None if reading.decided == "unlisted" else reading.place
-
     def places(self, stays: Iterable[Stay]) -> list[Place]:
-        return [place for stay in stays if stay.place and (place := self.place(stay.place))]
+        return [place for stay in stays if (place := self.place(stay.place))]
 
     def _leading_place(self, key: str, length: int) -> Place | None:
         """The place that the first characters of a name are, if they are one."""
@@ -148,19 +143,10 @@ def endings(key: str) -> list[tuple[int, str]]:
     return [(length, key[length:]) for length in _PLACE_LENGTHS if len(key) - length > 1]
 
 
-def overlap(one: Place, other: Place) -> bool:
-    return one.is_within(other) or other.is_within(one) or _is_beside(one, other)
-
-
-def _is_beside(one: Place, other: Place) -> bool:
-    are_towns = one.kind in TOWNS and other.kind in TOWNS
-    return bool(are_towns and one.point and other.point and kilometres(one.point, other.point) < _SAME_TOWN)
-
-
 def _is_seat(place: Place, seat: Place, name: str) -> bool:
     """Whether a place in front says no more than where the body is. 上海交通大學 may be one campus of several."""
     if seat.kind != "country":
-        return seat.is_within(place) or _is_beside(place, seat)
+        return seat.is_within(place) or is_beside(place, seat)
     if seat.label == "China":
         return body_keys.is_railway(name) or (place.key == seat.key and body_keys.is_one_site(name))
     return place.key == seat.key or (body_keys.is_one_site(name) and place.is_within(seat))

@@ -8,7 +8,8 @@ from itertools import product
 from typing import NamedTuple
 
 from kg.gazetteer import Place
-from kg.identity.body_records import Bodies, BodyRecord, Stay, overlap
+from kg.gazetteer.nearby import overlap
+from kg.identity.body_records import Bodies, BodyRecord, Stay
 from kg.identity.comparing import Feature
 from kg.names import body_keys
 from kg.names.known_bodies import KnownBody

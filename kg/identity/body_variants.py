@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from itertools import combinations
 
 from kg.gazetteer import Place
-from kg.identity.body_records import Bodies, BodyRecord, endings, overlap
+from kg.gazetteer.nearby import overlap
+from kg.identity.body_records import Bodies, BodyRecord, endings
 from kg.names import body_keys, specificity
 from kg.names.bodies import words
 from kg.wording import BUILT_IN

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.identity.clusters import Clusters
+from kg.names import body_keys
 from kg.names.compatibility import compatibility
 from kg.names.folding import fold
 from kg.names.specificity import is_generic
@@ -49,7 +50,13 @@ def _can_be_one(one: _Post, other: _Post, words: Lexicon) -> bool:
         return False
     if not is_generic(one.name, words) or not (one.parent or other.parent):
         return True
-    return bool(one.parent and other.parent and compatibility(one.parent, other.parent))
+    return bool(one.parent and other.parent and _agree(one.parent, other.parent))
+
+
+def _agree(parent: str, other: str) -> bool:
+    """One may lack 國立, and its last character may have been cut off."""
+    short, full = sorted(map(body_keys.plain, (parent, other)), key=len)
+    return bool(compatibility(parent, other)) or short == full or (len(short) > 2 and short == full[:-1])
 
 
 def merge(connection: DuckDBPyConnection, clusters: Clusters, words: Lexicon) -> None:

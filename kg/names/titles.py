@@ -13,7 +13,7 @@ from kg.wording import BUILT_IN, fold_text
 def _senses() -> dict[str, set[int]]:
     """For each word, the lines of the list that it stands in."""
     senses: dict[str, set[int]] = {}
-    for number, line in enumerate(resources.lines(resources.PACKAGE / "names/data/titles.txt")):
+    for number, line in enumerate(resources.lines("names/data/titles.txt")):
         for word in shlex.split(line.replace("|", " ")):
             senses.setdefault(fold(word), set()).add(number)
     return senses

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -28,12 +28,19 @@ _CONSONANTS = [
 ]  # fmt: skip
 
 type Words = tuple[str, ...]
+type LatinNames = Callable[[str], Iterable[str]]  # of the places that some characters can mean
 
 
 class Piece(NamedTuple):
     chinese: str
     english: Words
     how: str
+
+
+class Overlap(NamedTuple):
+    shared: list[Piece]
+    only_chinese: list[str]
+    only_english: Words
 
 
 @lru_cache(maxsize=65536)
@@ -49,14 +56,19 @@ def _syllable(character: str) -> str:
     return re.sub("ng$", "n", re.sub("^er$", "le", next(iter(spellings(character)), "")))
 
 
+def _heard(syllable: str) -> str:
+    """The lower Yangzi does not tell -in from -ing, or -en from -eng: San Sing is 三新."""
+    return re.sub("(?<=[ie]n)g$", "", sound(syllable))
+
+
 @lru_cache(maxsize=65536)
 def _spells(letters: str, characters: str) -> bool:
     """Whether some letters are a romanisation of the characters: futan, 復旦."""
     if not (letters and characters):
         return letters == characters
-    sounds = set(map(sound, spellings(characters[0])))
+    sounds = set(map(_heard, spellings(characters[0])))
     sizes = range(1, min(len(letters), 6) + 1)
-    return any(sound(letters[:size]) in sounds and _spells(letters[size:], characters[1:]) for size in sizes)
+    return any(_heard(letters[:size]) in sounds and _spells(letters[size:], characters[1:]) for size in sizes)
 
 
 def _sounds_like(letters: str, characters: str) -> bool:
@@ -88,9 +100,10 @@ class Glossary:
         for line in [*resources.lines("names/data/body-words.txt"), *own_lines]:
             chinese, _, english = line.partition("=")
             for word, rendering in product(chinese.split(), english.split(",")):
-                self._renderings["" if word == "-" else fold(word)].append(words(rendering))
+                self._renderings[{"-": "", "*": "*"}.get(word, fold(word))].append(words(rendering))
                 self._english.update(words(rendering) if rendering.islower() else ())
         self._optional = {word for rendering in self._renderings.pop("") for word in rendering}
+        self._kind_words = {word for rendering in self._renderings.pop("*") for word in rendering}
         self._kinds = cache(self._renderings_of_ending)
 
     def is_ordinary(self, name: str) -> bool:
@@ -110,7 +123,7 @@ class Glossary:
     def _renderings_of_ending(self, key: str) -> list[Words]:
         return [one for size in range(1, _LONGEST_PIECE + 1) for one in self._renderings.get(key[-size:], []) if one]
 
-    def align(self, chinese: str, english: str, latin_names: Callable[[str], Iterable[str]]) -> list[Piece] | None:
+    def align(self, chinese: str, english: str, latin_names: LatinNames) -> list[Piece] | None:
         """The surest way to account for every word of both names, if there is one.
 
         >>> pieces = Glossary([]).align("復旦大學", "University of Fu Tan", lambda place: [])
@@ -138,9 +151,42 @@ class Glossary:
         # A foreign name is transliterated whole, and never half romanised.
         return None if {SOUND, SPELLING} <= {piece.how for piece in pieces or ()} else pieces
 
-    def _pieces(
-        self, chinese: str, left: Words, latin_names: Callable[[str], Iterable[str]], by_sound: bool
-    ) -> Iterator[Piece]:
+    def compare(self, chinese: str, english: str, latin_names: LatinNames, given: Sequence[Piece] = ()) -> Overlap:
+        """What two names share, longest pieces first, even if they do not agree throughout. `given` is shared already.
+
+        >>> Glossary([]).compare("山東農林學校", "Shantung Agricultural College", lambda place: [])[1:]
+        (['林'], ())
+        """
+        key, left, pieces = fold(chinese)[:_LONGEST_NAME], words(english), list[Piece]()
+
+        def take(piece: Piece) -> None:
+            nonlocal key, left
+            key, left = key.replace(piece.chinese, " ", 1), _without(left, piece.english)
+            pieces.append(piece)
+
+        for piece in given:
+            take(piece)
+        for size in range(_LONGEST_PIECE, 0, -1):
+            for run in dict.fromkeys(re.findall(rf"(?=(\S{{{size}}}))", key)):
+                found = self._pieces(run, left, latin_names, by_sound=False) if run in key else ()
+                # One character is spelt like too many English words, and abbreviates too many places.
+                usable = [one for one in found if size > 1 or one.how == WORD]
+                if usable:
+                    take(max(usable, key=lambda one: len(one.english)))
+        return Overlap(pieces, key.split(), _without(left, tuple(self._optional)))
+
+    def clash(self, found: Overlap) -> bool:
+        """Whether each name is left with an ordinary word that the other lacks. A word for a unit or kind is none."""
+        chinese = any(map(self._has_subject, found.only_chinese))
+        return chinese and any(word in self._english and word not in self._kind_words for word in found.only_english)
+
+    def _has_subject(self, chinese: str) -> bool:
+        runs = (chinese[start : start + size] for size in (1, 2, 3) for start in range(len(chinese)))
+        # One character among others is as likely part of a proper name.
+        renderings = (one for run in runs if len(run) > 1 or run == chinese for one in self._renderings.get(run, ()))
+        return any(not self._kind_words.issuperset(one) for one in renderings)
+
+    def _pieces(self, chinese: str, left: Words, latin_names: LatinNames, by_sound: bool) -> Iterator[Piece]:
         renderings = self._renderings.get(chinese, [])
         yield from (Piece(chinese, one, WORD) for one in renderings if set(one) <= set(left))
         if self._english.issuperset(left) or (renderings and len(chinese) > 1 and not latin_names(chinese)):

@@ -154,8 +154,8 @@ def _repeated(connection: DuckDBPyConnection, what: str) -> list[str]:
         return []
     if what == "careers":
         [(people,)] = connection.execute(_POSTS_APART).fetchall()
-        warning = "A post counts twice where they name its body or title too differently."
-        return [f"Several sources give posts to {counted(people, 'person')}. {warning}"] if people else []
+        warning = "A post counts twice where they give its body, title or dates too differently."
+        return [f"Several sources give unmatched posts to {counted(people, 'person')}. {warning}"] if people else []
     [(pairs,)] = connection.execute(_CLAIMED_TWICE).fetchall()
     remedy = "The column rows counts each source's claim, so quote persons."
     return [f"Several sources claim the same tie, in {counted(pairs, 'case')}. {remedy}"] if pairs else []

@@ -18,7 +18,7 @@ ORDER BY ALL
 # A disputed post comes with every source that claims it, whichever side that takes.
 _POSTS = """
 SELECT concat_ws(' · ', body.label, role.label), document, coalesce(date_text, 'undated'), id
-FROM as_held() LEFT JOIN entities AS body ON entity_id = organization_id LEFT JOIN roles AS role USING (role_id)
+FROM as_held() LEFT JOIN entities AS body ON entity_id = post_body LEFT JOIN roles AS role USING (role_id)
 WHERE person_id = ? QUALIFY bool_or(list_contains(?, id)) OVER (PARTITION BY post_id)
 ORDER BY ALL
 """

@@ -16,9 +16,10 @@ def derive(connection: DuckDBPyConnection, settings: Settings, *, nest: bool = T
     """A migration does not `nest` places, so that the entities and facts of a stored graph stay as they were."""
     problems = variables.derive(connection, settings.variables, settings.lexicon)
     sectors.derive(connection, settings.lexicon)
-    places.derive(connection, Gazetteer(settings.gazetteer), nest=nest)
+    gazetteer = Gazetteer(settings.gazetteer)
+    places.derive(connection, gazetteer, nest=nest)
     connection.execute(resources.text("store/counting.sql"))
-    folding.derive(connection)
+    folding.derive(connection, gazetteer, settings.lexicon)
     connection.execute(resources.text("store/views.sql"))
     connection.execute(resources.text("store/disputes.sql"))
     return problems

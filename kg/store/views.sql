@@ -1,6 +1,7 @@
 -- Posts as held. They rest on the views of the kinds of claim, and on the table `folds`.
 
--- Every tenure and study, with the title, place and years of its post in place of its own.
+-- Every tenure and study, with the title, place and years of its post in place of its own. It keeps its own body,
+-- so that nobody is missing from the staff of a body that a source puts him in.
 CREATE OR REPLACE MACRO as_held() AS TABLE
 SELECT own.* REPLACE (
            coalesce(post.role_id, own.role_id) AS role_id,
@@ -10,18 +11,20 @@ SELECT own.* REPLACE (
            if(claim_id ISNULL, own.certain_until, post.certain_until) AS certain_until,
            if(claim_id ISNULL, own.possible_from, post.possible_from) AS possible_from,
            if(claim_id ISNULL, own.possible_until, post.possible_until) AS possible_until),
+       coalesce(post.body_id, own.organization_id) AS post_body,
        coalesce(post.post_id, id) AS post_id, coalesce(disputed, false) AS disputed
 FROM affiliations AS own LEFT JOIN folds AS post ON claim_id = id;
 
 -- A post or a study, once for all the sources that claim it.
 CREATE OR REPLACE MACRO career_entries() AS TABLE
-SELECT min(type) AS type, person_id, any_value(role.label) AS title, organization_id, any_value(body.label) AS organization,
-       any_value(location.label) AS place, first_year, last_year, certain_until, possible_from, possible_until,
+SELECT min(type) AS type, person_id, any_value(role.label) AS title, post_body AS organization_id,
+       any_value(body.label) AS organization, any_value(location.label) AS place,
+       first_year, last_year, certain_until, possible_from, possible_until,
        list_sort(list(DISTINCT document)) AS documents, list_sort(list(id)) AS ids, min(start_char) AS start_char,
        post_id, disputed
 FROM as_held()
 LEFT JOIN roles AS role USING (role_id)
-LEFT JOIN entities AS body ON body.entity_id = organization_id
+LEFT JOIN entities AS body ON body.entity_id = post_body
 LEFT JOIN entities AS location ON location.entity_id = place_id
 GROUP BY ALL;
 

@@ -80,7 +80,7 @@ def test_a_value_in_every_row_of_a_table_says_nothing_of_other_claims(folder, bu
 def test_posts_that_may_be_one_are_pointed_out(folder, graph_of):
     (folder / "posts.csv").write_text("DocId,Position,Institution\nd1,Hydrographer,Orl Conservancy", encoding="utf-8")
     graph = graph_of("[沈鶴汀|pers.ind]　任[澄江水利局|org #o][副工程師|comp.func >o]。", genre="biography")
-    assert "Several sources give posts to 1 person." in " ".join(graph.count_rows("careers", []).notes)
+    assert "Several sources give unmatched posts to 1 person." in " ".join(graph.count_rows("careers", []).notes)
     assert "Several" not in " ".join(graph.count_rows("careers", [], where={"source": "posts"}).notes)
 
 

@@ -125,3 +125,62 @@ def test_partial_reports_of_true_posts_give_those_posts(folder, built, seed):
         assert {(flows.label(a), flows.label(b)) for a, b, names in flows.edges(data="people") if person in names} == {
             move[1::2] for move in moves
         }
+
+
+@pytest.fixture
+def two_books(folder, built):
+    """Each book is a table of one man's posts, as "title,body,unit,place,start"."""
+
+    def build(*tables):
+        for number, lines in enumerate(tables):
+            own = [f"沈鶴汀,雲皋,{line}" for line in lines.split(";")]
+            header = "Name,Zi,Position,Institution,Unit,City,Start"
+            (folder / f"b{number}.csv").write_text("\n".join([header, *own]), encoding="utf-8")
+        return built()
+
+    return build
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "body"),
+    [
+        ("教授,澄江大學,,,", "教授,澄江大學,工科,,1914", "澄江大學工科"),
+        ("經理,漢口華源銀行,,,1914", "經理,華源銀行,,漢口,1914", "漢口華源銀行"),
+        ("駐朝鮮領事,,,,1914", "Consul,Chinese Consulate,,,1914", "Chinese Consulate"),
+        ("教員,山西農林學校,,,", "Teacher,Taiyuan Agricultural College,,太原,1916", "山西農林學校"),
+        ("經理,上海金鶴保險公司,,,1913", "Manager,Phoenix Assurance Company,,上海,1913", "上海金鶴保險公司"),
+    ],
+)
+def test_one_post_under_two_bodies(two_books, one, other, body):
+    graph = two_books(one, other)
+    assert rows(graph, "SELECT organization, len(tenure_ids) FROM careers") == [(body, 2)]
+    assert list(graph.count("careers").rows) == [1]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("委員,澄江商會,,,", "委員,澄江商會,教育委員會,,1914"),
+        ("教授,澄江大學,,,", "教授,澄江大學,工科,,1914;教授,澄江大學,法科,,1914"),
+        ("經理,漢口華源銀行,,,1914", "經理,華源銀行,,天津,1914"),
+        ("經理,漢口華源銀行,,,1914", "經理,華源銀行,,,1920"),
+        ("領事,,,,", "Consul,Chinese Consulate,,,1914"),
+        ("司法總長,,,,1912", "Minister,Ministry of Finance,,,1912"),
+        ("司法總長,,,,1912", "總長,財政部,,,1912"),
+        ("教員,上海商業學校,,,1916", "Teacher,Shanghai Medical College,,上海,1916"),
+        ("教員,上海明遠書院,,,1916", "Teacher,Harbour College,,上海,1916"),
+        ("教員,北京大學,,,1916", "Teacher,Peking Agricultural University,,北京,1916"),
+        ("教員,山西農林學校,,,1916", "Teacher,Agricultural College,,廣州,1916"),
+        ("經理,上海金鶴保險公司,,,", "Manager,Phoenix Assurance Company,,上海,1913"),
+    ],
+)
+def test_posts_that_may_be_in_two_bodies_stay_apart(two_books, one, other):
+    assert set(column(two_books(one, other), "SELECT len(tenure_ids) FROM careers")) == {1}
+
+
+@pytest.mark.parametrize(("parent", "posts"), [("國立中央研究", 1), ("財政部", 2)])
+def test_a_parent_whose_name_is_cut_off(folder, built, parent, posts):
+    for name, own in (("a", "中央研究院"), ("b", parent)):
+        table = f"Name,Zi,Position,OrgSup,Institution\n沈鶴汀,雲皋,秘書,{own},總辦事處"
+        (folder / f"{name}.csv").write_text(table, encoding="utf-8")
+    assert len(rows(built(), CAREER)) == posts
