@@ -187,6 +187,7 @@ class _Writer:
             "mcbd_url": settings.mcbd_url,
             "sources": json.dumps(settings.sources, ensure_ascii=False) if settings.sources else None,
             "dataset": settings.dataset.as_json(),
+            "words": json.dumps(added, ensure_ascii=False) if (added := dict(settings.lexicon.additions)) else None,
             "open_end_years": settings.open_end_years,
             **identifying.remembered(report.graph, settings),
         }

@@ -8,7 +8,7 @@ from kg.identity.body_records import Bodies, has_both_languages
 from kg.identity.body_translations import Pair, Translations
 from kg.identity.clusters import Clusters, Constraints
 from kg.identity.comparing import Feature
-from kg.wording import BUILT_IN, Lexicon
+from kg.wording import Lexicon
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -37,11 +37,11 @@ def merge_bodies(connection: DuckDBPyConnection, clusters: Clusters, words: Lexi
     vars(bodies).clear()  # its caches refer back to it, so it would keep its memory until the build ends
 
 
-def unsure_pairs(connection: DuckDBPyConnection) -> list[Pair]:
+def unsure_pairs(connection: DuckDBPyConnection, words: Lexicon) -> list[Pair]:
     """In a finished graph, the Chinese and English bodies that may be one, with what speaks for and against."""
     if not has_both_languages(connection):
         return []
-    bodies = Bodies(connection, Clusters(), BUILT_IN)
+    bodies = Bodies(connection, Clusters(), words)
     paired = _in_both_languages(bodies)
     records = [one for one in bodies.records if one.in_chinese or one.id not in paired]
     pairs = Translations(bodies, records).pairs()

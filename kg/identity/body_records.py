@@ -79,7 +79,7 @@ class Identified(NamedTuple):
 
 class Bodies:
     def __init__(self, connection: DuckDBPyConnection, clusters: Clusters, words: Lexicon) -> None:
-        self._connection, self.clusters = connection, clusters
+        self._connection, self.clusters, self.words = connection, clusters, words
         self.glossary, self.known, self.gazetteer = glossary(words), known_bodies(words), Gazetteer()
         self.identify, self.leading_place = cache(self._identify), cache(self._leading_place)
         self.place = partial(listed_place, self.gazetteer)

@@ -90,9 +90,8 @@ def merge_placed(bodies: Bodies) -> None:
 def _is_telling(bodies: Bodies, key: str) -> bool:
     """Whether a name has a word of its own. That of 大冶鐵礦 is a place, but that of 軍醫學校 is missing."""
     is_short = len(body_keys.stem_of_school(key) or key[:-1]) < 2
-    return not (
-        is_short or bodies.glossary.is_ordinary(key) or specificity.is_generic(key) or specificity.is_indefinite(key)
-    )
+    is_vague = specificity.is_generic(key, bodies.words) or specificity.is_indefinite(key, bodies.words)
+    return not (is_short or is_vague or bodies.glossary.is_ordinary(key))
 
 
 def _stated_places(bodies: Bodies, record: BodyRecord) -> list[Place]:

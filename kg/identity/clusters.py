@@ -1,10 +1,23 @@
 """Groups of records that grow by merging, but never across a contradiction."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 MAX_BIRTH_GAP = 5
 DECIDED = "a decision that they are different"
+
+
+class Linked(Protocol):
+    @property
+    def wikidata(self) -> str | None: ...
+    @property
+    def mcbd(self) -> int | None: ...
+
+
+def differing_ids(one: Linked, other: Linked) -> tuple[str, str] | None:
+    """Two things with different ids of one authority are never one."""
+    pairs = (one.wikidata, other.wikidata), (one.mcbd, other.mcbd)
+    return next(((str(own), str(others)) for own, others in pairs if own and others and own != others), None)
 
 
 class Constraints(NamedTuple):
@@ -21,9 +34,8 @@ class Constraints(NamedTuple):
     def conflict(self, other: Constraints, by_name: bool, by_birth: bool) -> str | None:
         if any(-side in other.sides for side in self.sides):
             return DECIDED
-        for one, another in ((self.wikidata, other.wikidata), (self.mcbd, other.mcbd)):
-            if one and another and one != another:
-                return "the ids {} and {}".format(*sorted((str(one), str(another))))
+        if ids := differing_ids(self, other):
+            return "the ids {} and {}".format(*sorted(ids))
         if by_name and ((self.nil and other.wikidata) or (other.nil and self.wikidata)):
             return f"the id {self.wikidata or other.wikidata} and NIL"
         joint = self.joined(other)
@@ -33,7 +45,7 @@ class Constraints(NamedTuple):
         return None
 
     def joined(self, other: Constraints) -> Constraints:
-        years = [year for year in (*self[3:5], *other[3:5]) if year]
+        years = [year for year in (self.born_from, self.born_until, other.born_from, other.born_until) if year]
         wikidata = self.wikidata or other.wikidata
         nil = not wikidata and (self.nil or other.nil)
         born_from, born_until = min(years, default=None), max(years, default=None)

@@ -10,7 +10,7 @@ from kg.identity.clusters import MAX_BIRTH_GAP
 from kg.identity.profiles import Profile
 from kg.names import bodies, romanisation
 from kg.names.folding import HAN, fold, fold_person
-from kg.wording import BUILT_IN
+from kg.wording import BUILT_IN, Lexicon
 
 NAME_ALONE = 0.5  # a name alone leaves half of the doubt
 _CLOSE = 0.7  # a romanisation that fits less well than this fits loosely
@@ -111,7 +111,8 @@ def contested(score: float, best: float) -> float:
 class Comparer:
     """Knows how common each word and each employer is, since what is rare says more."""
 
-    def __init__(self, profiles: Sequence[Profile]) -> None:
+    def __init__(self, profiles: Sequence[Profile], lexicon: Lexicon = BUILT_IN) -> None:
+        self._lexicon = lexicon
         latin = [name for one in profiles if one.kind != "person" for name in one.names if not HAN.search(name)]
         self._words, self._size = (
             Counter(word for name in latin for word in set(bodies.words(name))),
@@ -129,7 +130,8 @@ class Comparer:
             yield Feature("employer", 0.15 if staff < _LARGE_STAFF else 0.05, f"both at {self._labels[employer]}")
 
     def _bodies(self, one: Profile, other: Profile) -> Comparison:
-        score, why = max(bodies.likeness(a, b, self._weight) for a, b in product(one.names[:20], other.names[:50]))
+        pairs = product(one.names[:20], other.names[:50])
+        score, why = max(bodies.likeness(a, b, self._weight, self._lexicon) for a, b in pairs)
         name = Feature("name", score, why)
         if one.wikidata and one.wikidata == other.wikidata:
             return Comparison(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kg.annotations import identifiers
 from kg.dates.years import year_of
 from kg.identity import decisions, parting
+from kg.identity.clusters import differing_ids
 from kg.identity.decisions import Decision, Side
 from kg.identity.ledger import NIL, scheme_of
 from kg.identity.pooling import Change
@@ -116,9 +117,8 @@ def check_mergeable(one: Subject, other: Subject) -> None:
         raise KgError(f"That is {one.label} itself.")
     if one.kind != other.kind:
         raise KgError(f"{one.label} and {other.label} are not of one kind: {one.kind} and {other.kind}.")
-    for own, others in ((one.wikidata, other.wikidata), (one.mcbd, other.mcbd)):
-        if own and others and own != others:
-            raise KgError(f"They are linked to {own} and {others}. Change one of the links first.")
+    if ids := differing_ids(one, other):
+        raise KgError("They are linked to {} and {}. Change one of the links first.".format(*ids))
 
 
 def merge(one: Subject, other: Subject, note: str, stored: Stored) -> Change:

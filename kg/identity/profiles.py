@@ -7,6 +7,7 @@ from kg import resources
 from kg.identity.ledger import Item
 from kg.names import bodies, romanisation, specificity
 from kg.names.folding import HAN, fold_person
+from kg.wording import BUILT_IN, Lexicon
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -48,7 +49,7 @@ class Profile:
         split = next(filter(None, map(romanisation.split_chinese, self.names)), None) if self.courtesy_names else None
         return [split[0] + name for name in self.courtesy_names] if split else []
 
-    def keys(self, romanised: bool) -> set[str]:
+    def keys(self, romanised: bool, words: Lexicon = BUILT_IN) -> set[str]:
         """Two profiles are compared only if they share one of these."""
         found = set()
         if self.kind in ("person", None):
@@ -56,7 +57,9 @@ class Profile:
             found |= {EXACT + fold_person(name) for name in (*names, *self.styled_names())}
             found |= {ROMANISED + key for name in names for key in romanisation.keys(name)} if romanised else set()
         if self.kind != "person":
-            found |= {key for name in self.names if not specificity.is_anaphor(name) for key in bodies.keys(name)}
+            found |= {
+                key for name in self.names if not specificity.is_anaphor(name, words) for key in bodies.keys(name)
+            }
         return found
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from kg.identity import body_merging, press, profiles
+from kg.identity.clusters import differing_ids
 from kg.identity.comparing import Comparer, Comparison, Feature, contested
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.store import database, schema
+from kg.wording import Lexicon
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -68,13 +70,15 @@ class Weighed(NamedTuple):
         return self.suggestion.entity_id, self.suggestion.other_id
 
 
-def _pairs(connection: DuckDBPyConnection, known: Sequence[Profile]) -> Iterator[tuple[Profile, Profile]]:
+def _pairs(
+    connection: DuckDBPyConnection, known: Sequence[Profile], words: Lexicon
+) -> Iterator[tuple[Profile, Profile]]:
     romanised = any(one.kind == "person" and not one.in_chinese and one.full_names for one in known)
     keys = [
         _Key(number, one.kind, key, chinese)
         for number, one in enumerate(known)
         for chinese in [one.in_chinese]
-        for key in one.keys(romanised)
+        for key in one.keys(romanised, words)
     ]
     schema.replace_table(connection, "keys", _Key, keys, temporary=True)
     numbers = {one.id: number for number, one in enumerate(known)}
@@ -88,10 +92,12 @@ def _pairs(connection: DuckDBPyConnection, known: Sequence[Profile]) -> Iterator
 def _compared(
     connection: DuckDBPyConnection, known: Sequence[Profile]
 ) -> Iterator[tuple[Profile, Profile, Comparison]]:
-    by_id, comparer = {one.id: one for one in known}, Comparer(known)
+    words = database.lexicon(connection)
+    by_id, comparer = {one.id: one for one in known}, Comparer(known, words)
     posts = press.fitting_posts(connection, by_id)
-    translated = {frozenset((one.chinese.id, one.english.id)): one for one in body_merging.unsure_pairs(connection)}
-    for one, other in _pairs(connection, known):
+    unsure = body_merging.unsure_pairs(connection, words)
+    translated = {frozenset((one.chinese.id, one.english.id)): one for one in unsure}
+    for one, other in _pairs(connection, known, words):
         post, is_short = posts.get((one.id, other.id)) or posts.get((other.id, one.id)) or (None, False)
         if not is_short and frozenset((one.id, other.id)) not in translated:
             found = comparer.compare(one, other)
@@ -119,7 +125,7 @@ def weigh(connection: DuckDBPyConnection, known: Sequence[Profile]) -> list[Weig
     settled = set(map(frozenset, [*decided, *related]))
     by_name, by_sound = list[Weighed](), list[Suggestion]()
     for one, other, found in _compared(connection, known):
-        if any(a and b and a != b for a, b in ((one.wikidata, other.wikidata), (one.mcbd, other.mcbd))):
+        if differing_ids(one, other):
             continue
         sort = "person" if one.kind == "person" else "generic" if one.is_local or other.is_local else "other"
         score = round(found.score, 3)

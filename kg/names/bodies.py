@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from kg.names import specificity
 from kg.names.compatibility import alias_of, numbers
 from kg.names.folding import HAN, fold
-from kg.wording import BUILT_IN
+from kg.wording import BUILT_IN, Lexicon
 
 _STATUS = "^{likeness_status}|{likeness_limited}(?={likeness_company}$)"
 # How much a word tells one name from another; the more names have it, the less.
@@ -63,7 +63,7 @@ def _are_siblings(short: str, full: str) -> bool:
     return bool(faculty.match(full, at) and (len(short) < len(full) or faculty.match(short, at)))
 
 
-def _chinese(one: str, other: str) -> tuple[float, str]:
+def _chinese(one: str, other: str, lexicon: Lexicon) -> tuple[float, str]:
     short, full = sorted((bare(one), bare(other)), key=len)
     if short == full:
         return 0.9, "the same name, but for a prefix or ending"
@@ -74,7 +74,9 @@ def _chinese(one: str, other: str) -> tuple[float, str]:
         is_kind = BUILT_IN.has("likeness_kinds", full[len(short) :])
         return (0.7, "the same name, less the word for its kind") if is_kind else (0, "")
     if full.endswith(short):
-        return 0.4 if specificity.is_generic(short) else 0.7, "the same name, with a place or other word in front"
+        return 0.4 if specificity.is_generic(
+            short, lexicon
+        ) else 0.7, "the same name, with a place or other word in front"
     if 2 * len(short) <= len(full) + 1 and specificity.is_short_for(short, full):
         return 0.6, "an abbreviation"
     if len(full) > 4 and Levenshtein.distance(short, full, score_cutoff=1) == 1 and not _are_siblings(short, full):
@@ -88,7 +90,7 @@ def _alike(one: str, other: str) -> float:
     return similarity if similarity >= 0.75 and not one.isdigit() else 0
 
 
-def _latin(one: str, other: str, weight: Weight) -> tuple[float, str]:
+def _latin(one: str, other: str, weight: Weight, lexicon: Lexicon) -> tuple[float, str]:
     short, full = sorted((words(one), words(other)), key=len)
     if not short:
         return 0, ""
@@ -108,11 +110,11 @@ def _latin(one: str, other: str, weight: Weight) -> tuple[float, str]:
         )
     # Most of one name should be in the other, which may add a place or a unit. A generic name fits too many.
     low, high = sorted(shares)
-    score = 0.9 * high**3 * low**0.35 * (0.5 if specificity.is_generic(" ".join(short)) and low < 0.9 else 1)
-    return score, "nearly the same words"
+    is_loose = specificity.is_generic(" ".join(short), lexicon) and low < 0.9
+    return 0.9 * high**3 * low**0.35 * (0.5 if is_loose else 1), "nearly the same words"
 
 
-def likeness(one: str, other: str, weight: Weight) -> tuple[float, str]:
+def likeness(one: str, other: str, weight: Weight, lexicon: Lexicon = BUILT_IN) -> tuple[float, str]:
     """From 0 to 1, and why.
 
     >>> likeness("北大", "國立北京大學", len), likeness("第一中學校", "第二中學校", len)
@@ -123,4 +125,6 @@ def likeness(one: str, other: str, weight: Weight) -> tuple[float, str]:
     if alias_of(one) and alias_of(one) == alias_of(other):
         return 0.8, "a known alias"
     in_chinese = bool(HAN.search(one)), bool(HAN.search(other))
-    return _chinese(one, other) if all(in_chinese) else (0, "") if any(in_chinese) else _latin(one, other, weight)
+    if all(in_chinese):
+        return _chinese(one, other, lexicon)
+    return (0, "") if any(in_chinese) else _latin(one, other, weight, lexicon)

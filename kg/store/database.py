@@ -1,5 +1,6 @@
 """Opening a graph file, of this format or an earlier one."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from kg.facts import merge_keys
 from kg.facts.rows import BYNAMES
 from kg.problems import KgError
+from kg.wording.lexicon import Lexicon, with_additions
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -117,6 +119,12 @@ def info(connection: DuckDBPyConnection) -> dict[str, str]:
 def column_types(connection: DuckDBPyConnection, table: str) -> dict[str, str]:
     """The columns of a table or a view, in their order."""
     return {name: type_ for name, type_, *_ in connection.execute(f"DESCRIBE FROM {table}").fetchall()}
+
+
+def lexicon(connection: DuckDBPyConnection) -> Lexicon:
+    """The word lists with which the graph was built."""
+    added = json.loads(info(connection).get("words", "{}"))
+    return with_additions({heading: tuple(words) for heading, words in added.items()})
 
 
 def stream(result: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:

@@ -45,7 +45,7 @@ def _expression(word: str, exceptions: Iterable[str]) -> str:
 
 class Lexicon:
     def __init__(self, additions: Iterable[tuple[str, Iterable[str]]] = ()) -> None:
-        self._additions = list(additions)
+        self.additions = list(additions)
         # Each answer is worked out on first asking.
         self.pattern, self.meanings = cache(self._pattern), cache(self._meanings)
         # The few words between two names are much the same from one document to the next.
@@ -55,7 +55,7 @@ class Lexicon:
 
     def written(self, name: str) -> Iterator[tuple[str, str]]:
         """Each word of a list, unfolded, with its meaning. An exception begins with "!"."""
-        for heading, words in (*self._additions, *shipped_lists().items()):
+        for heading, words in (*self.additions, *shipped_lists().items()):
             if heading == name or heading.startswith(name + "."):
                 for word in filter(None, map(str.strip, words)):
                     included = self.written(word[1:]) if word[0] == "@" else [(word, "")]

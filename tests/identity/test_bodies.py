@@ -83,7 +83,9 @@ def test_what_is_less_sure_is_left_for_review(posts):
     )
     assert bodies(graph) == set()
     with database.opened(graph.path) as connection:
-        doubts = {pair.english.name: pair.features[-1].name for pair in unsure_pairs(connection)}
+        doubts = {
+            pair.english.name: pair.features[-1].name for pair in unsure_pairs(connection, database.lexicon(connection))
+        }
     assert set(graph.suggestions().query("kind == 'organization'").name) == set(doubts)
     assert doubts == {"Wuchang Mint": "years", "Hua Yuan Bank": "place"}
 
@@ -127,3 +129,10 @@ def test_users_add_bodies_and_words(posts):
     )
     expected = groups("鶴汀書院=Crane Hall", "杭州蠶桑學校=Hangchow Sericulture School", "南洋公學=南洋學院")
     assert bodies(posts(*given, settings=settings)) == expected
+
+
+def test_suggestions_use_the_words_of_the_build(posts):
+    given = (0, "杭州蠶桑學校", 1905), (0, "Hangchow Sericulture School", 1925)
+    assert posts(*given).suggestions().empty
+    graph = posts(*given, settings='[words]\nbody_words = ["蠶桑 = sericulture"]')
+    assert list(graph.suggestions().other_name) == ["杭州蠶桑學校"]
