@@ -12,7 +12,7 @@ from kg.gazetteer import Gazetteer
 from kg.identity import decisions, pooling, register, resolution, side_files
 from kg.identity.ledger import Ledger
 from kg.identity.places import Places
-from kg.identity.register import Entry, Redirect, Register
+from kg.identity.register import Redirect, Register, Registration
 from kg.identity.side_files import SideFiles
 from kg.problems import KgError, Problem
 from kg.settings import Settings
@@ -76,7 +76,9 @@ def _open_register(graph: Path, files: SideFiles, problems: list[Problem]) -> Re
     if kept.lacks_traits and graph.is_file() and graph.stat().st_size:
         with database.opened(graph) as earlier:
             side_files.refuse_if_parted(earlier, graph, files)
-            entries = (Entry(id_, Sighting(*rest)) for id_, *rest in earlier.execute(_EARLIER_RECORDS).fetchall())
+            entries = (
+                Registration(id_, Sighting(*rest)) for id_, *rest in earlier.execute(_EARLIER_RECORDS).fetchall()
+            )
             kept.complete(entries, map(Redirect._make, earlier.execute("FROM redirects").fetchall()))
     elif not files.ids.exists() and not files.decisions.exists():
         for orphan in side_files.orphans(graph):

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from kg.building.parts import Part
+from kg.building.chunks import Chunk
 from kg.formats.inception.layers import LayerUses, summed
 from kg.formats.inception.link_roles import Sort
 from kg.problems import Problem
 from kg.store import schema
 
-_ENTRIES = "entries"
+_RECEIPTS = "receipts"
 
 
-class Entry(NamedTuple):
+class Receipt(NamedTuple):
     """What one source gave, apart from the rows themselves."""
 
     name: str
@@ -62,20 +62,20 @@ def _uses(entities: Any, roles: Any, spans: Any, links: Any) -> LayerUses:
     )
 
 
-def write(entries: Sequence[Entry], tables: Mapping[str, Iterable[Part]]) -> bytes:
+def write(receipts: Sequence[Receipt], tables: Mapping[str, Iterable[Chunk]]) -> bytes:
     """One line of JSON with the sums over the sources, and then the tables."""
-    layers = summed(entry.layers for entry in entries)
+    layers = summed(receipt.layers for receipt in receipts)
     uses = LayerUses(
-        entities={key: feature for entry in entries for key, feature in entry.uses.entities.items()},
-        roles={sort: role for entry in entries for sort, role in entry.uses.roles.items()},
-        span_tally=summed(entry.uses.span_tally for entry in entries),
-        link_tally=summed(entry.uses.link_tally for entry in entries),
+        entities={key: feature for receipt in receipts for key, feature in receipt.uses.entities.items()},
+        roles={sort: role for receipt in receipts for sort, role in receipt.uses.roles.items()},
+        span_tally=summed(receipt.uses.span_tally for receipt in receipts),
+        link_tally=summed(receipt.uses.link_tally for receipt in receipts),
     )
-    problems = [problem for entry in entries for problem in entry.problems]
-    listed = [(name, part) for name, parts in tables.items() for part in parts]
-    listed.append((_ENTRIES, Part.of(schema.to_arrow([_Written(_json(entries).decode())]))))
-    head = _json((problems, layers, uses, [(name, part.size, len(part.data)) for name, part in listed]))
-    return b"".join([head, b"\n", *(part.data for _, part in listed)])
+    problems = [problem for receipt in receipts for problem in receipt.problems]
+    listed = [(name, chunk) for name, chunks in tables.items() for chunk in chunks]
+    listed.append((_RECEIPTS, Chunk.of(schema.to_arrow([_Written(_json(receipts).decode())]))))
+    head = _json((problems, layers, uses, [(name, chunk.size, len(chunk.data)) for name, chunk in listed]))
+    return b"".join([head, b"\n", *(chunk.data for _, chunk in listed)])
 
 
 class Pack:
@@ -83,16 +83,16 @@ class Pack:
         start = data.index(b"\n") + 1
         problems, layers, uses, listed = orjson.loads(data[:start])
         self.problems, self.layers, self.uses = [*map(Problem._make, problems)], _counter(layers), _uses(*uses)
-        self.tables: dict[str, list[Part]] = {}
+        self.tables: dict[str, list[Chunk]] = {}
         for name, size, length in listed:
-            self.tables.setdefault(name, []).append(Part(size, memoryview(data)[start : (start := start + length)]))
-        (self._entries,) = self.tables.pop(_ENTRIES)
+            self.tables.setdefault(name, []).append(Chunk(size, memoryview(data)[start : (start := start + length)]))
+        (self._receipts,) = self.tables.pop(_RECEIPTS)
 
-    def entries(self) -> list[Entry]:
+    def receipts(self) -> list[Receipt]:
         """In the order of their rows."""
         return [
-            Entry(name, by_stamps, by_content, sizes, [*map(Problem._make, problems)], _counter(layers), _uses(*uses))
+            Receipt(name, by_stamps, by_content, sizes, [*map(Problem._make, problems)], _counter(layers), _uses(*uses))
             for name, by_stamps, by_content, sizes, problems, layers, uses in orjson.loads(
-                self._entries.unpacked()[0][0].as_py()
+                self._receipts.unpacked()[0][0].as_py()
             )
         ]

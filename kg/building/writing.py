@@ -157,10 +157,10 @@ class _Writer:
         self._note(problems, loader.add)
         for pack in packs:
             self._note(pack.problems, loader.add)
-            for table, parts in pack.tables.items():
-                for part in parts:
-                    loader.add(table, part.unpacked())
-                    self._report.rows[table] += part.size
+            for table, chunks in pack.tables.items():
+                for chunk in chunks:
+                    loader.add(table, chunk.unpacked())
+                    self._report.rows[table] += chunk.size
             self._report.layers.update(pack.layers)
         loader.start()
 

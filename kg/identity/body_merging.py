@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from kg.identity import body_translations, body_variants, shared_posts
 from kg.identity.body_records import Bodies, has_both_languages
-from kg.identity.body_translations import Pair, Translations
+from kg.identity.body_translations import BodyPair, Translations
 from kg.identity.clusters import Clusters, Constraints
 from kg.identity.comparing import Feature
 from kg.wording import Lexicon
@@ -37,7 +37,7 @@ def merge_bodies(connection: DuckDBPyConnection, clusters: Clusters, words: Lexi
     vars(bodies).clear()  # its caches refer back to it, so it would keep its memory until the build ends
 
 
-def unsure_pairs(connection: DuckDBPyConnection, words: Lexicon) -> list[Pair]:
+def unsure_pairs(connection: DuckDBPyConnection, words: Lexicon) -> list[BodyPair]:
     """In a finished graph, the Chinese and English bodies that may be one, with what speaks for and against."""
     if not has_both_languages(connection):
         return []

@@ -69,7 +69,7 @@ class Stay(NamedTuple):
     place: str | None
 
 
-class Identified(NamedTuple):
+class KnownAs(NamedTuple):
     """A name as that of a known body."""
 
     body: KnownBody
@@ -110,17 +110,17 @@ class Bodies:
         split = self.split(key)
         return self.place(key[:length]) if split and len(split[1]) <= len(key) - length else None
 
-    def _identify(self, name: str) -> list[Identified]:
+    def _identify(self, name: str) -> list[KnownAs]:
         if listings := self.known.named(name):
-            return [Identified(one.body, one.is_loose or len(listings) > 1, None) for one in listings]
+            return [KnownAs(one.body, one.is_loose or len(listings) > 1, None) for one in listings]
         for rest, place in self._known_and_placed(name):
             listings, found = self.known.named(rest), []
             for body, is_loose in listings:
                 seat, is_shared = self.place(body.seat) if body.seat else None, is_loose or len(listings) > 1
                 if seat and _is_seat(place, seat, rest) and not (is_shared and HAN.search(name)):
-                    found.append(Identified(body, is_shared, branch=None))
+                    found.append(KnownAs(body, is_shared, branch=None))
                 elif not seat or overlap(place, seat) or not body_keys.is_one_site(body_keys.plain(body.name)):
-                    found.append(Identified(body, is_shared, branch=place))
+                    found.append(KnownAs(body, is_shared, branch=place))
             return found
         return []
 

@@ -46,7 +46,7 @@ class _Fit(NamedTuple):
     known: KnownBody | None = None
 
 
-class Pair(NamedTuple):
+class BodyPair(NamedTuple):
     chinese: BodyRecord
     english: BodyRecord
     features: Sequence[Feature]
@@ -69,7 +69,7 @@ class Translations:
         self._bodies, self._latin_names = bodies, cache(bodies.gazetteer.latin_names)
         self._chinese_keys = {body_keys.plain(one.key) for one in bodies.self_standing if one.in_chinese}
 
-    def pairs(self) -> list[Pair]:
+    def pairs(self) -> list[BodyPair]:
         """Every pair of bodies, not yet one, that share a person and whose names may agree. The likeliest is first."""
         sharing = self._sharing()
         fits = {sides: found for sides in sharing if (found := list(self._listed(*sides)))}
@@ -102,14 +102,14 @@ class Translations:
                     shared[chinese, english].append(person)
         return shared
 
-    def _pair(self, chinese: _Side, english: _Side, people: list[str], fits: list[_Fit]) -> Pair:
+    def _pair(self, chinese: _Side, english: _Side, people: list[str], fits: list[_Fit]) -> BodyPair:
         fit = min(fits, key=lambda one: (one.place is not None, -one.name.weight, one.is_loose))
         timely = sum(_can_coincide(chinese.stays[person], english.stays[person]) for person in people)
         who = "1 person" if len(people) == 1 else f"{len(people)} people"
         features = [fit.name, Feature("people", 0.1 + 0.05 * min(timely, 5), f"{who} in both")]
         features += [_BRANCH] * bool(fit.place)
         doubts = [Feature(name, -0.1, wording) for name, wording in self._doubts(fit, chinese, english, timely)]
-        return Pair(fit.chinese, fit.english, [*features, *doubts], timely, is_sure=not doubts, known=fit.known)
+        return BodyPair(fit.chinese, fit.english, [*features, *doubts], timely, is_sure=not doubts, known=fit.known)
 
     def _doubts(self, fit: _Fit, chinese: _Side, english: _Side, timely: int) -> Iterator[tuple[str, str]]:
         fewer, more = sorted((len(chinese.stays), len(english.stays)))
@@ -201,7 +201,7 @@ def _can_coincide(stays: list[Stay], others: list[Stay]) -> bool:
     )
 
 
-def _outranks(pair: Pair, rival: Pair) -> bool:
+def _outranks(pair: BodyPair, rival: BodyPair) -> bool:
     """By a better fit of the names, with no place left over, or else by many more people."""
     own, other = ((_BRANCH not in one.features, one.known is not None) for one in (pair, rival))
     return own > other or (own == other and pair.people >= _CLEAR_LEAD * max(rival.people, 1))
@@ -213,13 +213,13 @@ def merge(bodies: Bodies, records: Sequence[BodyRecord]) -> None:
     A name joins one body in the other language at most, so that an English name cannot fuse two Chinese bodies.
     """
     root, pairs = bodies.clusters.root, Translations(bodies, records).pairs()
-    rivals = defaultdict[str, list[Pair]](list)
+    rivals = defaultdict[str, list[BodyPair]](list)
     for pair in pairs:
         if pair.is_sure:
             rivals[root(pair.chinese.id)].append(pair)
             rivals[root(pair.english.id)].append(pair)
 
-    def prevails(pair: Pair) -> bool:
+    def prevails(pair: BodyPair) -> bool:
         others = [one for one in rivals[root(pair.english.id)] if not _are_one_name(pair, one)]
         # The list may give one body several English names.
         others += [one for one in rivals[root(pair.chinese.id)] if not (one.known and one.known == pair.known)]
@@ -229,7 +229,7 @@ def merge(bodies: Bodies, records: Sequence[BodyRecord]) -> None:
         bodies.clusters.merge((pair.chinese.id, pair.english.id), pair.evidence)
 
 
-def _are_one_name(pair: Pair, other: Pair) -> bool:
+def _are_one_name(pair: BodyPair, other: BodyPair) -> bool:
     """Two spellings of one foreign name, or a known body's generic name in two documents, are no rivals."""
     if pair.features[0].name == other.features[0].name == SOUND:
         return are_homophones(body_keys.plain(pair.chinese.key), body_keys.plain(other.chinese.key))

@@ -14,6 +14,13 @@ class Linked(Protocol):
     def mcbd(self) -> int | None: ...
 
 
+class Constrained(Linked, Protocol):
+    @property
+    def nil(self) -> bool: ...
+    @property
+    def birth_year(self) -> int | None: ...
+
+
 def differing_ids(one: Linked, other: Linked) -> tuple[str, str] | None:
     """Two things with different ids of one authority are never one."""
     pairs = (one.wikidata, other.wikidata), (one.mcbd, other.mcbd)
@@ -30,6 +37,10 @@ class Constraints(NamedTuple):
     born_until: int | None
     # Each decision that two things are different marks one side with its number, and the other with that negated.
     sides: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, record: Constrained) -> Constraints:
+        return cls(record.wikidata, record.mcbd, record.nil, record.birth_year, record.birth_year)
 
     def conflict(self, other: Constraints, by_name: bool, by_birth: bool) -> str | None:
         if any(-side in other.sides for side in self.sides):

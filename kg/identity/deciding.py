@@ -30,7 +30,7 @@ FROM records JOIN documents USING (document) WHERE entity_id = ? ORDER BY docume
 type Stored = Sequence[Decision]
 
 
-class Use(NamedTuple):
+class Appearance(NamedTuple):
     """A record in one document."""
 
     side: Side
@@ -46,7 +46,7 @@ class Subject(NamedTuple):
     label: str
     wikidata: str | None
     mcbd: int | None
-    uses: list[Use]
+    uses: list[Appearance]
 
     @property
     def side(self) -> Side:
@@ -78,7 +78,7 @@ def subject(connection: DuckDBPyConnection, id_: str) -> Subject:
     rows = connection.execute(_USES, [found[0][0]]).fetchall() if found else []
     if not rows:
         raise KgError("No entity with a record of its own has this id. Try searching for its name.")
-    return Subject._make([*found[0], [Use(side_of(*row[:3]), *row[3:]) for row in rows]])
+    return Subject._make([*found[0], [Appearance(side_of(*row[:3]), *row[3:]) for row in rows]])
 
 
 def _row(kind: str, one: Side, other: Side | None = None, **marks: str) -> Decision:

@@ -10,7 +10,7 @@ from kg.names.folding import fold
 LIKELY = NAME_ALONE  # the score of one name, with nothing for or against it
 
 
-class Question(NamedTuple):
+class Doubt(NamedTuple):
     members: list[str]  # entities
     score: float  # that of its least alike pair
     evidence: str
@@ -32,7 +32,7 @@ def _groups(plain: Mapping[frozenset[str], Weighed]) -> dict[str, tuple[str, ...
     return {entity: group for entity, group in groups.items() if len(group) > 2}
 
 
-def questions(ranked: Iterable[Weighed], claims: Mapping[str, int]) -> list[Question]:
+def questions(ranked: Iterable[Weighed], claims: Mapping[str, int]) -> list[Doubt]:
     """The likely ones first, by how many claims they would move. Between two groups, only the best pair is asked."""
     ranked = list(ranked)
     # Bodies that share only a generic name, such as 財政廳, are unlikely to be all one, and are asked in pairs.
@@ -47,5 +47,5 @@ def questions(ranked: Iterable[Weighed], claims: Mapping[str, int]) -> list[Ques
         counts = [claims.get(member, 0) for member in members]
         weakest = pairs[-1].suggestion
         evidence = weakest.evidence if len(members) == 2 else f"{len(members)} that may be one: {weakest.evidence}"
-        found.append(Question(members, weakest.score, evidence, sum(counts) - max(counts)))
+        found.append(Doubt(members, weakest.score, evidence, sum(counts) - max(counts)))
     return sorted(found, key=lambda question: question.rank)

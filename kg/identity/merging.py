@@ -43,7 +43,7 @@ def merge_on_evidence(connection: DuckDBPyConnection, clusters: Clusters, proble
     for (rule, _, shared), members in groupby(candidates, key=lambda candidate: candidate[:3]):
         block = list(members)
         for one in block:
-            clusters.add(one.record_id, Constraints(one.wikidata, one.mcbd, one.nil, one.birth_year, one.birth_year))
+            clusters.add(one.record_id, Constraints.of(one))
         records = [one.record_id for one in block]
         if rule in ("document", "subject", "courtesy name"):
             _part_namesakes(block, clusters, numbers)

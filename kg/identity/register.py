@@ -27,7 +27,7 @@ _KEYS = re.compile(r"\w+,\w+,\w+(?:(?:\.\w*){8}\.\d*\.p?)?", re.ASCII)
 _RESTORE = "Restore it from a copy or from git."
 
 
-class Entry(NamedTuple):
+class Registration(NamedTuple):
     id: str
     sighting: Sighting  # under the record's permanent key
 
@@ -42,7 +42,7 @@ class Issued(NamedTuple):
     redirects: list[Redirect]
 
 
-def read(path: Path) -> Iterator[Entry]:
+def read(path: Path) -> Iterator[Registration]:
     if not path.exists():
         return
     try:
@@ -53,7 +53,7 @@ def read(path: Path) -> Iterator[Entry]:
                 if row != HEADERS:
                     id_, record, anchor_and_traits, kind, name = row
                     anchor, _, traits = anchor_and_traits.partition(".")
-                    yield Entry(id_, Sighting(record, intern(kind), spreadsheets.restored(name), anchor, traits))
+                    yield Registration(id_, Sighting(record, intern(kind), spreadsheets.restored(name), anchor, traits))
     except (OSError, csv.Error) as error:
         raise KgError(f"{path}: the id register cannot be read ({error}). {_RESTORE}") from None
 
@@ -61,7 +61,7 @@ def read(path: Path) -> Iterator[Entry]:
 class Register:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._added: list[Entry] = []
+        self._added: list[Registration] = []
         self._holders: dict[str, list[str]] = defaultdict(list)  # the keys that had each id, the oldest id first
         self._ids: dict[str, str] = {}  # the id that each key was last given
         self.history: dict[str, list[Sighting]] = defaultdict(list)  # by permanent key
@@ -71,12 +71,12 @@ class Register:
         for entry in read(path):
             self._note(entry)
 
-    def _note(self, entry: Entry) -> None:
+    def _note(self, entry: Registration) -> None:
         self._holders[entry.id].append(entry.sighting.record)
         self._ids[entry.sighting.record] = entry.id
         self.history[entry.sighting.record].append(entry.sighting)
 
-    def _add(self, entry: Entry) -> None:
+    def _add(self, entry: Registration) -> None:
         self._note(entry)
         self._added.append(entry)
 
@@ -85,7 +85,7 @@ class Register:
         """Whether it is missing, or was last written in format 1."""
         return not any(sightings[-1].traits for sightings in self.history.values())
 
-    def complete(self, entries: Iterable[Entry], redirects: Iterable[Redirect]) -> None:
+    def complete(self, entries: Iterable[Registration], redirects: Iterable[Redirect]) -> None:
         """Take in what the earlier graph knew of its records."""
         first_of: dict[str, Sighting] = {}
         for entry in entries:
@@ -95,7 +95,7 @@ class Register:
                 self._add(entry._replace(id=self._ids.get(entry.sighting.record, entry.id)))
         for old_id, entity_id in redirects:
             if old_id not in self._holders:
-                self._add(Entry(old_id, first_of[entity_id]))
+                self._add(Registration(old_id, first_of[entity_id]))
 
     def follow(self, current: Sequence[Sighting]) -> None:
         """Find the registered records among those of this build, and give the others their permanent keys."""
@@ -148,9 +148,9 @@ class Register:
                 while id_ in self._holders:
                     id_ = "e" + digest(id_)
                 ids[root] = id_
-                self._add(Entry(id_, now._replace(record=key)))
+                self._add(Registration(id_, now._replace(record=key)))
             elif not known or (known[-1].traits != now.traits and known[-1].version != now.version):
-                self._add(Entry(self._ids.get(key, ids[root]), now._replace(record=key)))
+                self._add(Registration(self._ids.get(key, ids[root]), now._replace(record=key)))
             entities[record] = ids[root]
         return Issued(entities, sorted(redirects))
 

@@ -158,8 +158,7 @@ class _Resolver:
         self.result.clusters = clusters = Clusters()
         index = Index(self.connection, self.register) if self.cases or corrections else None
         for record in index.by_id.values() if index else ():
-            born = record.birth_year
-            clusters.add(record.record_id, Constraints(record.wikidata, record.mcbd, record.nil, born, born))
+            clusters.add(record.record_id, Constraints.of(record))
         paired = {number: (case, case.other) for number, case in enumerate(self.cases, 1) if case.other}
         for number, (case, other) in paired.items():
             if case.decision.verdict in ("different", "split"):

@@ -66,8 +66,7 @@ class _Joiner:
 
     def _merge(self, one: _Bearer, other: _Bearer, why: str) -> None:
         for bearer in (one, other):
-            born = bearer.birth_year
-            self.clusters.add(bearer.record_id, Constraints(bearer.wikidata, bearer.mcbd, bearer.nil, born, born))
+            self.clusters.add(bearer.record_id, Constraints.of(bearer))
         tables = " and ".join(dict.fromkeys((one.table, other.table)))
         conflict = self.clusters.merge(
             (one.record_id, other.record_id), f"the id {one.id} in {tables}, {why}", by_name=False

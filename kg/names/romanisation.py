@@ -12,14 +12,14 @@ from kg import resources
 from kg.names.folding import HAN, fold
 from kg.wording import BUILT_IN
 
-type Rules = list[tuple[str, str]]
+type _Respellings = list[tuple[str, str]]
 # Jyutping, respelt as Cantonese names were written in English.
-_CANTONESE: Rules = [
+_CANTONESE: _Respellings = [
     ("^j(?=yu)", ""), ("^j", "y"), ("^[zc]", "ch"), ("^b", "p"), ("^d", "t"), ("^g", "k"), ("aa", "a"),
     ("eoi", "ui"), ("eo", "u"), ("oe", "eu"), ("(?<=.)yu", "ue"), ("ou$", "o"), ("(?<=^[fw])u$", "oo"),
 ]  # fmt: skip
 # What is left of a syllable once the differences between systems, and between ears, are taken out.
-_SOUND: Rules = [
+_SOUND: _Respellings = [
     ("^hs|^sh|^ss|^sz|^x", "s"), ("^ch|^zh|^ts|^tz|^dz|^ds|^[qzj]|^c(?=[ieh])", "c"),
     ("^b", "p"), ("^d", "t"), ("^g", "k"), ("^r", "c"), ("^v", "f"), ("^y(?=i)", ""), ("(?<=.)[hr]+$", ""),
     ("(?<=[ktp])h", ""), ("ee|y$", "i"), ("oo", "u"), ("(?<=[aeo])w", "u"), ("(?<=[^aeiou])w", "u"),
@@ -39,7 +39,7 @@ class Latin(NamedTuple):
     given: tuple[str, ...]
 
 
-def _respelt(syllable: str, rules: Rules) -> str:
+def _respelt(syllable: str, rules: _Respellings) -> str:
     for pattern, replacement in rules:
         syllable = re.sub(pattern, replacement, syllable)
     return syllable

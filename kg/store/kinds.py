@@ -7,7 +7,7 @@ from kg.facts.rows import ClaimRow
 from kg.wording.kinship import INVERSES
 
 
-class End(NamedTuple):
+class ClaimEnd(NamedTuple):
     """One of the two entities that a claim ties together."""
 
     column: str  # the view has its name under this, and its id under this with "_id"
@@ -26,8 +26,8 @@ class Subkind(NamedTuple):
 class ClaimKind(NamedTuple):
     name: str  # its value in `claims.kind`, and the type of its edges
     view: str
-    subject: End
-    object: End
+    subject: ClaimEnd
+    object: ClaimEnd
     title: str  # what the view calls the column `title`
     classes: tuple[str, ...]  # in RDF; the first is our own
     terms: Mapping[str, str]  # the RDF property of `title`, and of each column that not every kind has
@@ -61,7 +61,7 @@ class ClaimKind(NamedTuple):
         }
 
 
-_PERSON, _BODY = End("person", "org:member"), End("organization", "org:organization")
+_PERSON, _BODY = ClaimEnd("person", "org:member"), ClaimEnd("organization", "org:organization")
 _POST_TERMS = {
     "title": "kg:title",
     "role_id": "org:role",
@@ -97,8 +97,8 @@ STUDY = ClaimKind(
 RELATION = ClaimKind(
     name="relation",
     view="relations",
-    subject=End("subject", "kg:subject"),
-    object=End("object", "kg:object"),
+    subject=ClaimEnd("subject", "kg:subject"),
+    object=ClaimEnd("object", "kg:object"),
     title="wording",
     classes=("kg:Relation",),
     terms={"title": "kg:wording", "relation": "kg:relation", "inverse": "kg:inverse", "kinship": "kg:kinship"},
@@ -121,7 +121,7 @@ def edge_type() -> str:
     return f"CASE {' '.join(cases)} ELSE kind END"
 
 
-class View(NamedTuple):
+class ClaimView(NamedTuple):
     name: str
     columns: dict[str, str]  # those of `claims` that it shows, with what it calls them
     rows: str
@@ -132,14 +132,16 @@ class View(NamedTuple):
         return f"SELECT {columns} FROM {self.rows}"
 
 
-def claim_views() -> Iterator[View]:
+def claim_views() -> Iterator[ClaimView]:
     for kind in KINDS.values():
-        yield View(kind.view, kind.columns, kind.rows)
+        yield ClaimView(kind.view, kind.columns, kind.rows)
         if (sub := kind.subkind) and sub.view:
-            yield View(sub.view, kind.columns | {"claim_id": f"{sub.name}_id"}, f"{kind.rows} WHERE {sub.condition}")
+            yield ClaimView(
+                sub.view, kind.columns | {"claim_id": f"{sub.name}_id"}, f"{kind.rows} WHERE {sub.condition}"
+            )
     shared = {column: name for kind in reversed(AFFILIATIONS.values()) for column, name in kind.columns.items()}
     rows = f"(SELECT *, {edge_type()} AS type FROM claims WHERE kind IN {(*AFFILIATIONS,)})"
-    yield View("affiliations", {"kind": "kind", "type": "type"} | shared | {"claim_id": "id"}, rows)
+    yield ClaimView("affiliations", {"kind": "kind", "type": "type"} | shared | {"claim_id": "id"}, rows)
 
 
 # The `type`s of the affiliations that each view holds.

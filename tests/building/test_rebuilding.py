@@ -121,7 +121,7 @@ def test_any_run_of_edits_gives_the_graph_of_a_fresh_build(folder, built, monkey
     chance = random.Random(seed)
     monkeypatch.setattr(batches, "BATCH_DOCUMENTS", [2, 250, 4][seed % 3])
     monkeypatch.setattr(workers, "MAX_WORKERS", 2 if seed % 3 == 2 else 1)
-    monkeypatch.setattr(packing, "PART", [50_000, 3, 7][seed % 3])
+    monkeypatch.setattr(packing, "CHUNK", [50_000, 3, 7][seed % 3])
     write(folder, *chance.choices(TEXTS, k=6))
     (folder / "stays.xmi").write_bytes(document(BIOGRAPHY))
     built()

@@ -25,7 +25,7 @@ def test_the_size_of_a_part_changes_nothing(tmp_path, monkeypatch, part):
     lines = [columns, *(map(chance.choice, columns.values()) for _ in range(35))]
     (table := tmp_path / "posts.csv").write_text("\n".join(map(",".join, lines)), encoding="utf-8")
     whole = kg.build(table, tmp_path / "whole.duckdb")
-    monkeypatch.setattr(packing, "PART", part)
+    monkeypatch.setattr(packing, "CHUNK", part)
     monkeypatch.setattr(traits, "_PIECE", part)
     parted = kg.build(table, tmp_path / "parted.duckdb")
     assert rows(parted, "SELECT count(*) FROM claims") == [(35,)]

@@ -184,3 +184,10 @@ def test_a_parent_whose_name_is_cut_off(folder, built, parent, posts):
         table = f"Name,Zi,Position,OrgSup,Institution\n沈鶴汀,雲皋,秘書,{own},總辦事處"
         (folder / f"{name}.csv").write_text(table, encoding="utf-8")
     assert len(rows(built(), CAREER)) == posts
+
+
+@pytest.mark.parametrize(("other", "topics"), [("龍田里", []), ("鳳鳴里", ["birthplace"])])
+def test_a_village_with_and_without_its_county(folder, built, other, topics):
+    for name, place in (("a", "新會龍田里"), ("b", other)):
+        (folder / f"{name}.csv").write_text(f"Name,Zi,Birthplace\n沈鶴汀,雲皋,{place}", encoding="utf-8")
+    assert column(built(), "SELECT topic FROM disputes") == topics
