@@ -414,14 +414,14 @@ def test_a_list_of_nodes_may_be_sorted_by_type(tables):
     assert graph.report.entities == {"person": 1, "organization": 250}
 
 
-@pytest.mark.parametrize("spelt", [str.upper, str.lower, str.title])
+@pytest.mark.parametrize("spelt", [str.upper, str.lower, "{}.".format])
 def test_phases_in_the_column_of_titles_are_no_titles(tables, spelt):
     lines = [("Orl College", "PRE"), ("Ulm University", "US"), ("Ulm Chess Club", "US"), ("Orl Mint", "POST")] * 2
     content = ["Name,Organization,Position,N", *(f"Ida Berg,{b},{spelt(c)},{n}" for n, (b, c) in enumerate(lines))]
     graph = tables(affiliation=" / ".join(content))
     assert set(tenures(graph, "title, organization")) == {(None, "Ulm Chess Club"), (None, "Orl Mint")}
     assert set(column(graph, "SELECT object FROM relations")) == {"Orl College", "Ulm University"}
-    assert graph.count("careers", ["Position"], where={"Position": "post"}).rows.tolist() == [2]
+    assert graph.count("careers", ["Position"], where={"Position": spelt("POST")}).rows.tolist() == [2]
 
 
 @pytest.mark.parametrize("title", ["CLERK", "clerk", "PI"])
@@ -462,3 +462,8 @@ def test_what_one_table_says_of_a_study_is_not_true_of_the_others(tables):
 def test_the_marks_of_markdown_are_no_rows(tables, content):
     graph = tables(a=content)
     assert (labels(graph), problem_kinds(graph)) == (["Ida Berg"], [])
+
+
+def test_a_row_of_totals_is_nobody(tables):
+    graph = tables(a="Name,Title,Salary / Ida Berg,clerk,30 / Max Roth,judge,90 / Total:,,120")
+    assert (labels(graph), problem_kinds(graph)) == (["Ida Berg", "Max Roth"], ["row of totals"])

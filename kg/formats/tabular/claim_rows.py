@@ -72,7 +72,7 @@ class RowReader:
         self.text = TableText(layout.fields(names), tags)
         self.repeated: list[int] = []  # the rows that are as an earlier one in every cell
         self._headers, self._columns, self._sort = names, layout.columns, layout.sort
-        self._tags, self._in_pieces, self._codes = tags, in_pieces, codes
+        self._tags, self._words, self._in_pieces, self._codes = tags, words, in_pieces, codes
         self._edges = Edges(kinds, words) if layout.sort == "relations" else None
         self._students = words.meanings("student_titles")
         # Cells repeat, so each wording is looked at once. What is the same in many rows is one object, to save memory.
@@ -109,6 +109,8 @@ class RowReader:
             remedy = "Put quotes round cells that hold the separator."
             return self.text.report(number, "error", "broken row", f"{message} {remedy}")
         line = self._line(number, raw)
+        if self._is_total(line.written):
+            return self.text.report(number, "note", "row of totals", "it adds up the other rows, so it is left out.")
         if self._sort == "nodes":
             kind: str | None = nodes.kind_of(line.said.get("node_type", [""])[0], self._tags)
         else:
@@ -124,6 +126,11 @@ class RowReader:
         else:
             self._add_person(line)
         return None
+
+    def _is_total(self, written: list[str]) -> bool:
+        filled = filter(None, written)
+        is_headed = self._words.has("total_rows", next(filled, "").rstrip(":："))
+        return is_headed and not any(map(str.isalpha, "".join(filled)))
 
     def _line(self, number: int, raw: list[str]) -> _Line:
         """A placeholder would be a false name or date in a field. As a variable, it is what the user wrote."""

@@ -1,6 +1,7 @@
 """A column of titles that holds only a few codes, such as PRE, US and POST for the phases of a life."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,9 +12,17 @@ from kg.formats.tabular.mending import Mend
 from kg.formats.tabular.tables import Sample
 from kg.wording import Lexicon
 
-_CODE = re.compile(r"[A-Z0-9_.-]{1,6}|[A-Za-z]{1,2}\d*")
+_CODE = re.compile(r"[A-Z0-9_-]{1,6}|[A-Za-z]{1,2}\d*")
 _MOST_CODES = 6
 _SCHOOL = "{sectors.education}"
+
+
+def _plain(title: str) -> str:
+    """
+    >>> _plain("ＵＳ"), _plain("U.S.")
+    ('US', 'US')
+    """
+    return unicodedata.normalize("NFKC", title).replace(".", "")
 
 
 class Codes(NamedTuple):
@@ -24,7 +33,8 @@ class Codes(NamedTuple):
     words: Lexicon
 
     def has(self, title: str) -> bool:
-        return title.upper() in self.folded or self.words.has("no_titles", title)
+        code = _plain(title).upper()
+        return code in self.folded or self.words.has("no_titles", code)
 
     def leaves_open(self, body: str) -> bool:
         """With no title, nothing says whether somebody at a school studied or taught there."""
@@ -51,7 +61,8 @@ def _codes(titles: list[str], words: Lexicon) -> list[str]:
 def find(headers: Sequence[str], layout: Layout, sample: Sample, name: str, words: Lexicon) -> Finding | None:
     """`name` is that of the file and the sheet, which may say what the rows are."""
     column, bodies = layout.columns["title"][0], layout.columns.get("organization", [])[:1]
-    if not (codes := _codes(titles := mending.values(sample, column), words)):
+    titles = list(map(_plain, mending.values(sample, column)))
+    if not (codes := _codes(titles, words)):
         return None
     said = f"the titles in {headers[column]} are codes ({', '.join(codes)})"
     columns, sort = {"title": ""}, sign([], name, ["studies", "posts"])
