@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from kg.display import card, frame
-from kg.pictures.style import Styled, is_picture
+from kg.pictures.style import Styled
 from kg.problems import KgError
 from kg.saving import PathLike, graph_lock
 from kg.store import database
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from kg.identity.reviewing import Reviewed
     from kg.networks.results import Network
     from kg.pictures.canvas import Picture
+    from kg.questions.charts import CountOptions
     from kg.questions.conditions import Where
     from kg.questions.counts import Count
     from kg.questions.filters import Asked
@@ -172,75 +173,38 @@ class Graph(_Answering):
             return connection.execute(*statement).df()
 
     def count(
-        self,
-        what: str,
-        by: str | Sequence[str] = (),
-        *,
-        where: Where | None = None,
-        period: PeriodLike | None = None,
-        grade: str | None = None,
-        out: PathLike | None = None,
-        color: str | None = None,
-        **styled: Unpack[Styled],
+        self, what: str, by: str | Sequence[str] = (), *, out: PathLike | None = None, **options: Unpack[CountOptions]
     ) -> pandas.DataFrame:
         """Count persons, careers, studies or relations: a column for each field in `by`, then `persons` and `rows`.
 
-        `attrs["notes"]` says who was counted and how many had no value, and `attrs["left_out"]` counts the others.
+        `where`, `period` and `grade` choose what is counted. `attrs["notes"]` says who was counted and how many had no
+        value, and `attrs["left_out"]` counts the others.
         With `out`, the table is saved as .csv or .xlsx, or drawn as by `chart` and saved as .png, .svg or .pdf.
 
         Raises:
             KgError: there is no such field, or it has no such value.
         """
-        found = self.count_rows(what, by, where=where, period=period, grade=grade, out=out, color=color, **styled)
+        found = self.count_rows(what, by, out=out, **options)
         table = frame(found.columns, found.rows)
         table.attrs.update(notes=found.notes, left_out=found.left_out)
         return table
 
     def count_rows(
-        self,
-        what: str,
-        by: str | Sequence[str] = (),
-        *,
-        where: Where | None = None,
-        period: PeriodLike | None = None,
-        grade: str | None = None,
-        out: PathLike | None = None,
-        color: str | None = None,
-        **styled: Unpack[Styled],
+        self, what: str, by: str | Sequence[str] = (), *, out: PathLike | None = None, **options: Unpack[CountOptions]
     ) -> Count:
         """As `count`, but as plain `columns`, `rows`, `notes` and `left_out`."""
-        from kg.questions import counts
+        from kg.questions import charts
 
-        with database.opened(self.path) as connection:
-            found = counts.answer(connection, counts.ask(connection, what, by, where, period, grade))
-        path = None if out is None else Path(out)
-        if is_picture(path, {"color": color, **styled}) and path:
-            from kg.store import overwriting
+        return charts.count(self.path, what, by, None if out is None else Path(out), options)
 
-            overwriting.check(path, self.path)
-            self.chart(what, by, where=where, period=period, grade=grade, color=color, **styled).save(path)
-        elif path:
-            Answer(found.columns, iter(found.rows)).save(path, self.path)
-        return found
-
-    def chart(
-        self,
-        what: str,
-        by: str | Sequence[str],
-        *,
-        where: Where | None = None,
-        period: PeriodLike | None = None,
-        grade: str | None = None,
-        color: str | None = None,
-        **styled: Unpack[Styled],
-    ) -> Picture:
+    def chart(self, what: str, by: str | Sequence[str], **options: Unpack[CountOptions]) -> Picture:
         """A count as a picture: bars for one field, divided by `color` if that is given, or a shaded table for two.
 
-        `title`, `greyscale` and `size` are as for any figure.
+        `where`, `period` and `grade` are as for `count`, and `title`, `greyscale` and `size` as for any figure.
         """
         from kg.questions import charts
 
-        return charts.chart(self.path, what, by, where, period, grade, color=color, **styled)
+        return charts.chart(self.path, what, by, **options)
 
     def map(
         self,

@@ -18,6 +18,12 @@ Columns = Annotated[
 ]
 NoText = Annotated[bool, Option("--no-text", help="Leave out the sources' text, which is often licensed.")]
 Format = Annotated[Output, Option(case_sensitive=False, help="How to print the rows.")]
+Grade = Annotated[str | None, Option(help="The weakest to keep: certain, possible or undated.")]
+Where = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Or FIELD!=VALUE. May be repeated.")]
+Color = Annotated[str | None, Option(metavar="FIELD", help="Colour by this field.")]
+Title = Annotated[str | None, Option(metavar="TEXT", help='The heading of a picture, or "" for none.')]
+Greyscale = Annotated[bool, Option("--greyscale", help="Draw without colour.")]
+Size = Annotated[str | None, Option(metavar="6.5x8", help="Width and height in inches, or as in 15x20cm.")]
 
 
 def _split(option: str, pairs: list[str] | None) -> Iterator[tuple[str, str]]:

@@ -6,17 +6,26 @@ from typing import Annotated
 from typer import Argument, Option
 
 import kg
-from kg.cli.arguments import Columns, Config, Encoding, Format, GraphFile, NoText, pairs_of
+from kg.cli.arguments import (
+    Color,
+    Columns,
+    Config,
+    Encoding,
+    Format,
+    Grade,
+    GraphFile,
+    Greyscale,
+    NoText,
+    Size,
+    Title,
+    Where,
+    pairs_of,
+)
 from kg.cli.printing import LoadingLine, Output, progress_bar, say, show
 from kg.graph import Answer
 
 _EXPORT_FORMATS = "nt, ttl, jsonld, nq, rdf, void, graphml, gexf, cytoscape, neo4j, parquet, csv, xlsx, qs or deposit."
 Saved = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Save as .csv or .xlsx, safe for Excel.")]
-Where = Annotated[list[str] | None, Option(metavar="FIELD=VALUE", help="Or FIELD!=VALUE. May be repeated.")]
-Color = Annotated[str | None, Option(metavar="FIELD", help="Colour by this field.")]
-Title = Annotated[str | None, Option(metavar="TEXT", help='The heading of a picture, or "" for none.')]
-Greyscale = Annotated[bool, Option("--greyscale", help="Draw without colour.")]
-Size = Annotated[str | None, Option(metavar="6.5x8", help="Width and height in inches, or as in 15x20cm.")]
 
 
 def _give(answer: Answer, format: Output, output: Path | None, graph: Path | None) -> None:
@@ -72,7 +81,7 @@ def count(
     ] = None,
     where: Where = None,
     period: Annotated[str | None, Option(metavar="1912-1927")] = None,
-    grade: Annotated[str | None, Option(help="The weakest to count in a period: certain, possible or undated.")] = None,
+    grade: Grade = None,
     format: Format = Output.table,
     output: Annotated[
         Path | None,

@@ -6,9 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import kg
-from kg.cli.arguments import GraphFile
-from kg.cli.graphs import Color, Greyscale, Size, Title, Where
-from kg.cli.networks import Grade
+from kg.cli.arguments import Color, Grade, GraphFile, Greyscale, Size, Title, Where
 from kg.cli.printing import say
 
 

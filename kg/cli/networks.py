@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import kg
-from kg.cli.arguments import GraphFile
-from kg.cli.graphs import Color, Greyscale, Size, Title, Where
+from kg.cli.arguments import Color, Grade, GraphFile, Greyscale, Size, Title, Where
 from kg.cli.printing import say
 from kg.problems import KgError, counted, left_out_lines
 
@@ -19,7 +18,6 @@ _KINDS = (
     "property, affiliation, organizations, colleagues, classmates, places, flows, school-to-employer, kinship, "
     "relations, hierarchy or comentions."
 )
-Grade = Annotated[str | None, Option(help="The weakest to keep: certain, possible or undated.")]
 Types = Annotated[list[str] | None, Option("--organization-type", help="Such as org.edu or busi. May be repeated.")]
 Sources = Annotated[list[str] | None, Option("--source", help="A book, a newspaper or a document. May be repeated.")]
 Claims = Annotated[str | None, Option(help="tenures, studies, degrees or all.")]

@@ -9,17 +9,17 @@ from kg.questions.filters import GRADES
 _RANKS = {grade: rank for rank, grade in enumerate(GRADES)}
 
 
-class Tie(NamedTuple):
+class NetworkTie(NamedTuple):
     source: str
     target: str
     data: dict[str, Any]
 
 
-def strongest_first(network: Network) -> list[Tie]:
+def strongest_first(network: Network) -> list[NetworkTie]:
     """The ego's own ties, then the surer, then the heavier."""
     ego = network.graph.get("ego")
     return sorted(
-        map(Tie._make, network.edges(data=True)),
+        map(NetworkTie._make, network.edges(data=True)),
         key=lambda tie: (ego not in tie[:2], _RANKS.get(tie.data.get("grade", ""), 0), -tie.data.get("weight", 1)),
     )
 
@@ -39,7 +39,7 @@ def _most_tied(network: Network, most: int) -> list[str]:
     return [*chosen]
 
 
-def excerpt(network: Network, ties: list[Tie], most_nodes: int, most_ties: int) -> Network:
+def excerpt(network: Network, ties: list[NetworkTie], most_nodes: int, most_ties: int) -> Network:
     """The most tied nodes. Of `ties`, strongest first, each node keeps its first, then its second, and so on."""
     nodes, ego = _most_tied(network, most_nodes), network.graph.get("ego")
     kept = type(network)(**network.graph)

@@ -15,7 +15,7 @@ from kg.networks import attributes, handover
 from kg.networks.results import FLOWS, DirectedNetwork, Network, PropertyNetwork
 from kg.pictures.words import value_name
 from kg.problems import KgError, counted, one_of
-from kg.questions import conditions, filters
+from kg.questions import conditions, filters, repeats
 from kg.questions.lookup import KINDS as ENTITY_KINDS
 from kg.questions.selection import Selection
 from kg.store import database
@@ -296,7 +296,7 @@ def _filters_in_words(selection: Selection, kind: Kind) -> str:
         "claims" in kind.takes and f"Made from {_CLAIMS_IN_WORDS[chosen.claims]}.",
         types and f"Only bodies of the type {' or '.join(value_name('type', one) for (one,) in types)}.",
         chosen.source and f"Only from {', '.join(chosen.source)}.",
-        *filters.only_where(selection.where),
+        filters.only_where(selection.where),
         chosen.without and f"Without {names('without')}.",
         chosen.roll_up and "Units count as their parents.",
         chosen.max_members is not None and f"Only groups of at most {chosen.max_members:,}.",
@@ -305,7 +305,23 @@ def _filters_in_words(selection: Selection, kind: Kind) -> str:
         ego and f"Within {counted(chosen.radius, 'tie')} of {ego[0][0]}.",
         chosen.largest_component and "Only the largest component.",
     ]
-    return " ".join(one for one in said if isinstance(one, str))
+    return " ".join(one for one in said if one and isinstance(one, str))
+
+
+def _caveat(network: Network, selection: Selection) -> str:
+    """On the posts and studies of the people and bodies that are left in the network."""
+    people, bodies = [], []
+    for node, data in network.nodes(data=True):
+        if data["kind"] == "group":
+            people += data["person_ids"].split()
+        else:
+            (people if data["kind"] == "person" else bodies).append(node)
+    claims = "SELECT id FROM kept WHERE true"
+    for column, ids in {"person_id": people, "body": bodies}.items():
+        if ids:
+            selection.connection.register(f"shown_{column}", pyarrow.table({"id": ids}))
+            claims += f" AND {column} IN (FROM shown_{column})"
+    return repeats.caveat(selection.connection, f"claim_id IN ({claims})") if network else ""
 
 
 def _list_degrees(network: Network, selection: Selection) -> None:
@@ -317,7 +333,8 @@ def _list_degrees(network: Network, selection: Selection) -> None:
 
 def network(graph: Path, name: str, asked: filters.Asked) -> Network:
     kind = KINDS[name := one_of("kind of network", name, KINDS)]
-    chosen = filters.checked(name, asked, (*kind.takes, "where", "color", "largest_component"), kind.claims, kind.grade)
+    takes = (*kind.takes, "where", "color", "largest_component")
+    chosen = filters.checked(name, asked, takes, kind.claims, kind.grade)
     with database.opened(graph) as connection:
         selection = Selection(connection, chosen)
         colour = selection.fields.find(chosen.color) if chosen.color else None
@@ -338,5 +355,8 @@ def network(graph: Path, name: str, asked: filters.Asked) -> Network:
             if name in FLOWS:
                 attributes.colour_moves(result, selection, colour)
         result.graph["filters"] = _filters_in_words(selection, kind)
-    result.describe(graph, name, kind.meaning, chosen.period, selection.left_out)
+        if "roll_up" in kind.takes:  # those that are made of posts and studies
+            result.graph["caveat"] = _caveat(result, selection)
+    result.made_from(graph, takes)
+    result.describe(name, kind.meaning, chosen.period, selection.left_out)
     return result

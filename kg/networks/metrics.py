@@ -60,21 +60,17 @@ def measure(network: networkx.Graph[str], seed: int) -> list[tuple[Any, ...]]:
     community = _numbered(networkx.community.louvain_communities(simple, seed=seed))
     rows = [
         (
-            *(
-                node,
-                network.nodes[node].get("label"),
-                network.nodes[node].get("kind"),
-                simple.degree(n),
-                simple.degree(n, "weight"),
-            ),
-            *(
-                round(betweenness[n], 10),
-                round(eigenvector.get(n, 0.0), 10),
-                n in cutpoints,
-                component[n],
-                community[n],
-            ),
+            node,
+            data.get("label"),
+            data.get("kind"),
+            simple.degree(n),
+            simple.degree(n, "weight"),
+            round(betweenness[n], 10),
+            round(eigenvector.get(n, 0.0), 10),
+            n in cutpoints,
+            component[n],
+            community[n],
         )
-        for n, node in enumerate(network)
+        for n, (node, data) in enumerate(network.nodes(data=True))
     ]
     return sorted(rows, key=lambda row: -row[3])

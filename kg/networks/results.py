@@ -1,7 +1,7 @@
 """networkx graphs that also know what they left out and where their ties come from."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from heapq import nlargest
 from pathlib import Path
@@ -13,6 +13,7 @@ from kg import display
 from kg.dates.years import Years
 from kg.networks import files
 from kg.pictures.style import Styled, is_picture, style_of
+from kg.pictures.words import left_out_sentence
 from kg.problems import KgError, counted, left_out_lines
 from kg.questions.lookup import GraphDirectory, candidates
 from kg.saving import PathLike
@@ -27,6 +28,14 @@ if TYPE_CHECKING:
 
 # The kinds that are made of moves and drawn as bands, with the heads of their two sides.
 FLOWS = {"flows": ("Body left", "Body joined"), "school-to-employer": ("School", "First employer")}
+_MOST_NODES_DRAWN, _MOST_TIES_DRAWN = 2000, 50_000
+# A period alone would keep all that has no date, so it is not among these.
+_NARROWING = {
+    "grade": "--grade certain (and a --period)",
+    "claims": "--claims studies",
+    "ego": "--ego NAME",
+    "where": "--where FIELD=VALUE",
+}
 _EVIDENCE = f"""
 SELECT {edge_type()} AS type, subject AS person, title, object AS organization, first_year, last_year, date_text,
        document, passage, claim_id AS id
@@ -43,10 +52,14 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
     """A `networkx.Graph` whose nodes are entity ids, each with a `label`."""
 
     _file: Path | None = None
+    _takes: Sequence[str] = ("where",)
 
-    def describe(self, file: Path, kind: str, meaning: str, period: Years | None, left_out: Mapping[str, int]) -> None:
+    def made_from(self, file: Path, takes: Sequence[str]) -> None:
+        """Note the graph file, and the filters that this kind of network takes."""
+        self._file, self._takes = file, takes
+
+    def describe(self, kind: str, meaning: str, period: Years | None, left_out: Mapping[str, int]) -> None:
         """Everything in `graph` is text, so that networkx can write it."""
-        self._file = file
         counts = {reason: number for reason, number in sorted(left_out.items()) if number}
         name = f"{kind}, {period}" if period else kind
         self.graph.update(name=name, kind=kind, meaning=meaning, left_out=json.dumps(counts, ensure_ascii=False))
@@ -56,9 +69,14 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
         """How many records were left out, for each reason."""
         return dict(json.loads(self.graph.get("left_out", "{}")))
 
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, and what may count twice."""
+        return [*left_out_lines(self.left_out), *filter(None, [self.graph.get("caveat")])]
+
     def _lines(self) -> list[str]:
         size = f"{counted(len(self), 'node')}, {counted(self.number_of_edges(), 'tie')}"
-        return [f"{self.name}: {self.graph.get('meaning', '')}", size, *left_out_lines(self.left_out)]
+        return [f"{self.name}: {self.graph.get('meaning', '')}", size, *self.notes]
 
     def __repr__(self) -> str:
         return "\n".join(self._lines())
@@ -112,6 +130,10 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
 
         return display.frame(metrics.COLUMNS, metrics.measure(self, seed))
 
+    @property
+    def fits_a_picture(self) -> bool:
+        return len(self) <= _MOST_NODES_DRAWN and self.number_of_edges() <= _MOST_TIES_DRAWN
+
     def draw(self, *, labels: int | None = None, seed: int = 0, **styled: Unpack[Styled]) -> Picture:
         """A picture, in which the `labels` nodes with most ties are named. Flows are drawn as bands.
 
@@ -121,14 +143,18 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
 
         title, meaning = (text[:1].upper() + text[1:] for text in (self.name, self.graph.get("meaning", "")))
         style = style_of(title.replace("-to-", " to "), **styled)
-        reasons = "; ".join(f"{reason} ({number:,})" for reason, number in self.left_out.items())
-        left_out = f"Left out: {reasons}." if reasons else "Nothing was left out."
-        notes = list(filter(None, [meaning, self.graph.get("filters"), left_out]))
+        notes = [meaning, self.graph.get("filters", ""), left_out_sentence(self.left_out), self.graph.get("caveat", "")]
         heads = FLOWS.get(self.graph.get("kind", ""))
         if heads and isinstance(self, networkx.DiGraph) and self.number_of_edges():
             figure = flows.draw(self, style, notes, labels, heads)
-        else:
+        elif self.fits_a_picture:
             figure = network.draw(self, style, notes, labels, seed)
+        else:
+            ways = " or ".join(way for name, way in _NARROWING.items() if name in self._takes)
+            raise KgError(
+                f"{len(self):,} nodes and {self.number_of_edges():,} ties are too many for a picture, which takes "
+                f"{_MOST_NODES_DRAWN:,} and {_MOST_TIES_DRAWN:,}. Keep fewer with {ways}. Or save as .gexf for Gephi."
+            )
         figure.redraw = partial(self.draw, labels=labels, seed=seed, **styled)
         return figure
 

@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from kg.pictures import COLOURS
 from kg.pictures.canvas import INK, MUTED, TYPE_SIZE, Picture
 from kg.pictures.legend import Group, are_numbers, grouped, in_order, segments
-from kg.pictures.page import GAP, MARGIN, Page, beside, page, rows_that_fit, ruled
+from kg.pictures.sheet import GAP, MARGIN, Sheet, beside, new_sheet, rows_that_fit, ruled
 from kg.pictures.style import Style
 from kg.pictures.words import field_name, value_name
 
@@ -41,7 +41,7 @@ def _step(bars: Sequence[Bar]) -> int | None:
     return step if len(numbers) == len(bars) and numbers[-1] - numbers[0] < _MOST_COLUMNS * step else None
 
 
-def _lying(sheet: Page, bars: Sequence[Bar], field: str, noun: str, groups: Mapping[Value, Group]) -> None:
+def _lying(sheet: Sheet, bars: Sequence[Bar], field: str, noun: str, groups: Mapping[Value, Group]) -> None:
     numbers = [f"{bar.number:,}{bar.remark}" for bar in bars]
     right = max(map(sheet.width_of, numbers)) + GAP
     axes, size = sheet.labelled_rows([value_name(field, bar.value) for bar in bars], right=right, below=0.36)
@@ -56,7 +56,7 @@ def _lying(sheet: Page, bars: Sequence[Bar], field: str, noun: str, groups: Mapp
 
 
 def _standing(
-    sheet: Page, bars: Sequence[Bar], field: str, noun: str, groups: Mapping[Value, Group], step: int
+    sheet: Sheet, bars: Sequence[Bar], field: str, noun: str, groups: Mapping[Value, Group], step: int
 ) -> None:
     bottom, top = sheet.room(0.55 * sheet.width, 1.2)
     left = MARGIN + 0.3 + sheet.width_of(f"{bars[0].number:,}")
@@ -89,7 +89,7 @@ def bars(every: Sequence[Bar], field: str, color: str | None, noun: str, style: 
     if not color:
         groups = {None: Group(0, noun)}
     texts = [field, color or "", *(bar.value for bar in shown), *(group.name for group in groups.values())]
-    with page(style, [*caption, *notes], texts) as sheet:
+    with new_sheet(style, [*caption, *notes], texts) as sheet:
         if color:
             sheet.legend_of_fills(color, (groups[value] for bar in shown for value in bar.parts))
         if step:
@@ -115,7 +115,7 @@ def table(cells: Mapping[tuple[Value, ...], int], fields: Sequence[str], style: 
     shade = LinearSegmentedColormap.from_list(
         "", ["#f4f4f4", "#404040"] if style.greyscale else ["#eef5fa", COLOURS[0]]
     )
-    with page(style, [*caption, *notes], [*fields, *labels, *heads]) as sheet:
+    with new_sheet(style, [*caption, *notes], [*fields, *labels, *heads]) as sheet:
         heads = [sheet.cut(head, min(1.2, 0.2 * (style.height or 6))) for head in heads]
         widest = max(map(sheet.width_of, heads))
         stand_upright = widest + 0.04 > 0.56 * sheet.width / len(columns)

@@ -11,7 +11,7 @@ import numpy
 from kg.pictures import COLOURS
 from kg.pictures.canvas import INK, MUTED, TYPE_SIZE, Picture
 from kg.pictures.legend import Group, grouped
-from kg.pictures.page import GAP, MARGIN, beside, page, rows_that_fit
+from kg.pictures.sheet import GAP, MARGIN, beside, new_sheet, rows_that_fit
 from kg.pictures.style import Style
 from kg.problems import counted
 
@@ -84,7 +84,7 @@ def draw(
     else:
         caption.append(f"The bands show all {counted(every, 'move')}.")
     texts = [*names.values(), *(group.name for group in groups.values()), field or ""]
-    with page(style, [*caption, *notes[1:]], texts) as sheet:
+    with new_sheet(style, [*caption, *notes[1:]], texts) as sheet:
         if field:
             sheet.legend_of_fills(field, (groups[band.value] for band in bands))
         sheet.floor += GAP

@@ -8,12 +8,7 @@ import numpy
 import rustworkx
 
 type Point = tuple[float, float]
-MOST_NODES, MOST_TIES = 2000, 50_000
 CROWD = 70  # nodes. A larger component has a crowded core
-
-
-def fits_a_picture(network: networkx.Graph[str]) -> bool:
-    return len(network) <= MOST_NODES and network.number_of_edges() <= MOST_TIES
 
 
 def _sprung(network: networkx.Graph[str], part: list[str], seed: int) -> Any:

@@ -20,7 +20,7 @@ from kg import resources
 from kg.pictures.canvas import MUTED, Picture, short
 from kg.pictures.labels import NO_ROOM, Label, place
 from kg.pictures.legend import Group, grouped, segments
-from kg.pictures.page import GAP, MARGIN, Page, page
+from kg.pictures.sheet import GAP, MARGIN, Sheet, new_sheet
 from kg.pictures.style import Style
 
 _NEAR = 22  # degrees from the middle of the points. Those farther off get a strip of their own, if they are few
@@ -119,7 +119,7 @@ def _pie(axes: Axes, mark: Mark, diameter: float, groups: Mapping[str | None, Gr
         axes.add_artist(Wedge((0, 0), radius, *angles, width=ring, transform=at_mark, **group.fill(greyscale)))
 
 
-def _key(sheet: Page, marks: Sequence[Mark], unit: float, noun: str, palette: _Palette) -> None:
+def _key(sheet: Sheet, marks: Sequence[Mark], unit: float, noun: str, palette: _Palette) -> None:
     steps = [step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power <= marks[0].number]
     shown = sorted({steps[0], steps[len(steps) // 2], steps[-1]})
     keys = [Line2D([], [], label=f"{n:,}", **_circle(unit * math.sqrt(n), False, palette)) for n in shown]
@@ -138,7 +138,7 @@ def draw(marks: Sequence[Mark], noun: str, color: str | None, style: Style, capt
     palette = _GREY if style.greyscale else _COLOURED
     groups = grouped(color or "", (value for mark in marks for value in Counter(mark.parts).elements()))
     texts = [color or "", *(mark.label for mark in marks), *(group.name for group in groups.values())]
-    with page(style, [*caption, NO_ROOM], texts) as sheet:
+    with new_sheet(style, [*caption, NO_ROOM], texts) as sheet:
         side = min(style.width, style.height or style.width)
         unit = min(4.2 * side / math.sqrt(marks[0].number), 7)  # the diameter for one, in points
         _key(sheet, marks, unit, noun, palette._replace(circle=MUTED) if color else palette)

@@ -16,12 +16,12 @@ from matplotlib.patheffects import withStroke
 
 from kg.pictures.canvas import INK, MUTED, PALE, Picture, short
 from kg.pictures.labels import NO_ROOM, Label, place
-from kg.pictures.layout import CROWD, MOST_NODES, MOST_TIES, fits_a_picture, fitted, layout
+from kg.pictures.layout import CROWD, fitted, layout
 from kg.pictures.legend import Group, grouped, node_groups
-from kg.pictures.page import GAP, MARGIN, Page, page
+from kg.pictures.sheet import GAP, MARGIN, Sheet, new_sheet
 from kg.pictures.style import PAGE_HEIGHT, Style
 from kg.pictures.words import field_name
-from kg.problems import KgError, counted
+from kg.problems import counted
 
 _MOST_NAMED, _MOST_NUMBERED = 120, 30
 _MOST_ALONE = 10  # more nodes with no tie are counted in the caption, and not drawn
@@ -40,7 +40,7 @@ _DASHES = (
     (0, (2, 1, 1, 3)),
 )
 _GREYS, _SHAPES = ("#333333", "#aaaaaa", "white"), ("D", "v")
-Node = str
+type Node = str
 
 
 def _marker(group: Group, is_body: bool, greyscale: bool) -> dict[str, Any]:
@@ -60,7 +60,7 @@ def _radii(degrees: Any, frame: tuple[float, float]) -> Any:
     return numpy.sqrt(areas * min(0.07 * frame[0] * frame[1] / areas.sum() / numpy.pi, 3.5))
 
 
-def _key(sheet: Page, entries: list[str]) -> None:
+def _key(sheet: Sheet, entries: list[str]) -> None:
     """The names of the numbered nodes, in columns."""
     widest = min(max(sheet.width_of(entry, 7) for entry in entries) + 0.3, sheet.width / 2, 2.08)
     rows = ceil(len(entries) / (columns := int(sheet.width / widest)))
@@ -140,7 +140,7 @@ def _node(axes: Axes, point: Any, radius: float, marker: dict[str, Any], number:
             text.set_path_effects([withStroke(linewidth=1.5, foreground=marker["mfc"])])
 
 
-def _legends(sheet: Page, network: networkx.Graph[str], groups: dict[Node, Group], bodies: set[Node]) -> None:
+def _legends(sheet: Sheet, network: networkx.Graph[str], groups: dict[Node, Group], bodies: set[Node]) -> None:
     def key(label: str, **manner: Any) -> Line2D:
         manner = {"linestyle": "", "markersize": 6, **manner}
         return Line2D([], [], label=label, **manner)
@@ -162,11 +162,6 @@ def _legends(sheet: Page, network: networkx.Graph[str], groups: dict[Node, Group
 
 
 def draw(network: networkx.Graph[str], style: Style, notes: Sequence[str], labels: int | None, seed: int) -> Picture:
-    if not fits_a_picture(network):
-        raise KgError(
-            f"{len(network):,} nodes and {network.number_of_edges():,} ties are too many for a picture, which takes "
-            f"{MOST_NODES:,} and {MOST_TIES:,}. Give a period or an ego, or save as .gexf for Gephi."
-        )
     degree, ego = dict(network.degree), network.graph.get("ego")
     components = list(networkx.connected_components(network.to_undirected(as_view=True)))
     page_share = min(style.width * (style.height or PAGE_HEIGHT) / 50, 1)
@@ -197,7 +192,7 @@ def draw(network: networkx.Graph[str], style: Style, notes: Sequence[str], label
     caption = [*notes[:1], *caption, *notes[1:]]
     texts = [*names.values(), *(group.name for group in groups.values()), network.graph.get("color", "")]
     texts += {tie.get("relation", "") for *_, tie in shown.edges(data=True)}
-    with page(style, caption + [NO_ROOM] * (not is_crowded), texts) as sheet:
+    with new_sheet(style, caption + [NO_ROOM] * (not is_crowded), texts) as sheet:
         if is_crowded and names:
             _key(sheet, [f"{name} ({degree[node]:,})" for node, name in names.items()])
         _legends(sheet, shown, groups, bodies)

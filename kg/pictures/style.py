@@ -55,6 +55,8 @@ def is_picture(out: Path | None, options: Mapping[str, object]) -> bool:
     """Whether `out` names a picture. If it does not, options for a picture are refused, since they would do nothing."""
     if out and out.suffix.lower() in ENDINGS:
         return True
+    if unknown := options.keys() - {"color", *Styled.__annotations__}:
+        raise KgError(f"There is no option {' or '.join(sorted(unknown))}.")
     if given := [name for name, value in options.items() if value not in (None, False)]:
         raise KgError(f"Only a picture takes {' or '.join(given)}. Give an output that ends in {', '.join(ENDINGS)}.")
     return False

@@ -8,13 +8,13 @@ from matplotlib.patches import Patch
 
 from kg.pictures.canvas import INK, MUTED, Picture
 from kg.pictures.legend import grouped
-from kg.pictures.page import GAP, Page, beside, page, ruled
+from kg.pictures.sheet import GAP, Sheet, beside, new_sheet, ruled
 from kg.pictures.style import Style
 
 _SHARE = 0.52  # of the width, for the labels
 
 
-class Bar(NamedTuple):
+class Stint(NamedTuple):
     words: Sequence[str]  # the body, the title and the place, as far as they are known
     value: str | None  # of the field that it is coloured by
     years: str
@@ -22,7 +22,7 @@ class Bar(NamedTuple):
     certain: tuple[int, int] | None
 
 
-def _label(sheet: Page, words: Sequence[str]) -> str:
+def _label(sheet: Sheet, words: Sequence[str]) -> str:
     """The longest part is shortened first, so that a long name of a body does not hide the title."""
     widths = [sheet.width_of(one) for one in words]
     room = _SHARE * sheet.width - (len(words) - 1) * sheet.width_of(" · ")
@@ -33,11 +33,13 @@ def _label(sheet: Page, words: Sequence[str]) -> str:
     return " · ".join(words)
 
 
-def draw(posts: list[Bar], field: str, extent: tuple[int, int] | None, style: Style, caption: Sequence[str]) -> Picture:
+def draw(
+    posts: list[Stint], field: str, extent: tuple[int, int] | None, style: Style, caption: Sequence[str]
+) -> Picture:
     first, last = extent or (0, 1)
     groups = grouped(field, (post.value for post in posts))
     texts = [field, "·", *("".join(post.words) + post.years + groups[post.value].name for post in posts)]
-    with page(style, caption, texts) as sheet:
+    with new_sheet(style, caption, texts) as sheet:
         sheet.legend(
             [
                 Patch(facecolor=MUTED, label="years attested"),

@@ -1,6 +1,7 @@
-"""Tags and the names of fields, as a reader of an article would have them."""
+"""Tags, the names of fields and what was left out, as a reader of an article would have them."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 
 from kg import resources
@@ -47,3 +48,12 @@ def value_name(field: str, value: object) -> str:
         return "no value"
     parts = str(value).split(SEVERAL)
     return " + ".join(_tags().get(one, one) if field_name(field).lower() == "type" else one for one in parts)
+
+
+def left_out_sentence(left_out: Mapping[str, int]) -> str:
+    """
+    >>> left_out_sentence({"posts with no holder": 2, "posts outside the period": 1200})
+    'Left out: posts with no holder (2); posts outside the period (1,200).'
+    """
+    reasons = "; ".join(f"{reason} ({number:,})" for reason, number in left_out.items())
+    return f"Left out: {reasons}." if reasons else "Nothing was left out."

@@ -3,12 +3,12 @@ CREATE TEMP TABLE ancestors AS FROM top_bodies() WHERE getvariable('roll_up');
 CREATE TEMP TABLE chosen AS
 WITH graded AS (
     SELECT type, id, document, person_id, title, place, coalesce(top, organization_id) AS body, organization_id,
-           first_year, certain_until, possible_from, possible_until, start_earliest, end_latest,
+           first_year, last_year, certain_until, possible_from, possible_until, start_earliest, end_latest,
            claim_grade(first_year, certain_until, possible_from, possible_until, since(), till()) AS grade
     -- Where sources are chosen, the others must not lend their dates.
     FROM (FROM as_held() WHERE getvariable('sources') ISNULL
           UNION ALL BY NAME FROM affiliations WHERE getvariable('sources') NOTNULL)
-    LEFT JOIN ancestors ON unit = organization_id WHERE type IN getvariable('claims')
+    LEFT JOIN ancestors ON unit = organization_id WHERE type IN getvariable('claims') AND wanted('among', id)
 )
 SELECT graded.*,
        CASE WHEN document NOT IN (FROM chosen_documents) THEN 'from other sources'

@@ -1,15 +1,16 @@
 """Rankings and cross-tabulations of people, posts, studies and relations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kg import resources
 from kg.dates.years import PeriodLike, Years, period_of
+from kg.pictures.words import field_name, left_out_sentence
 from kg.problems import KgError, counted, left_out_lines, one_of
-from kg.questions import conditions
+from kg.questions import conditions, repeats
 from kg.questions.conditions import Condition, Where
 from kg.questions.fields import Field, Fields
-from kg.questions.filters import GRADES
+from kg.questions.filters import GRADES, only_where
 from kg.store.kinds import AFFILIATIONS, RELATION, STUDY, TENURE
 
 if TYPE_CHECKING:
@@ -29,12 +30,11 @@ SELECT count(*) FROM (
     SELECT 1 FROM claims WHERE object_id NOTNULL AND rowid IN (SELECT unit FROM kept)
     GROUP BY subject_id, object_id, relation HAVING min(document) <> max(document))
 """
-# People of whom two sources each give a post that no other does.
-_POSTS_APART = """
-SELECT count(*) FROM (
-    SELECT 1 FROM claims WHERE rowid IN (SELECT unit FROM kept)
-    GROUP BY subject_id HAVING min(document) <> max(document))
-"""
+_REPEATED = {
+    STUDY.view: "A study counts once for each source that claims it, and in {} several give a person the same school.",
+    RELATION.view: "A relation counts once for each source that claims it, and in {} several claim the same one.",
+}
+_NAMESAKES = "SELECT label FROM entities WHERE kind = '{}' GROUP BY 1 HAVING count(*) > 1 ORDER BY 1"
 
 
 class Count(NamedTuple):
@@ -42,9 +42,21 @@ class Count(NamedTuple):
     rows: list[tuple[Any, ...]]
     notes: list[str]  # who was counted, what was left out, and how many had no value
     left_out: dict[str, int]
+    caption: list[str]  # the same for the reader of a figure, with no advice on commands and columns
 
 
-class Question(NamedTuple):
+class _Remark(NamedTuple):
+    """A sentence under a table, and the same under a figure. Either may be empty."""
+
+    note: str
+    caption: str
+
+    @classmethod
+    def of(cls, text: str, advice: str = "") -> _Remark:
+        return cls(f"{text} {advice}".strip(), text)
+
+
+class CountQuestion(NamedTuple):
     what: str
     by: list[Field]
     where: list[Condition]
@@ -56,8 +68,16 @@ class Question(NamedTuple):
     def fields(self) -> list[Field]:
         return [*self.by, *(one.field for one in self.where)]
 
+    @property
+    def noun(self) -> str:
+        return NOUNS[self.what]
 
-def _rows(question: Question) -> str:
+    @property
+    def plural(self) -> str:
+        return "posts" if self.what == "careers" else self.what
+
+
+def _rows(question: CountQuestion) -> str:
     """Selects rows in the shape of `claims`. Those that stand for one thing to be counted share a `unit`."""
     if question.what == "careers":
         folds = "SELECT *, dense_rank() OVER (ORDER BY post_id) AS post FROM folds"
@@ -79,8 +99,11 @@ def _rows(question: Question) -> str:
     return f"SELECT *, hash(subject_id) AS unit FROM ({claims} UNION ALL BY NAME {bare})"
 
 
-def _tally(connection: DuckDBPyConnection, question: Question) -> list[str]:
-    """Make `tally`, with the values of each row and the number of the first reason to leave it out. Returns those."""
+def tally(connection: DuckDBPyConnection, question: CountQuestion) -> list[str]:
+    """Make the view `kept`, with the `unit`, the `person` and the values (`by_0`, …) of all that is counted.
+
+    `judged` has every row, with the number of the first reason to leave it out. Those reasons are returned.
+    """
     parts = {f"by_{n}": field.joined(f"by_{n}") for n, field in enumerate(question.by)}
     parts |= {f"test_{n}": one.tested(f"test_{n}") for n, one in enumerate(question.where)}
     reasons = {"only mentioned": "mentioned"} if question.subjects_only else {}
@@ -92,7 +115,7 @@ def _tally(connection: DuckDBPyConnection, question: Question) -> list[str]:
     connection.execute(
         f"""
         CREATE TEMP TABLE tally AS
-        SELECT claim.unit, hash(claim.subject_id) AS person, {_GRADE}::TINYINT AS grade,
+        SELECT claim.unit, claim.claim_id, hash(claim.subject_id) AS person, {_GRADE}::TINYINT AS grade,
                claim.subject_id IN (SELECT entity_id FROM entities WHERE mentioned_only) AS mentioned,
                {"".join(f"{value} AS {name}, " for name, (value, _) in parts.items())}
         FROM ({_rows(question)}) AS claim {" ".join(joins for _, joins in parts.values())}
@@ -126,70 +149,73 @@ def _ordered(rows: list[tuple[Any, ...]], width: int) -> list[tuple[Any, ...]]:
     return sorted(rows, key=lambda row: (row[:width].count(None), -row[-2], -row[-1], [*map(str, row[:width])]))
 
 
-def _namesakes(connection: DuckDBPyConnection, field: Field, shown: set[object]) -> list[str]:
-    if field.kind not in ("person", "organization"):
-        return []
-    repeated = "SELECT label FROM entities WHERE kind = ? GROUP BY 1 HAVING count(*) > 1 ORDER BY 1"
-    shared = [label for (label,) in connection.execute(repeated, [field.kind]).fetchall() if label in shown]
-    remedy = f"To part them, count by kg:{field.kind}_id too."
-    return (
-        [f"Namesakes share a row, under {counted(len(shared), 'name')} such as {shared[0]}. {remedy}"] if shared else []
-    )
+def _on_names(connection: DuckDBPyConnection, field: Field, shown: set[object]) -> Iterator[_Remark]:
+    """Where a row is more than one entity, or less than a whole body."""
+
+    def remark(names: str, what: str, advice: str) -> Iterator[_Remark]:
+        if found := [label for (label,) in connection.execute(names).fetchall() if label in shown]:
+            yield _Remark.of(f"{what}, under {counted(len(found), 'name')} such as {found[0]}.", advice)
+
+    if field.kind in ("person", "organization"):
+        advice = f"To part them, count by kg:{field.kind}_id too."
+        yield from remark(_NAMESAKES.format(field.kind), "Namesakes share a row", advice)
+    if field.parts_units:
+        advice = "To count them with their bodies, count by kg:institution."
+        yield from remark(_UNITS, "Units have rows of their own", advice)
 
 
-def _units(connection: DuckDBPyConnection, field: Field, shown: set[object]) -> list[str]:
-    if not field.parts_units:
-        return []
-    units = [label for (label,) in connection.execute(_UNITS).fetchall() if label in shown]
-    remedy = "To count them with their bodies, count by kg:institution."
-    return (
-        [f"Units have rows of their own, under {counted(len(units), 'name')} such as {units[0]}. {remedy}"]
-        if units
-        else []
-    )
+def caveat(connection: DuckDBPyConnection, question: CountQuestion) -> str:
+    """On what `tally` has kept."""
+    if question.what not in ("careers", STUDY.view):
+        return ""
+    return repeats.caveat(connection, "claim_id IN (SELECT claim_id FROM tally SEMI JOIN kept USING (unit))")
 
 
-def _repeated(connection: DuckDBPyConnection, what: str) -> list[str]:
-    if what == "persons":
-        return []
-    if what == "careers":
-        [(people,)] = connection.execute(_POSTS_APART).fetchall()
-        warning = "A post counts twice where they give its body, title or dates too differently."
-        return [f"Several sources give unmatched posts to {counted(people, 'person')}. {warning}"] if people else []
-    [(pairs,)] = connection.execute(_CLAIMED_TWICE).fetchall()
-    remedy = "The column rows counts each source's claim, so quote persons."
-    return [f"Several sources claim the same tie, in {counted(pairs, 'case')}. {remedy}"] if pairs else []
+def _on_repeats(connection: DuckDBPyConnection, question: CountQuestion) -> Iterator[_Remark]:
+    [(cases,)] = connection.execute(_CLAIMED_TWICE).fetchall() if question.what in _REPEATED else [(0,)]
+    if cases:
+        yield _Remark.of(_REPEATED[question.what].format(counted(cases, "case")), "Quote the column persons.")
+    else:
+        yield _Remark.of(caveat(connection, question))
 
 
-def answer(connection: DuckDBPyConnection, question: Question) -> Count:
-    """It leaves the view `kept`, with the `unit`, the `person` and the values (`by_0`, …) of all that was counted."""
-    reasons, noun = _tally(connection, question), NOUNS[question.what]
+def left_out(connection: DuckDBPyConnection, question: CountQuestion, reasons: Sequence[str]) -> dict[str, int]:
+    """Each thing that `tally` has left out goes under the reason of its row that came nearest to being counted."""
+    dropped = "SELECT max(reason) AS reason FROM judged WHERE reason NOTNULL AND unit NOT IN (SELECT unit FROM kept)"
+    by_reason = connection.execute(f"SELECT reason, count(*) FROM ({dropped} GROUP BY unit) GROUP BY 1 ORDER BY 1")
+    return {f"{question.plural} {reasons[reason]}": number for reason, number in by_reason.fetchall()}
+
+
+def answer(connection: DuckDBPyConnection, question: CountQuestion) -> Count:
+    dropped = left_out(connection, question, tally(connection, question))
     keys = [f"by_{n}" for n in range(len(question.by))]
     sizes = ", ".join([*keys, "count(DISTINCT person), count(DISTINCT unit)"])
     rows = _ordered(connection.execute(f"SELECT {sizes} FROM kept GROUP BY ALL").fetchall(), len(keys))
     lacking = "".join(f", count(DISTINCT if({key} ISNULL, unit, NULL))" for key in keys)
     totals = "count(DISTINCT unit), count(DISTINCT person), count(DISTINCT if(mentioned, person, NULL))"
     [(units, persons, mentioned, *no_value)] = connection.execute(f"SELECT {totals}{lacking} FROM kept").fetchall()
-    # What is left out goes under the reason of its row that came nearest to being counted.
-    dropped = "SELECT max(reason) AS reason FROM judged WHERE reason NOTNULL AND unit NOT IN (SELECT unit FROM kept)"
-    by_reason = connection.execute(f"SELECT reason, count(*) FROM ({dropped} GROUP BY unit) GROUP BY 1 ORDER BY 1")
-    plural = counted(0, noun).split()[1]
-    left_out = {f"{plural} {reasons[reason]}": number for reason, number in by_reason.fetchall()}
-    whom = counted(units, noun) + f" of {counted(persons, 'person')}" * (question.what != "persons")
+    whom = counted(units, question.noun) + f" of {counted(persons, 'person')}" * (question.what != "persons")
     if persons:
         whom += f", {mentioned:,} of them only mentioned" if mentioned else ", all subjects of entries or rows"
-    notes = [f"Counted {whom}."]
+    remarks = [_Remark.of(f"Counted {whom}."), _Remark("", only_where(question.where))]
     if question.period:
-        notes.append(f"In {question.period}, down to the grade “{question.grade}”.")
-    notes += left_out_lines(left_out)
+        remarks.append(_Remark.of(f"In {question.period}, down to the grade “{question.grade}”."))
+    remarks += [*(_Remark(line, "") for line in left_out_lines(dropped)), _Remark("", left_out_sentence(dropped))]
     for number, field in enumerate(question.by):
-        notes.append(f"No value for {field.name}: {counted(no_value[number], noun)}")
-        shown = {row[number] for row in rows}
-        notes += _namesakes(connection, field, shown) + _units(connection, field, shown)
-    notes += _repeated(connection, question.what)
+        without = counted(no_value[number], question.noun)
+        caption = f"No value for {field_name(field.name)}: {without}." * bool(no_value[number])
+        remarks.append(_Remark(f"No value for {field.name}: {without}", caption))
+        remarks += _on_names(connection, field, {row[number] for row in rows})
+    remarks += _on_repeats(connection, question)
     if sum(row[-1] for row in rows) > units:
-        notes.append(f"Some {plural} have several values, and are counted under each.")
-    return Count([*(field.name for field in question.by), "persons", "rows"], rows, notes, left_out)
+        remarks.append(_Remark.of(f"Some {question.plural} have several values, and are counted under each."))
+    return Count(
+        columns=[*(field.name for field in question.by), "persons", "rows"],
+        rows=rows,
+        notes=[one.note for one in remarks if one.note],
+        left_out=dropped,
+        caption=[one.caption for one in remarks if one.caption],
+    )
 
 
 def ask(
@@ -199,12 +225,12 @@ def ask(
     where: Where | None,
     period: PeriodLike | None,
     grade: str | None,
-) -> Question:
+) -> CountQuestion:
     what, fields = one_of("thing to count", what, NOUNS), Fields(connection)
     names = [by] if isinstance(by, str) else list(by)
     if len({*names, "persons", "rows"}) < len(names) + 2:
         raise KgError("Two columns would have one name. Give each field once, and write Rows or Persons for your own.")
-    question = Question(
+    question = CountQuestion(
         what=what,
         by=[fields.find(name) for name in names],
         where=conditions.read(fields, where),

@@ -58,9 +58,9 @@ class Filters:
     largest_component: bool = False
 
 
-def only_where(conditions: Sequence[Condition]) -> list[str]:
+def only_where(conditions: Sequence[Condition]) -> str:
     """The conditions as a sentence of a caption, if there are any."""
-    return [f"Only where {' and '.join(map(str, conditions))}."] * bool(conditions)
+    return f"Only where {' and '.join(map(str, conditions))}." * bool(conditions)
 
 
 def checked(what: str, asked: Asked, takes: Sequence[str], claims: str = "all", grade: str = "undated") -> Filters:

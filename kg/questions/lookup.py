@@ -32,10 +32,8 @@ class Name(NamedTuple):
 
 class UnknownName(KgError):
     def __init__(self, fault: str, near: Sequence[str]) -> None:
-        super().__init__(
-            f"{fault} " + (f"The nearest names are: {', '.join(near)}." if near else "No name is near it.")
-        )
-        self.fault, self.near = fault, near
+        self.fault, self.near = f"{fault} {'The nearest names are:' if near else 'No name is near it.'}", near
+        super().__init__(self.fault + f" {', '.join(near)}." * bool(near))
 
 
 class Directory(Protocol):

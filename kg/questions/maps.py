@@ -13,7 +13,8 @@ from kg.formats.tabular.spreadsheets import as_csv
 from kg.gazetteer import Context, Gazetteer
 from kg.pictures import ENDINGS
 from kg.pictures.style import Styled, is_picture, style_of
-from kg.problems import KgError, counted, left_out_lines, one_of
+from kg.pictures.words import left_out_sentence
+from kg.problems import KgError, counted, one_of
 from kg.questions import counts
 from kg.questions.charts import colours_of_units
 from kg.questions.conditions import Where
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from kg.pictures.canvas import Picture
 
 
-class Subject(NamedTuple):
+class MapKind(NamedTuple):
     title: str
     counted: str  # as `kg count` calls it
     field: str
@@ -36,13 +37,13 @@ class Subject(NamedTuple):
 
 
 SUBJECTS = {
-    "birth": Subject("Birthplaces", "persons", "kg:birth_place_id", "birthplace"),
-    "native": Subject("Native places", "persons", "kg:native_place_id", "native place"),
-    "posts": Subject("Places of posts", "careers", "kg:place_id", "place"),
+    "birth": MapKind("Birthplaces", "persons", "kg:birth_place_id", "birthplace"),
+    "native": MapKind("Native places", "persons", "kg:native_place_id", "native place"),
+    "posts": MapKind("Places of posts", "careers", "kg:place_id", "place"),
 }
 LEVELS = ("place", "province")
 _CREDIT = "Places from GeoNames (CC BY 4.0), cpca and model-compiled lists, with the provinces of the Republic."
-# Someone born in 浙江 by one source, and in 浙江定海 by another, is counted in 定海 alone.
+# A post that is in 浙江 by one source, and in 浙江定海 by another, is counted in 定海 alone.
 _FINEST = """
 WITH said AS (SELECT DISTINCT unit, person, by_0 AS place FROM kept),
 nested AS MATERIALIZED (FROM nested_places()),
@@ -82,7 +83,7 @@ class Map:
     title: str
     styled: Styled
     color: str | None
-    question: counts.Question
+    question: counts.CountQuestion
     members: dict[Spot, dict[int, str]]  # the people or posts of each spot, each with the id of its own place
 
     def __repr__(self) -> str:
@@ -97,7 +98,7 @@ class Map:
 
     @property
     def noun(self) -> str:
-        return counts.NOUNS[SUBJECTS[self.what].counted]
+        return self.question.noun
 
     @property
     def credit(self) -> str:
@@ -208,15 +209,18 @@ def locate(
     title = style_of(subject.title + " by province" * (by == "province"), **styled).title
     with database.opened(graph) as connection:
         question = counts.ask(connection, subject.counted, subject.field, where, period, grade)
-        left_out = counts.answer(connection, question).left_out
+        left_out = counts.left_out(connection, question, counts.tally(connection, question))
+        caveat = counts.caveat(connection, question)
         members, precisions = _spots(connection, by)
     spots = sorted(members, key=lambda spot: (-spot.rows, spot.place, spot.place_id or ""))
     best = Counter(
         next((one for one in ("town", "parent", "area", None) if one in own), "no place") for own in precisions
     )
-    noun, located = counts.NOUNS[subject.counted], [spot for spot in spots if spot.latitude is not None]
+    noun, located = question.noun, [spot for spot in spots if spot.latitude is not None]
     shown, rough = best["town"] + best["parent"] + best["area"], (best["parent"] + best["area"]) * (by == "place")
-    areas = counted(len(located), "place") if by == "place" else f"{len(located)} provinces or foreign countries"
+    areas = counted(len(located), by)
+    if by == "province":
+        areas += " or foreign country" if len(located) == 1 else " or foreign countries"
     notes = [f"Located {shown:,} of {counted(len(precisions), noun)}, in {areas}."]
     if rough:
         notes.append(
@@ -228,17 +232,17 @@ def locate(
     notes += [f"No {subject.place} is given for {best['no place']:,}."] * bool(best["no place"])
     if (total := sum(spot.rows for spot in located)) > shown:
         notes.append(f"Some have several places, so the numbers add up to {total:,}.")
-    notes += only_where(question.where)
+    notes.append(only_where(question.where))
     if question.period:
         whom = "Posts" if what == "posts" else "People with a post or a study"
         notes.append(f"{whom} in {question.period}, down to the grade “{question.grade}”.")
-    notes += [f"{line}." for line in left_out_lines(left_out) if left_out]
+    notes += [left_out_sentence(left_out) * bool(left_out), caveat]
     return Map(
         graph=graph,
         what=what,
         by=by,
         spots=spots,
-        notes=notes,
+        notes=[*filter(None, notes)],
         unlocated=best[None],
         rough=rough,
         title=title,

@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from kg import display
+from kg import display, resources
 from kg.pictures.style import Styled, style_of
 from kg.pictures.words import SEVERAL
 from kg.problems import KgError, counted
+from kg.questions import repeats
 from kg.questions.fields import Fields
 from kg.store import database
 from kg.store.kinds import STUDY
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_DRAWN = 300
 _POSTS = """
-SELECT {} FROM career_entries() WHERE person_id = ?
+SELECT {} FROM (SELECT *, years(first_year, last_year) AS years FROM career_entries()) WHERE person_id = ?
 ORDER BY coalesce(first_year, last_year), last_year, documents[1], start_char, ids
 """
 # A table may know a person by an id or a DocId, which is no name.
@@ -30,12 +31,6 @@ _NAMES = """
 EXCEPT SELECT value FROM facts WHERE subject_id = $1 AND property IN ('described_in', 'table_id')
 ORDER BY 1
 """
-
-
-def years_text(first: int | None, last: int | None) -> str:
-    if first is None:
-        return f"until {last}" if last else "undated"
-    return f"{first}" + (f"–{last}" if last not in (None, first) else "")
 
 
 class Post(NamedTuple):
@@ -53,6 +48,7 @@ class Post(NamedTuple):
     possible_until: int | None
     documents: list[str]
     ids: list[str]
+    years: str  # in words
 
     @property
     def words(self) -> list[str]:
@@ -61,10 +57,6 @@ class Post(NamedTuple):
     @property
     def label(self) -> str:
         return " · ".join(self.words)
-
-    @property
-    def years(self) -> str:
-        return years_text(self.first_year, self.last_year)
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,7 +69,7 @@ class Person:
     mcbd: str | None
     names: list[str]
     posts: list[Post]
-    graph: Path | None = None
+    graph: Path
 
     def __repr__(self) -> str:
         return f"<Person {self.label}: {len(self.posts)} posts and studies>"
@@ -103,15 +95,12 @@ class Person:
 
     @property
     def career(self) -> pandas.DataFrame:
-        return display.frame(Post._fields, self.posts)
+        return display.frame(Post._fields, self.posts).drop(columns="years")
 
-    def _values(self, field: str) -> list[str | None]:
+    def _values(self, connection: DuckDBPyConnection, field: str) -> list[str | None]:
         """Those of each post, from all the claims that it rests on."""
-        if self.graph is None:
-            raise KgError("This person does not know the graph file. Ask the one that Graph.person() returned.")
-        with database.opened(self.graph) as connection:
-            values = f"SELECT id, value::VARCHAR FROM ({Fields(connection).find(field).of_claims()})"
-            rows = connection.execute(f"{values} WHERE subject_id = ?", [self.id]).fetchall()
+        values = f"SELECT id, value::VARCHAR FROM ({Fields(connection).find(field).of_claims()})"
+        rows = connection.execute(f"{values} WHERE subject_id = ?", [self.id]).fetchall()
         return [SEVERAL.join(sorted({value for id_, value in rows if id_ in post.ids})) or None for post in self.posts]
 
     def timeline(self, *, color: str | None = None, **styled: Unpack[Styled]) -> Picture:
@@ -126,15 +115,18 @@ class Person:
                 f"{self.label} has {len(self.posts):,} posts and studies. A timeline needs 1 to {_MOST_DRAWN}."
             )
         kinds = ["study" if post.type in STUDY.types else "post" for post in self.posts]
-        bars = [
-            timeline.Bar(
+        with database.opened(self.graph) as connection:
+            values = self._values(connection, color) if color else kinds
+            caveat = repeats.caveat(connection, f"subject_id = {database.literal(self.id)}", "this person")
+        stints = [
+            timeline.Stint(
                 words=post.words,
                 value=value,
                 years=post.years,
                 possible=(post.possible_from, post.possible_until),
                 certain=(post.first_year, post.certain_until) if post.first_year and post.certain_until else None,
             )
-            for post, value in zip(self.posts, self._values(color) if color else kinds, strict=True)
+            for post, value in zip(self.posts, values, strict=True)
         ]
         documents = {document for post in self.posts for document in post.documents}
         lived = [f"{word} {year}" for word, year in (("born", self.birth_year), ("died", self.death_year)) if year]
@@ -142,18 +134,23 @@ class Person:
             f"{', '.join([self.label, *lived])}: {counted(kinds.count('post'), 'post')} and "
             f"{counted(kinds.count('study'), 'study')}, from {counted(len(documents), 'document')}.",
             f"With no first year: {sum(post.first_year is None for post in self.posts):,}. Nothing was left out.",
+            caveat,
         ]
-        figure = timeline.draw(bars, color or "", self.extent, style_of(self.label, **styled), caption)
+        figure = timeline.draw(stints, color or "", self.extent, style_of(self.label, **styled), caption)
         figure.redraw = partial(self.timeline, color=color, **styled)
         return figure
 
 
-def person(connection: DuckDBPyConnection, id_: str, graph: Path | None = None) -> Person:
+def posts_of(connection: DuckDBPyConnection, id_: str) -> list[Post]:
+    connection.execute(resources.text("questions/years.sql"))
+    return [*map(Post._make, connection.execute(_POSTS.format(", ".join(Post._fields)), [id_]).fetchall())]
+
+
+def person(connection: DuckDBPyConnection, id_: str, graph: Path) -> Person:
     [(label, born, died, wikidata, mcbd)] = connection.execute(
         "SELECT label, birth_year, death_year, wikidata, mcbd FROM entities WHERE entity_id = ?", [id_]
     ).fetchall()
     names = connection.execute(_NAMES, [id_]).fetchall()
-    posts = connection.execute(_POSTS.format(", ".join(Post._fields)), [id_]).fetchall()
     return Person(
         id=id_,
         label=label,
@@ -162,6 +159,6 @@ def person(connection: DuckDBPyConnection, id_: str, graph: Path | None = None) 
         wikidata=wikidata,
         mcbd=mcbd,
         names=[name for (name,) in names if name != label],
-        posts=list(map(Post._make, posts)),
+        posts=posts_of(connection, id_),
         graph=graph,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from kg import resources
@@ -76,8 +77,12 @@ class Selection:
                 f"UPDATE {table} SET reason = ? WHERE {undecided} AND id IN ({one.failing_claims()})", one.failure
             )
 
-    def choose_claims(self) -> None:
-        """Make `chosen`: every claim, with the reason to leave it out if there is one. `kept` has the others."""
+    def choose_claims(self, among: Sequence[str] | None = None) -> None:
+        """Make `chosen`: every claim, or those `among` some ids, with the reason to leave it out if there is one.
+
+        `kept` has those with none.
+        """
+        self.rows("SET VARIABLE among = ?::VARCHAR[]", among)
         self.run("questions/claims")
         self.apply_where()
         if (most := self.filters.max_members) is not None:

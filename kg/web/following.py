@@ -20,7 +20,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 type InScope = Callable[[Build, str, Parts], str | None]
 
 
-class Source(NamedTuple):
+class TripleSource(NamedTuple):
     """Where a query's triples are: in a store on disk, or else here, as N-Triples."""
 
     prefixes: dict[str, str]
@@ -128,7 +128,7 @@ class Follower:
     def must_load_all(self, query: str) -> bool:
         return not self._build.kept(self._build.parts) and reach_of(query, self.prefixes) is None
 
-    async def source_for(self, query: str, in_scope: InScope) -> Source:
+    async def source_for(self, query: str, in_scope: InScope) -> TripleSource:
         """
         Raises:
             KgError: the graph cannot be read, or its triples cannot be written.
@@ -140,12 +140,12 @@ class Follower:
             build = self._build
             needed = await asyncio.to_thread(build.needs, query)
             if kept := build.kept(needed):
-                return Source(build.prefixes, kept)
+                return TripleSource(build.prefixes, kept)
             try:
                 if (triples := await asyncio.to_thread(in_scope, build, query, needed)) is not None:
                     if build.is_much_asked and (not self._warming or self._warming.done()):
                         self._warming = asyncio.create_task(self._warm(needed))
-                    return Source(build.prefixes, None, triples)
+                    return TripleSource(build.prefixes, None, triples)
                 await self._load(needed)
             except KgError:
                 # The build may have given way to the next meanwhile, or its folder been deleted.

@@ -12,7 +12,7 @@ from kg.questions.lookup import Name, identify
 from kg.web.site import Page
 
 if TYPE_CHECKING:
-    from kg.networks.excerpts import Tie
+    from kg.networks.excerpts import NetworkTie
     from kg.networks.results import Network
     from kg.pictures.layout import Point
 
@@ -80,10 +80,12 @@ def _ego(page: Page, notes: list[str]) -> Name:
 
 
 def choices(page: Page, notes: list[str]) -> Choices:
+    from kg.networks import kinds
+
     kind = one_of("kind", page.asked.get("kind", KINDS[0]), KINDS)
     read: dict[str, Any] = {
         "period": page.period,
-        "grade": lambda: page.asked.get("grade"),
+        "grade": lambda: page.asked.get("grade", kinds.KINDS[kind].grade),
         "ego": lambda: _ego(page, notes) if "ego" in page.asked else None,
         "max_members": lambda: page.number("max_members"),
         "roll_up": lambda: "roll_up" in page.asked,
@@ -94,9 +96,9 @@ def choices(page: Page, notes: list[str]) -> Choices:
 
 
 @dataclass
-class Found:
+class RankedNetwork:
     network: Network
-    ties: list[Tie]  # the strongest first
+    ties: list[NetworkTie]  # the strongest first
 
     @cached_property
     def drawn(self) -> tuple[Network, dict[str, Point]]:
@@ -109,7 +111,7 @@ class Found:
 
 
 @lru_cache(maxsize=2)
-def find(graph: Path, version: str, chosen: Choices) -> Found:
+def find(graph: Path, version: str, chosen: Choices) -> RankedNetwork:
     """The last networks are kept, for their further pages, their downloads and the passages behind their ties."""
     from kg.networks import excerpts, kinds
 
@@ -122,4 +124,4 @@ def find(graph: Path, version: str, chosen: Choices) -> Found:
     asked: Any = {name: value for name, value in wished.items() if name in filters_of(chosen.kind)}
     network = kinds.network(graph, chosen.kind, asked)
     network.graph["name"] = ", ".join([chosen.kind, *chosen.words])
-    return Found(network, excerpts.strongest_first(network))
+    return RankedNetwork(network, excerpts.strongest_first(network))

@@ -19,11 +19,11 @@ from kg.dates.years import Years, period_of
 from kg.formats.tabular.spreadsheets import as_csv
 from kg.names.folding import clean
 from kg.problems import KgError, counted
+from kg.questions import repeats
 from kg.questions.fields import Fields
 from kg.questions.search import Search
 from kg.sparql.triple_store import version_of
 from kg.store import database
-from kg.store.kinds import TENURE
 from kg.web.citing import Citations
 from kg.web.messages import without_folder
 from kg.web.worker import Refusal
@@ -42,6 +42,11 @@ def _readable(value: object) -> object:
     return clean(value) if isinstance(value, str) else value
 
 
+def _spelt(word: str) -> str:
+    """Names in the graph have a z, and the pages an s."""
+    return word.replace("organiz", "organis")
+
+
 _STATEMENTS = dict(re.findall(r"^-- (\w+)\n(.*?);$", resources.text("web/tables.sql"), re.M | re.S))
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("kg.web"),
@@ -50,10 +55,10 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-_TEMPLATES.filters |= {"thousands": "{:,}".format, "counted": counted, "readable": _readable}
+_TEMPLATES.filters |= {"thousands": "{:,}".format, "counted": counted, "readable": _readable, "spelt": _spelt}
 
 
-class Table(NamedTuple):
+class PagedTable(NamedTuple):
     """A page of rows. A column called `x>` holds the address that the cells of `x` lead to."""
 
     name: str
@@ -66,7 +71,7 @@ class Table(NamedTuple):
     def headers(self) -> list[str]:
         return [column for column in self.columns if not column.endswith(">")]
 
-    def filled(self) -> Table:
+    def filled(self) -> PagedTable:
         """Without the columns that are empty in these rows."""
         kept = [n for n in range(len(self.columns)) if any(row[n] is not None for row in self.rows)]
         return self._replace(
@@ -88,19 +93,19 @@ def attachment(content: bytes, name: str) -> Response:
 class Download(Exception):
     """The request was for one table of a page as CSV, so the rest of the page need not be made."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: PagedTable) -> None:
         content = as_csv(table.headers, ([value for value, _ in row] for row in table.cells))
         self.response = attachment(content, f"{table.name}.csv")
 
 
-class Opened:
+class OpenGraph:
     """One build of the graph. It stays open, since DuckDB's cache is what makes pages quick."""
 
     def __init__(self, path: Path) -> None:
-        self.closing = ExitStack()
+        self.path, self.closing = path, ExitStack()
         self.connection = self.closing.enter_context(database.opened(path))
         self.version, self.info = version_of(path), database.info(self.connection)
-        for script in ("questions/grades.sql", "web/macros.sql"):
+        for script in ("questions/grades.sql", "questions/years.sql", "web/macros.sql"):
             self.connection.execute(resources.text(script))
         self._is_indexed = False
         # A statement with no parameters is about the whole graph, and has one answer for the build.
@@ -122,6 +127,10 @@ class Opened:
         return Citations(self.connection)
 
     @cached_property
+    def caveat_on_posts(self) -> str:
+        return repeats.caveat(self.connection, "kind = 'tenure'")
+
+    @cached_property
     def field_names(self) -> list[str]:
         """The user's own variables, and the built-in fields that most often filter or colour."""
         own = [one.name for one in Fields(self.connection).variables.values()]
@@ -136,17 +145,17 @@ class Site:
     def __init__(self, graph: Path) -> None:
         self.graph = graph
         self._lock = threading.Lock()
-        self._opened: Opened | None = None
+        self._opened: OpenGraph | None = None
 
     @contextmanager
-    def opened(self) -> Iterator[Opened]:
+    def opened(self) -> Iterator[OpenGraph]:
         """The latest build, for one request at a time."""
         with self._lock:
             if not self._opened or (self.graph.exists() and version_of(self.graph) != self._opened.version):
                 if self._opened:
                     self._opened.closing.close()
                     self._opened = None
-                self._opened = Opened(self.graph)
+                self._opened = OpenGraph(self.graph)
             yield self._opened
 
     def warm(self) -> None:
@@ -164,7 +173,7 @@ class Site:
         return handle
 
 
-class View:
+class Visit:
     """A request, and the means to answer it."""
 
     def __init__(self, request: Request) -> None:
@@ -190,12 +199,14 @@ class View:
 
     def listing(
         self, name: str, columns: Sequence[str], rows: Sequence[Any], cells: Callable[[Any], Sequence[Any]] = tuple
-    ) -> Table:
+    ) -> PagedTable:
         """`cells` makes a row's cells, so those of other pages are never made."""
         if self.asked.get("csv") == name:
-            raise Download(Table(name, columns, [*map(cells, rows)], len(rows), 1))
+            raise Download(PagedTable(name, columns, [*map(cells, rows)], len(rows), 1))
         page = self.number(f"{name}_page") or 1
-        return Table(name, columns, [*map(cells, rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS])], len(rows), page)
+        return PagedTable(
+            name, columns, [*map(cells, rows[(page - 1) * PAGE_ROWS : page * PAGE_ROWS])], len(rows), page
+        )
 
     def render(self, template: str, status: int = 200, /, **values: object) -> Response:
         shared = {"asked": self.asked, "address": self.address, "path": self.request.url.path, "page_rows": PAGE_ROWS}
@@ -206,13 +217,13 @@ class View:
         return HTMLResponse(html, status, headers)
 
 
-class Page(View):
-    """A view that reads the graph. Statements are named in tables.sql, and take what they need of `values`."""
+class Page(Visit):
+    """A visit that reads the graph. Statements are named in tables.sql, and take what they need of `values`."""
 
-    def __init__(self, request: Request, opened: Opened) -> None:
+    def __init__(self, request: Request, opened: OpenGraph) -> None:
         super().__init__(request)
         self.opened, self.connection = opened, opened.connection
-        self.values: dict[str, object] = {"post": TENURE.name, **request.path_params}
+        self.values: dict[str, object] = {**request.path_params}
 
     def _run(self, sql: str) -> tuple[list[str], list[tuple[Any, ...]]]:
         values = {name: self.values[name] for name in re.findall(r"\$(\w+)", sql)}
@@ -227,7 +238,7 @@ class Page(View):
             raise Refusal(404, missing)
         return rows[0]
 
-    def table(self, name: str, sql: str | None = None) -> Table:
+    def table(self, name: str, sql: str | None = None) -> PagedTable:
         sql = sql or _STATEMENTS[name]
         if self.asked.get("csv") == name:
             return self.listing(name, *self.opened.citations.spell_out(*self._run(sql), with_names=True))
@@ -236,9 +247,11 @@ class Page(View):
         columns, rows = self._run(f"{sql} LIMIT {_READ_AHEAD} OFFSET {skipped}")
         is_last = len(rows) < _READ_AHEAD and (rows or not skipped)
         total = skipped + len(rows) if is_last else self._run(f"SELECT count(*) FROM ({sql})")[1][0][0]
-        return Table(name, *self.opened.citations.spell_out(columns, rows[:PAGE_ROWS], with_names=False), total, page)
+        return PagedTable(
+            name, *self.opened.citations.spell_out(columns, rows[:PAGE_ROWS], with_names=False), total, page
+        )
 
-    def indexed_table(self, name: str, rowids: Sequence[int]) -> Table:
+    def indexed_table(self, name: str, rowids: Sequence[int]) -> PagedTable:
         """For a statement that gives a row for each of `$rowids`. It is given only those of this page."""
         page, is_download = self.number(f"{name}_page") or 1, self.asked.get("csv") == name
         wanted = rowids if is_download else rowids[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
@@ -246,7 +259,7 @@ class Page(View):
         if is_download:
             return self.table(name)
         columns, rows = self.opened.citations.spell_out(*self._run(_STATEMENTS[name]), with_names=False)
-        return Table(name, columns, rows, len(rowids), page)
+        return PagedTable(name, columns, rows, len(rowids), page)
 
 
 def failure(graph: Path, request: Request, error: Exception) -> Response:
@@ -254,4 +267,4 @@ def failure(graph: Path, request: Request, error: Exception) -> Response:
         return error.response
     status = getattr(error, "status", None) or getattr(error, "status_code", 400)
     message = without_folder(getattr(error, "detail", None) or str(error), graph)
-    return View(request).render("failure", status, message=message)
+    return Visit(request).render("failure", status, message=message)

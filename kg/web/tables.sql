@@ -4,7 +4,7 @@
 -- counts
 SELECT (SELECT count(*) FROM documents) AS documents, (SELECT count(*) FROM relations) AS relations,
        (SELECT histogram(kind) FROM entities) AS kinds, (SELECT count(*) FROM entities WHERE mentioned_only) AS mentioned_only,
-       count(DISTINCT post_id) FILTER (type = 'tenure') AS tenures, count(DISTINCT post_id) FILTER (kind = 'study') AS studies,
+       count(DISTINCT post_id) FILTER (type = 'tenure') AS tenures, count(*) FILTER (kind = 'study') AS studies,
        count(DISTINCT post_id) FILTER (type = 'tenure' AND first_year ISNULL) AS undated
 FROM as_held();
 
@@ -48,7 +48,7 @@ SELECT entity(entity_id) AS address FROM redirects WHERE old_id = $id
 UNION ALL SELECT '/document/' || document_id FROM documents WHERE document_id = $id;
 
 -- names
-SELECT name, CASE type WHEN 'courtesy' THEN '字' WHEN 'art' THEN '號' ELSE type END AS type,
+SELECT name, type || if(is_byname(type), ' name', '') AS type,
        document AS cited, passage(mention_id) AS "cited>"
 FROM names WHERE entity_id = $id ORDER BY 2, 1, 3, 4;
 
@@ -136,7 +136,7 @@ FROM staff_by_year($family) ORDER BY year;
 -- graduates
 SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title AS degree, field, documents AS cited,
        passage(id) AS "cited>", made_by(machine) AS "made by"
-FROM held_posts WHERE organization_id IN $family AND type <> $post ORDER BY first_year, person, id;
+FROM held_posts WHERE organization_id IN $family AND type <> 'tenure' ORDER BY first_year, person, id;
 
 -- successions
 SELECT one.title, one.person AS holder, entity(one.person_id) AS "holder>", years(one.first_year, one.last_year) AS years,
@@ -181,7 +181,7 @@ FROM mentions LEFT JOIN entities USING (entity_id)
 WHERE document_id = $document_id AND start_char < $end AND end_char > $start ORDER BY start_char, end_char DESC, mentions.rowid;
 
 -- arrows
-SELECT source_id, target_id, role, label FROM links WHERE document = $document ORDER BY rowid;
+SELECT source_id, target_id, role FROM links WHERE document = $document ORDER BY rowid;
 
 -- links
 WITH own AS MATERIALIZED (SELECT mention_id, text, start_char FROM mentions WHERE document_id = $document_id)

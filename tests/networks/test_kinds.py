@@ -9,7 +9,10 @@ import pytest
 from networkx.algorithms import bipartite
 
 import kg
+from kg.dates.years import period_of
+from kg.networks.evidence import grounds
 from kg.networks.kinds import KINDS
+from kg.networks.results import claim_ids
 from tests.making import DATA, needs_data, rows
 
 GRADES = ["certain", "possible", "undated"]
@@ -118,6 +121,41 @@ def test_grades_equal_those_of_the_ready_made_query(example, kind):
     expected = answer.groupby(kind[:-1]).grade.min().to_dict()
     found = sorted((tie["grade"], network.label(other)) for other, tie in network[network.node("祝頌堯")].items())
     assert expected and {name: grade for grade, name in reversed(found)} == expected
+
+
+@pytest.mark.parametrize("kind", ["colleagues", "classmates", "affiliation"])
+def test_the_page_of_a_tie_grades_it_as_the_network_does(example, kind):
+    for period, roll_up in ((None, False), (period_of("1905-1927"), True)):
+        network = example.network(kind, period=period, roll_up=roll_up)
+        # One tie of each grade, for each number of claims up to three.
+        ties = {(tie["grade"], min(len(claim_ids(tie)), 3)): tie for *_, tie in network.edges(data=True)}
+        assert len(ties) > 1
+        for tie in ties.values():
+            found = grounds(example.path, kind, claim_ids(tie), period, roll_up)
+            assert found[0].grade == tie["grade"]
+            assert sorted(claim.id for one in found for claim in one.claims) == sorted(claim_ids(tie))
+            if kind != "affiliation":
+                bodies = zip(tie["organizations"].split(" | "), tie["grades"].split(" | "), strict=True)
+                assert {one.label: one.grade for one in found} == dict(bodies)
+
+
+def test_the_units_of_a_tie_stand_under_their_parent(folder, built):
+    lines = ["Ann Ash,Clerk,Elm Bank,Loans,1910,1915", "Bo Oak,Clerk,Elm Bank,Audit,1912,1920"]
+    (folder / "posts.csv").write_text("\n".join(["person,title,organization,unit,start,end", *lines]), "utf-8")
+    graph = built()
+    [(*_, tie)] = graph.network("colleagues", roll_up=True).edges(data=True)
+    [ground] = grounds(graph.path, "colleagues", claim_ids(tie), None, True)
+    assert (ground.label, ground.grade) == ("Elm Bank", "certain")
+    assert [one.years for one in ground.claims] == ["1910–1915", "1912–1920"] and "Loans" in ground.claims[0].title
+
+
+def test_a_picture_that_is_refused_names_only_filters_of_its_kind(example):
+    for kind, has_ego in (("affiliation", True), ("places", False)):
+        network = example.network(kind)
+        network.add_nodes_from(range(2000))
+        with pytest.raises(kg.KgError, match="--grade certain") as refusal:
+            network.draw()
+        assert ("--ego" in str(refusal.value)) == has_ego
 
 
 @needs_data

@@ -1,11 +1,10 @@
-"""Wordings that stand both in SQL and in Python."""
+"""The macros that word grades and years."""
 
 import duckdb
 import pytest
 
 from kg import resources
 from kg.questions.filters import GRADES
-from kg.questions.people import years_text
 
 
 def evaluated(script, expression, *values):
@@ -22,5 +21,5 @@ def test_grades_have_the_same_numbers():
     ("first", "last", "text"),
     [(1920, 1925, "1920–1925"), (1920, 1920, "1920"), (1920, None, "1920"), (None, None, "undated")],
 )
-def test_years_are_worded_alike(first, last, text):
-    assert years_text(first, last) == text == evaluated("web/macros.sql", "years(?::INT, ?::INT)", first, last)
+def test_years_in_words(first, last, text):
+    assert text == evaluated("questions/years.sql", "years(?::INT, ?::INT)", first, last)

@@ -40,7 +40,7 @@ def test_a_header_counts_other_sources_under_its_own_spelling(graph):
 def test_an_institution_has_the_people_of_its_units(graph):
     assert persons(graph, "studies", "institution") == {"哈佛大學": 3, "明遠書院": 1}
     notes = " ".join(graph.count_rows("studies", "organization").notes)
-    assert "under 1 name such as 哈佛大學法科" in notes and "the same tie, in 1 case" in notes
+    assert "under 1 name such as 哈佛大學法科" in notes and "in 1 case several give a person the same school" in notes
     assert "Units" not in " ".join(graph.count_rows("studies", "institution").notes)
 
 
@@ -77,11 +77,30 @@ def test_a_value_in_every_row_of_a_table_says_nothing_of_other_claims(folder, bu
     assert persons(graph, "persons", "Phase") == {"abroad": 12}
 
 
+@pytest.mark.filterwarnings("ignore::kg.pictures.canvas.MissingFont")
 def test_posts_that_may_be_one_are_pointed_out(folder, graph_of):
     (folder / "posts.csv").write_text("DocId,Position,Institution\nd1,Hydrographer,Orl Conservancy", encoding="utf-8")
     graph = graph_of("[沈鶴汀|pers.ind]　任[澄江水利局|org #o][副工程師|comp.func >o]。", genre="biography")
     assert "Several sources give unmatched posts to 1 person." in " ".join(graph.count_rows("careers", []).notes)
     assert "Several" not in " ".join(graph.count_rows("careers", [], where={"source": "posts"}).notes)
+    caveat = graph.count_rows("careers", []).notes[-1]
+    assert caveat in graph.map("posts").notes and caveat not in graph.map("birth").notes
+    for kind in ("affiliation", "organizations", "colleagues", "places"):
+        assert caveat in graph.network(kind).notes
+        assert "Several" not in str(graph.network(kind, source="posts"))
+    figures = graph.network("affiliation").draw(), graph.chart("careers", "title"), graph.person("沈鶴汀").timeline()
+    for figure in figures:
+        assert "A post counts twice" in " ".join(" ".join(text.get_text() for text in figure.texts).split())
+
+
+def test_a_source_that_gives_every_post_has_told_them_apart(folder, built):
+    header, shared = "NameID,Name,Position,Institution,Start\n", "P1,Ann Ash,Clerk,Elm Bank,1910\n"
+    (folder / "a.csv").write_text(header + shared + "P1,Ann Ash,Editor,Oak Press,1920\n", encoding="utf-8")
+    (folder / "b.csv").write_text(header + shared, encoding="utf-8")
+    found = built().count_rows("careers", [])
+    assert found.rows == [(1, 2)] and "Several" not in " ".join(found.notes)
+    (folder / "c.csv").write_text(header + "P1,Ann Ash,Judge,Yew Court,1930\n", encoding="utf-8")
+    assert "Several sources give posts to 1 person." in built().count_rows("careers", []).notes[-1]
 
 
 def test_people_in_private_practice_are_no_colleagues(folder, built):

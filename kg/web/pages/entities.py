@@ -30,7 +30,7 @@ _OF_ANY_ENTITY = (
 
 
 def _person(page: Page, id_: str) -> dict[str, Any]:
-    person, topics = people.person(page.connection, id_), disputes.compare(page.connection, id_)
+    person, topics = people.person(page.connection, id_, page.opened.path), disputes.compare(page.connection, id_)
     citations = page.opened.citations
     sayings = [
         (topic.name, citations[one.document].source, one.document, one.wording, ", ".join(one.matters))

@@ -8,7 +8,8 @@ from starlette.responses import Response
 
 from kg.problems import KgError
 from kg.questions import maps
-from kg.web.site import Site, View
+from kg.web.messages import without_folder
+from kg.web.site import Site, Visit
 
 _WHEREABOUTS = ["province", "country", "latitude", "longitude", "precision", "coordinates from"]
 
@@ -21,7 +22,7 @@ def _located(graph: Path, version: str, what: str, by: str, where: tuple[str, ..
 
 def page(site: Site, request: Request) -> Response:
     """Unless one is asked for, it shows the first kind of map that has something on it."""
-    view = View(request)
+    view = Visit(request)
     with site.opened() as opened:
         graph, form = site.graph, {"levels": maps.LEVELS, "fields": opened.field_names}
     filters = view.asked.get("by", "place"), tuple(view.conditions()), view.asked.get("period")
@@ -30,7 +31,9 @@ def page(site: Site, request: Request) -> Response:
             if (found := _located(graph, opened.version, what, *filters)).located:
                 break
     except KgError as error:
-        return view.render("map", 400, **form, subjects=maps.SUBJECTS, found=None, error=str(error))
+        return view.render(
+            "map", 400, **form, subjects=maps.SUBJECTS, found=None, error=without_folder(str(error), graph)
+        )
     counts = ["people", "posts"] if found.what == "posts" else ["people"]
     rows = [
         (

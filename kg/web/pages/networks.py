@@ -11,22 +11,20 @@ from starlette.responses import Response
 
 from kg.pictures import ENDINGS as PICTURES
 from kg.pictures.legend import Group, node_groups
-from kg.problems import KgError, counted, left_out_lines, one_of
-from kg.questions import evidence
+from kg.problems import KgError, counted, one_of
 from kg.questions.filters import GRADES
 from kg.web.messages import without_folder
-from kg.web.network_choices import KINDS, Choices, Found, choices, filters_of, find
+from kg.web.network_choices import KINDS, Choices, RankedNetwork, choices, filters_of, find
 from kg.web.site import Page, Site, attachment
 from kg.web.worker import Refusal
 
 if TYPE_CHECKING:
-    from kg.networks.excerpts import Tie
+    from kg.networks.excerpts import NetworkTie
     from kg.networks.results import Network
 
 _DOWNLOADS = {"gexf": "GEXF", "graphml": "GraphML", "csv": "CSV of ties", "nodes.csv": "CSV of nodes"}
 _PICTURES = {ending[1:]: ending[1:].upper() for ending in PICTURES}
 _COLUMNS = ["from", "from>", "to", "to>", "grade", "weight", "through", "evidence", "evidence>"]
-_GRADED = {"colleagues": "overlap", "classmates": "overlap", "affiliation": "period"}
 _PAINTING = threading.Lock()  # matplotlib's settings are shared by all threads
 
 
@@ -50,13 +48,13 @@ def _through(tie: dict[str, Any]) -> str | None:
     return next((tie[name] for name in ("relation", "titles", "people") if name in tie), None)
 
 
-def _row(page: Page, network: Network, tie: Tie) -> list[Any]:
+def _row(page: Page, network: Network, tie: NetworkTie) -> list[Any]:
     ends = [cell for node in tie[:2] for cell in (network.label(node), f"/entity/{node}")]
     passages = page.address(ties_page=None, tie=f"{tie.source} {tie.target}")
     return [*ends, tie.data.get("grade"), tie.data.get("weight"), _through(tie.data), "passages", passages]
 
 
-def _drawing(page: Page, found: Found) -> dict[str, Any]:
+def _drawing(page: Page, found: RankedNetwork) -> dict[str, Any]:
     """What the script draws, and the key to it."""
     network, (shown, positions) = found.network, found.drawn
     if "color" in network.graph:
@@ -91,6 +89,7 @@ def _drawing(page: Page, found: Found) -> dict[str, Any]:
 
 
 def _tie(page: Page, network: Network, chosen: Choices) -> Response:
+    from kg.networks.evidence import grounds
     from kg.networks.results import claim_ids
 
     one, _, other = page.asked["tie"].partition(" ")
@@ -98,7 +97,6 @@ def _tie(page: Page, network: Network, chosen: Choices) -> Response:
         raise Refusal(404, "This network has no such tie. The graph may have been built again.")
     ties: Any = [*data.values()] if network.is_multigraph() else [data]
     ids = [id_ for tie in ties for id_ in claim_ids(tie)]
-    claims = evidence.cited(page.connection, ids, _GRADED.get(chosen.kind), chosen.period, chosen.roll_up)
     page.values |= {"ends": [one, other], "documents": ties[0].get("documents", "").split(" | ")}
     return page.render(
         "tie",
@@ -106,21 +104,18 @@ def _tie(page: Page, network: Network, chosen: Choices) -> Response:
         meaning=network.graph["meaning"],
         ends=[(node, network.label(node)) for node in (one, other)],
         grade=ties[0].get("grade"),
-        groups=evidence.by_object(claims),
+        grounds=grounds(page.opened.path, chosen.kind, ids, chosen.period, chosen.roll_up),
         citations=page.opened.citations,
         mentions=None if ids else page.table("mentioned_together"),
     )
 
 
-def _shown(page: Page, found: Found) -> dict[str, Any]:
-    from kg.pictures.layout import fits_a_picture
-
+def _shown(page: Page, found: RankedNetwork) -> dict[str, Any]:
     network = found.network
     return {
         "network": network,
-        "left_out": left_out_lines(network.left_out),
         "ties": page.listing("ties", _COLUMNS, found.ties, partial(_row, page, network)),
-        "downloads": _DOWNLOADS | (_PICTURES if fits_a_picture(network) else {}),
+        "downloads": _DOWNLOADS | (_PICTURES if network.fits_a_picture else {}),
         **_drawing(page, found),
     }
 
@@ -136,6 +131,8 @@ def page(site: Site, request: Request) -> Response:
             chosen = choices(page, notes)
         except KgError as error:
             return page.render("network", **form, network=None, error=without_folder(str(error), graph))
+    if chosen.grade not in (None, GRADES[-1]):  # the form shows the kind's own grade, if none was asked for
+        page.asked["grade"] = str(chosen.grade)
     if chosen.ego:
         page.asked |= {"ego": chosen.ego.label, "ego_id": chosen.ego.id}
     try:

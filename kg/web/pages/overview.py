@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from kg.problems import KgError
+from kg.questions.lookup import KINDS
 from kg.web.charts import bars
 from kg.web.site import Page
 
@@ -21,6 +22,7 @@ def front(page: Page) -> Response:
         sources=page.table("sources"),
         problems=page.table("problem_kinds"),
         counts=page.rows("counts")[0],
+        caveat=page.opened.caveat_on_posts,
         posts=bars(page, "coverage"),
         documents=bars(page, "dated_documents"),
     )
@@ -28,7 +30,7 @@ def front(page: Page) -> Response:
 
 def search(page: Page) -> Response:
     asked = page.asked.get
-    form = {"types": [row["concept"] for row in page.rows("types")], "fields": page.opened.field_names}
+    form = {"kinds": KINDS, "types": [row["concept"] for row in page.rows("types")], "fields": page.opened.field_names}
     try:
         sql, page.values = page.opened.search.statement(
             asked("q", ""), asked("kind"), page.period(), asked("place"), asked("type"), page.conditions()

@@ -18,10 +18,10 @@ from kg.questions.lookup import KINDS, GraphDirectory
 from kg.sparql import library
 from kg.sparql.library import ENTITY_OF
 from kg.sparql.results import as_rows
-from kg.web import fields
+from kg.web import forms
 from kg.web.endpoint import RESULTS_TYPES, SparqlService
-from kg.web.fields import Field
-from kg.web.site import PAGE_ROWS, Download, Page, Site, Table, View
+from kg.web.forms import FormField
+from kg.web.site import PAGE_ROWS, Download, Page, PagedTable, Site, Visit
 from kg.web.worker import Refusal
 
 _PAGE_OF_ID = """
@@ -56,9 +56,9 @@ def _query(name: str) -> library.Query:
     return query
 
 
-def _form(page: Page, query: library.Query) -> list[Field]:
+def _form(page: Page, query: library.Query) -> list[FormField]:
     """Blank until something has been typed."""
-    form = {name: Field(one, one.kinds) for name, one in query.parameters.items()}
+    form = {name: FormField(one, one.kinds) for name, one in query.parameters.items()}
     if form.keys() & page.asked.keys():
         form = {name: one.filled(page.connection, page.asked.get(name, "")) for name, one in form.items()}
         if "from" in form and "until" in form and not (form["from"].fault or form["until"].fault):
@@ -69,14 +69,14 @@ def _form(page: Page, query: library.Query) -> list[Field]:
     return list(form.values())
 
 
-def _bound(page: Page, query: library.Query, form: Sequence[Field]) -> str | None:
+def _bound(page: Page, query: library.Query, form: Sequence[FormField]) -> str | None:
     if not all(one.text and not one.fault for one in form):
         return None
     given = {one.parameter.name: one.text for one in form}
     return query.bound(given, GraphDirectory(page.connection), lambda _: None)  # the form has said it
 
 
-def _editable(page: Page, text: str, field: Field) -> str:
+def _editable(page: Page, text: str, field: FormField) -> str:
     """The name stands once and without its IRI, so that typing another over it asks about that one alone."""
     block = re.search(rf"VALUES \(\?{field.parameter.name} (\?\w+)\) .*\}}", text)
     if not block:
@@ -97,7 +97,7 @@ def _document(column: str, row: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _answer(page: Page, query: library.Query, columns: list[str], rows: Sequence[Sequence[Any]]) -> Table:
+def _answer(page: Page, query: library.Query, columns: list[str], rows: Sequence[Sequence[Any]]) -> PagedTable:
     """The rows of the query as it stands, where each name leads to what it names."""
     shown = [column for column in columns if not column.endswith(ENTITY_OF)]
     is_distinct, base = "\nSELECT DISTINCT" in query.text, page.opened.info["base_iri"]
@@ -134,7 +134,7 @@ def _answer(page: Page, query: library.Query, columns: list[str], rows: Sequence
 
 
 def _index(request: Request) -> Response:
-    return View(request).render("queries", queries=library.ready_made().values())
+    return Visit(request).render("queries", queries=library.ready_made().values())
 
 
 def _editor(page: Page) -> Response:
@@ -170,7 +170,7 @@ class Questions:
         return [
             Route("/queries", _index),
             Route("/queries/{name}", self._ask),
-            Route("/completions", self._site.route(fields.completions)),
+            Route("/completions", self._site.route(forms.completions)),
             Route("/editor", self._site.route(_editor)),
             Route("/editor/open", self._site.route(_open_iri)),
             Route("/editor/answer.csv", self._download),
@@ -185,9 +185,9 @@ class Questions:
 
     async def _download(self, request: Request) -> Response:
         columns, rows = await self._rows(request.query_params.get("query", ""))
-        return Download(Table("answer", columns, rows, len(rows), 1)).response
+        return Download(PagedTable("answer", columns, rows, len(rows), 1)).response
 
-    def _read(self, request: Request, query: library.Query) -> tuple[list[Field], str | None]:
+    def _read(self, request: Request, query: library.Query) -> tuple[list[FormField], str | None]:
         with self._site.opened() as opened:
             form = _form(page := Page(request, opened), query)
             return form, _bound(page, query.with_entities(), form)

@@ -21,7 +21,7 @@ from kg.identity.reviewing import Row
 from kg.problems import KgError, one_of
 from kg.questions import people
 from kg.sparql.library import Parameter
-from kg.web import fields
+from kg.web import forms
 from kg.web.desk import Desk, is_own
 from kg.web.site import Page, Site
 from kg.web.worker import Refusal
@@ -89,11 +89,11 @@ def _card(page: Page, side: Side, id_: str | None, alone: bool) -> Card:
     documents = [only] if only else list(dict.fromkeys(use.side.document for use in prose_first))
     wanted = [(id_, document) for document in documents[:_MOST_PASSAGES]]
     passages = reviewing.passages_of(connection, wanted, _AROUND)
-    posts = people.person(connection, id_).posts if entity.kind == "person" else []
+    posts = people.posts_of(connection, id_) if entity.kind == "person" else []
     return Card(
         side=side,
         entity=entity,
-        details="" if alone else fields.details(connection, [id_], in_full=True)[id_],
+        details="" if alone else forms.details(connection, [id_], in_full=True)[id_],
         passages=[(document, passages.get((id_, document), "")) for _, document in wanted],
         more_documents=len(documents) - len(wanted),
         posts=[post for post in posts if not only or only in post.documents],
@@ -148,9 +148,8 @@ class Review:
             sorts = {sort: reviewing.unanswered(rows, stored) for sort, rows in listed.sorts.items()}
             first = next((sort for sort, rows in sorts.items() if rows), "suggestion")
             rows = sorts[sort := one_of("sort", page.asked.get("sort", first), list(sorts))]
-            if (
-                not rows and "at" in page.asked
-            ):  # the decisions may have raised new questions, as by leaving a member out
+            # The decisions may have raised new questions, as by leaving a member out.
+            if not rows and "at" in page.asked:
                 return RedirectResponse(f"/review?{urlencode({'sort': sort})}", 303)
             at = min(max(page.number("at") or 1, 1), len(rows))
             shown = _side_by_side(page, rows[at - 1]) if rows else {"row": None}
@@ -165,7 +164,7 @@ class Review:
 
     def _controls(self, page: Page, fault: tuple[str, str] = ("", ""), form: Form | None = None) -> Response:
         entity = deciding.subject(page.connection, form["id"] if form else page.request.path_params["id"])
-        other = fields.Field(Parameter("other", "entity", "any of its names"), [entity.kind])
+        other = forms.FormField(Parameter("other", "entity", "any of its names"), [entity.kind])
         if "other" in page.asked:
             other = other.filled(page.connection, page.asked["other"], but=entity.id)
         if other.found:

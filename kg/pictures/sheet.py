@@ -30,7 +30,7 @@ def rows_that_fit(style: Style) -> int:
     return max(3, int(((style.height or PAGE_HEIGHT) - 0.6 - 9 / style.width) / (0.8 * ROW)))
 
 
-class Page:
+class Sheet:
     def __init__(self, figure: Picture, style: Style, caption: Sequence[str]) -> None:
         self.figure, self.style, self.width = figure, style, style.width - 2 * MARGIN
         self._heading = self.text(MARGIN, 0, self._wrapped(style.title, 11), size=11, va="top", gid="title")
@@ -70,7 +70,7 @@ class Page:
 
     def write_caption(self, sentences: Sequence[str]) -> None:
         """Once the drawing is placed, a caption may be replaced only by one that is no longer."""
-        text = " ".join(one if one.endswith(".") else f"{one}." for one in sentences)
+        text = " ".join(one if one.endswith(".") else f"{one}." for one in sentences if one)
         self._caption.set_text(self._wrapped(without_tags(text), 6.5))
 
     def legend(self, keys: Sequence[Artist], field: str = "", **spacing: Any) -> None:
@@ -166,7 +166,7 @@ def ruled(axes: Axes, direction: Any) -> None:
 
 
 @contextmanager
-def page(style: Style, caption: Sequence[str], texts: Iterable[str]) -> Iterator[Page]:
+def new_sheet(style: Style, caption: Sequence[str], texts: Iterable[str]) -> Iterator[Sheet]:
     """`texts` are the labels and the legend's words, for which fonts are found."""
     with picture(style.width, style.height or PAGE_HEIGHT, [style.title, *caption, *texts]) as figure:
-        yield Page(figure, style, caption)
+        yield Sheet(figure, style, caption)

@@ -48,7 +48,7 @@ def details(connection: DuckDBPyConnection, ids: Sequence[str], in_full: bool = 
     }
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     parameter: Parameter
     kinds: Sequence[str]
     text: str = ""
@@ -57,7 +57,7 @@ class Field(NamedTuple):
     found: Sequence[Name] = ()
     choices: Sequence[Choice] = ()
 
-    def filled(self, connection: DuckDBPyConnection, text: str, but: str | None = None) -> Field:
+    def filled(self, connection: DuckDBPyConnection, text: str, but: str | None = None) -> FormField:
         """`but` is an entity that is not meant, if another has the name."""
         field = self._replace(text=text)
         try:
@@ -68,8 +68,7 @@ class Field(NamedTuple):
                 return field
             found = lookup.candidates(GraphDirectory(connection), text, tuple(self.kinds))
         except lookup.UnknownName as error:
-            advice = "The nearest names are:" if error.near else "No name is near it."
-            return field._replace(fault=f"{error.fault} {advice}", choices=[Choice(one, one) for one in error.near])
+            return field._replace(fault=error.fault, choices=[Choice(one, one) for one in error.near])
         except KgError as error:
             return field._replace(fault=str(error))
         found = [one for one in found if one.id != but] or found

@@ -1,0 +1,36 @@
+"""The caveat of every count, map, network and timeline whose posts or studies come from several sources."""
+
+from typing import TYPE_CHECKING
+
+from kg.problems import counted
+from kg.store.kinds import STUDY, TENURE
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_NOUNS = {TENURE.name: ("post", "posts"), STUDY.name: ("study", "studies")}
+# Where one source gives all of a person's posts, it has told them apart. Otherwise two of them may be one.
+_PIECED_TOGETHER = """
+WITH said AS (
+    SELECT kind, subject_id, document, coalesce(post_id, claim_id) AS post FROM claims LEFT JOIN folds USING (claim_id)
+    WHERE kind IN {kinds} AND ({condition})
+    WINDOW own AS (PARTITION BY kind, subject_id) QUALIFY min(document) OVER own <> max(document) OVER own
+)
+SELECT count(DISTINCT subject_id), list(DISTINCT kind) FROM (
+    SELECT kind, subject_id, count(DISTINCT post) AS posts FROM said GROUP BY ALL
+) ANTI JOIN (
+    SELECT kind, subject_id, count(DISTINCT post) AS posts FROM said GROUP BY kind, subject_id, document
+) USING (kind, subject_id, posts)
+"""
+
+
+def caveat(connection: DuckDBPyConnection, condition: str, whom: str = "") -> str:
+    """For the rows of `claims` that meet the SQL `condition`. It is empty if nothing among them can count twice."""
+    [(persons, kinds)] = connection.execute(_PIECED_TOGETHER.format(kinds=[*_NOUNS], condition=condition)).fetchall()
+    if not persons:
+        return ""
+    one, several = (" or ".join(_NOUNS[kind][number] for kind in _NOUNS if kind in kinds) for number in (0, 1))
+    return (
+        f"Several sources give {several} to {whom or counted(persons, 'person')}. "
+        f"A {one} counts twice where they name its body or title too differently."
+    )
