@@ -310,7 +310,7 @@ def _filters_in_words(selection: Selection, kind: Kind) -> str:
 
 def _caveat(network: Network, selection: Selection) -> str:
     """On the posts and studies of the people and bodies that are left in the network."""
-    people, bodies = [], []
+    people, bodies = list[str](), list[str]()
     for node, data in network.nodes(data=True):
         if data["kind"] == "group":
             people += data["person_ids"].split()

@@ -71,6 +71,6 @@ def measure(network: networkx.Graph[str], seed: int) -> list[tuple[Any, ...]]:
             component[n],
             community[n],
         )
-        for n, (node, data) in enumerate(network.nodes(data=True))
+        for n, (node, data) in enumerate(network.nodes.items())
     ]
     return sorted(rows, key=lambda row: -row[3])

@@ -1,7 +1,7 @@
 """networkx graphs that also know what they left out and where their ties come from."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from heapq import nlargest
 from pathlib import Path
@@ -100,13 +100,6 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
         if len(found) != 1:
             raise KgError(f"{len(found)} nodes are called “{name}”. Give an id{': ' * bool(found)}{', '.join(found)}.")
         return found[0]
-
-    def part(self, nodes: Iterable[str]) -> Network:
-        """As `subgraph`, but with the nodes in the order given, so that layouts do not change between runs."""
-        kept = type(self)(**self.graph)
-        kept.add_nodes_from((node, self.nodes[node]) for node in nodes)
-        kept.add_edges_from((one, other, tie) for one, other, tie in self.edges(kept, data=True) if other in kept)
-        return kept
 
     def evidence(self, one: str, other: str) -> pandas.DataFrame:
         """The claims behind the tie between two nodes, each given by id or label, with their passages."""

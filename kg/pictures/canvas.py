@@ -122,12 +122,20 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def elided(line: str, most: int) -> str:
+    """At most so many characters. The middle goes, since the units of one body differ only at the end.
+
+    >>> elided("Ministry of Foreign Affairs, Consulate in Kobe", 26)
+    'Ministry of F…late in Kobe'
+    """
+    return line if len(line) <= most else f"{line[: most // 2].rstrip()}…{line[len(line) - (most - 1) // 2 :].lstrip()}"
+
+
 def short(label: str) -> str:
     """One printable line."""
     line = printable(label)
     widths = accumulate(2 if east_asian_width(character) in "WF" else 1 for character in line)
-    most = sum(width <= _LONGEST_LABEL for width in widths)
-    return line if len(line) <= most else line[: most - 1] + "…"
+    return elided(line, sum(width <= _LONGEST_LABEL for width in widths))
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from math import gcd
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.patches import Rectangle
@@ -12,12 +12,12 @@ from matplotlib.patches import Rectangle
 from kg.pictures import COLOURS
 from kg.pictures.canvas import INK, MUTED, TYPE_SIZE, Picture
 from kg.pictures.legend import Group, are_numbers, grouped, in_order, segments
-from kg.pictures.sheet import GAP, MARGIN, Sheet, beside, new_sheet, rows_that_fit, ruled
+from kg.pictures.sheet import GAP, LABELS_SHARE, MARGIN, Sheet, beside, new_sheet, rows_that_fit, ruled
 from kg.pictures.style import Style
 from kg.pictures.words import field_name, value_name
 
 _USUAL_ROWS, _MOST_COLUMNS = 25, 150
-_LEAST_CELL = 0.36  # inches
+_LEAST_CELL, _THICKEST = 0.36, 0.5  # inches: the width of a cell, and the thickness of a bar
 type Value = str | None
 
 
@@ -41,13 +41,19 @@ def _step(bars: Sequence[Bar]) -> int | None:
     return step if len(numbers) == len(bars) and numbers[-1] - numbers[0] < _MOST_COLUMNS * step else None
 
 
+def _fill(sheet: Sheet, bar: Bar, group: Group) -> dict[str, Any]:
+    """The longest bar ends at the edge of the axes, which must not cut its outline."""
+    return group.fill(sheet.style.greyscale, parted=len(bar.parts) > 1) | {"clip_on": False}
+
+
 def _lying(sheet: Sheet, bars: Sequence[Bar], field: str, noun: str, groups: Mapping[Value, Group]) -> None:
     numbers = [f"{bar.number:,}{bar.remark}" for bar in bars]
     right = max(map(sheet.width_of, numbers)) + GAP
     axes, size = sheet.labelled_rows([value_name(field, bar.value) for bar in bars], right=right, below=0.36)
+    thickness = min(0.7, _THICKEST * sheet.figure.dpi * len(bars) / axes.bbox.height)
     for row, (bar, number) in enumerate(zip(bars, numbers, strict=True)):
         for group, start, length in segments(bar.parts, groups):
-            axes.barh(row, length, 0.7, start, **group.fill(sheet.style.greyscale))
+            axes.barh(row, length, thickness, start, **_fill(sheet, bar, group))
         beside(axes, number, (bar.number, row), 3, size=size, gid="number", bbox={"color": "white", "pad": 0})
     axes.set_xlim(0, bars[0].number)
     axes.set_xlabel(noun, color=MUTED)
@@ -66,7 +72,7 @@ def _standing(
     size = min(TYPE_SIZE, TYPE_SIZE * 0.9 * each / sheet.width_of(f"{bars[0].number:,}"))
     for bar in bars:
         for group, start, length in segments(bar.parts, groups):
-            axes.bar(int(bar.value), length, 0.8 * step, start, **group.fill(sheet.style.greyscale))
+            axes.bar(int(bar.value), length, 0.8 * step, start, **_fill(sheet, bar, group))
         if size >= 5:
             above = {"xytext": (0, 2), "textcoords": "offset points", "ha": "center", "annotation_clip": False}
             axes.annotate(f"{bar.number:,}", (int(bar.value), bar.number), size=size, gid="number", **above)  # type: ignore[arg-type]
@@ -85,6 +91,8 @@ def bars(every: Sequence[Bar], field: str, color: str | None, noun: str, style: 
     """`every` comes largest first. `noun` is what is counted, in the plural."""
     shown = every if (step := _step(every)) else every[: _most_rows(style)]
     caption = [f"The {len(shown):,} largest of {len(every):,} values are drawn."] * (len(shown) < len(every))
+    if equal := sum(bar.number == shown[-1].number for bar in every[len(shown) :]):
+        caption.append(f"Of the others, {equal:,} {'is' if equal == 1 else 'are'} as large as the last.")
     groups = grouped(color or "", (value for bar in shown for value in Counter(bar.parts).elements()))
     if not color:
         groups = {None: Group(0, noun)}
@@ -118,7 +126,8 @@ def table(cells: Mapping[tuple[Value, ...], int], fields: Sequence[str], style: 
     with new_sheet(style, [*caption, *notes], [*fields, *labels, *heads]) as sheet:
         heads = [sheet.cut(head, min(1.2, 0.2 * (style.height or 6))) for head in heads]
         widest = max(map(sheet.width_of, heads))
-        stand_upright = widest + 0.04 > 0.56 * sheet.width / len(columns)
+        labelled = min(max(map(sheet.width_of, [field_name(fields[0]), *labels])), LABELS_SHARE * sheet.width)
+        stand_upright = widest + 0.04 > (sheet.width - labelled - GAP) / len(columns)
         above = 0.24 + (widest if stand_upright else 0.12)
         axes, size = sheet.labelled_rows(labels, head=field_name(fields[0]), above=above)
         axes.set(xlim=(-0.5, len(columns) - 0.5), xticks=[])

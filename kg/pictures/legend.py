@@ -37,10 +37,10 @@ class Group(NamedTuple):
     def colour(self) -> str:
         return COLOURS[self.rank] if self.has_value else NO_VALUE
 
-    def fill(self, greyscale: bool) -> dict[str, Any]:
-        """For a bar, a band or a slice."""
+    def fill(self, greyscale: bool, parted: bool = True) -> dict[str, Any]:
+        """For a bar, a band or a slice. The white line by which colours are `parted` would hide a very small one."""
         if not greyscale:
-            return {"facecolor": self.colour, "edgecolor": "white", "linewidth": 0.3}
+            return {"facecolor": self.colour, "edgecolor": "white", "linewidth": 0.3 * parted}
         grey, hatch = _GREY_FILLS[self.rank] if self.has_value else ("white", "")
         return {"facecolor": grey, "hatch": hatch, "edgecolor": "black", "linewidth": 0.3}
 

@@ -13,11 +13,11 @@ import numpy
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
-from matplotlib.patches import Wedge
+from matplotlib.patches import Circle, Wedge
 from matplotlib.transforms import Affine2D, Bbox, ScaledTranslation
 
 from kg import resources
-from kg.pictures.canvas import MUTED, Picture, short
+from kg.pictures.canvas import INK, MUTED, TYPE_SIZE, Picture, short
 from kg.pictures.labels import NO_ROOM, Label, place
 from kg.pictures.legend import Group, grouped, segments
 from kg.pictures.sheet import GAP, MARGIN, Sheet, new_sheet
@@ -25,6 +25,7 @@ from kg.pictures.style import Style
 
 _NEAR = 22  # degrees from the middle of the points. Those farther off get a strip of their own, if they are few
 _SMALLEST = 2.5  # points. A smaller circle would be lost in print
+_KEY_RING = 6  # points
 _MOST_LABELS = 120
 
 
@@ -116,20 +117,23 @@ def _pie(axes: Axes, mark: Mark, diameter: float, groups: Mapping[str | None, Gr
     radius, turn = max(diameter, _SMALLEST) / 2, 360 / mark.number
     for group, start, size in segments(mark.parts, groups):
         angles, ring = (90 - turn * (start + size), 90 - turn * start), radius / 2 if mark.is_area else None
-        axes.add_artist(Wedge((0, 0), radius, *angles, width=ring, transform=at_mark, **group.fill(greyscale)))
+        fill = group.fill(greyscale, parted=False)
+        axes.add_artist(Wedge((0, 0), radius, *angles, width=ring, transform=at_mark, **fill))
+    axes.add_artist(Circle((0, 0), radius, transform=at_mark, fill=False, edgecolor=INK, linewidth=0.25))
 
 
 def _key(sheet: Sheet, marks: Sequence[Mark], unit: float, noun: str, palette: _Palette) -> None:
-    steps = [step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power <= marks[0].number]
-    shown = sorted({steps[0], steps[len(steps) // 2], steps[-1]})
+    most = marks[0].number
+    between = [step * 10**power for power in range(9) for step in (1, 2, 5) if 3 * step * 10**power <= most]
+    shown = sorted({1, *between[-1:], most})
     keys = [Line2D([], [], label=f"{n:,}", **_circle(unit * math.sqrt(n), False, palette)) for n in shown]
     keys[0].set_label(f"1 {noun}")
     if any(mark.is_area for mark in marks):
-        keys.append(Line2D([], [], label="only the wider area is known", **_circle(8, True, palette)))
-    widest = max(unit * math.sqrt(steps[-1]), 8)
+        keys.append(Line2D([], [], label="only the wider area is known", **_circle(_KEY_RING, True, palette)))
+    widest = max(unit * math.sqrt(most), 8)
     overhang = (widest - 8) / 2 / 72  # of the largest circle, above and below its line of type
     sheet.floor += overhang
-    sheet.legend(keys, handlelength=widest / 7.5, handletextpad=0.3, columnspacing=0.8, labelspacing=widest / 15)
+    sheet.legend(keys, handlelength=widest / TYPE_SIZE, handletextpad=0.3, columnspacing=2, labelspacing=widest / 15)
     sheet.floor += overhang
 
 

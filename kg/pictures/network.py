@@ -10,7 +10,7 @@ import networkx
 import numpy
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgb, to_rgba_array
 from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
@@ -26,7 +26,7 @@ from kg.problems import counted
 _MOST_NAMED, _MOST_NUMBERED = 120, 30
 _MOST_ALONE = 10  # more nodes with no tie are counted in the caption, and not drawn
 _MOST_ARROWS = 600
-_NUMBERED_RADIUS = 4.6  # points
+_NUMBERED_RADIUS, _WIDEST_BUNDLE = 4.6, 6  # points
 _KEY_LINE = 0.135  # inches
 _LINES: dict[str, Any] = {"certain": "solid", "possible": (0, (4, 2)), "undated": (0, (1, 2))}
 _DASHES = (
@@ -101,17 +101,20 @@ def _side_by_side(points: Any, pairs: Any) -> Any:
     for number, key in enumerate(keys):
         if sizes[key] > 1:
             x, y = points[key[1]] - points[key[0]]
-            ends[number] += numpy.array([y, -x]) / max(hypot(x, y), 1e-9) * 3 * (seen[key] - (sizes[key] - 1) / 2)
+            gap = min(3, _WIDEST_BUNDLE / (sizes[key] - 1))
+            ends[number] += numpy.array([y, -x]) / max(hypot(x, y), 1e-9) * gap * (seen[key] - (sizes[key] - 1) / 2)
             seen[key] += 1
     return ends
 
 
-def _ties(axes: Axes, ties: list[dict[str, Any]], ends: Any, end_radii: Any, directed: bool) -> None:
-    alpha = max(0.04, min(0.9, 45 / len(ties) ** 0.67))
+def _ties(axes: Axes, ties: list[dict[str, Any]], ends: Any, end_radii: Any, degrees: Any, directed: bool) -> None:
+    """Many ties are pale, but those of a node with few would then be lost in print. `degrees` are of both ends."""
+    alpha = (0.5 / degrees.min(axis=1)).clip(max(0.04, min(0.9, 45 / len(ties) ** 0.67)))
     widths = [min(2.5, (0.4 if len(ties) > 300 else 0.6) * sqrt(tie.get("weight", 1))) for tie in ties]
     sorts, lines = _sorts_of_tie(ties)
     styles = [lines.get(sort, "solid") for sort in sorts]
-    axes.add_collection(LineCollection(ends, linewidths=widths, linestyles=styles, colors=MUTED, alpha=alpha, zorder=1))
+    colours = to_rgba_array([MUTED] * len(ties), alpha)
+    axes.add_collection(LineCollection(ends, linewidths=widths, linestyles=styles, colors=colours, zorder=1))
     if directed and len(ties) <= _MOST_ARROWS:
         way = ends[:, 1] - ends[:, 0]
         way /= numpy.hypot(*way.T).clip(1e-9)[:, None]
@@ -175,14 +178,20 @@ def draw(network: networkx.Graph[str], style: Style, notes: Sequence[str], label
     if labels is None:
         labels = int(_MOST_NUMBERED * page_share) if is_crowded else _MOST_NAMED
     first = nlargest(labels, groups, lambda node: (node == ego, degree[node]))
-    names = {node: short(str(network.nodes[node].get("label", node))) for node in first}
+    naming = "unit_name" if network.graph.get("kind") == "hierarchy" and not is_crowded else "label"
+    names = {
+        node: short(str(network.nodes[node].get(naming, network.nodes[node].get("label", node)))) for node in first
+    }
 
     caption = [f"{counted(len(network), 'node')} and {counted(network.number_of_edges(), 'tie')}."]
     if small:
         size = max(map(len, small))
         which = "with no tie" if size == 1 else f"in {counted(len(small), 'separate group')} of at most {size}"
         caption.append(f"Not drawn: {counted(len(network) - len(shown), 'node')} {which}.")
-    caption.append("A larger node has more ties.")
+    if network.number_of_edges():
+        caption.append("A larger node has more ties.")
+    if naming == "unit_name":
+        caption.append("An arrow leads from a unit to its parent, whose name is left off the unit's.")
     if network.graph.get("kind") == "kinship":
         caption.append("An arrow leads from a person to their father, brother or other relative.")
     if names and is_crowded:
@@ -206,7 +215,7 @@ def draw(network: networkx.Graph[str], style: Style, notes: Sequence[str], label
         at = layout(shown, seed, frame[0] / frame[1])
         index = {node: number for number, node in enumerate(at)}
         markers = [_marker(groups[node], node in bodies, style.greyscale) for node in at]
-        radii = _radii(numpy.array([degree[node] for node in at]), frame)
+        radii = _radii(degrees := numpy.array([degree[node] for node in at]), frame)
         radii = radii.clip([_NUMBERED_RADIUS if is_crowded and node in names else 1 for node in at])
         radii *= [1 if marker["marker"] == "o" else 1.2 for marker in markers]  # for about the same area as a circle
         reach = radii + [2.5 * (node == ego) for node in at]
@@ -216,7 +225,7 @@ def draw(network: networkx.Graph[str], style: Style, notes: Sequence[str], label
         pairs = numpy.array([(index[one], index[other]) for one, other, _ in ties], dtype=int).reshape(-1, 2)
         if ties:
             ends = _side_by_side(points, pairs)
-            _ties(axes, [tie for *_, tie in ties], ends, reach[pairs[:, 1]], network.is_directed())
+            _ties(axes, [tie for *_, tie in ties], ends, reach[pairs[:, 1]], degrees[pairs], network.is_directed())
         for node, number in index.items():
             rank = first.index(node) + 1 if is_crowded and node in names else 0
             _node(axes, points[number], radii[number], markers[number], rank)

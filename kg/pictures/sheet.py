@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 
-from kg.pictures.canvas import INK, MUTED, PALE, TYPE_SIZE, Picture, picture, printable, short
+from kg.pictures.canvas import INK, MUTED, PALE, TYPE_SIZE, Picture, elided, picture, printable, short
 from kg.pictures.legend import Group
 from kg.pictures.style import PAGE_HEIGHT, Style
 from kg.pictures.words import field_name, without_tags
@@ -21,6 +21,7 @@ from kg.problems import KgError
 
 MARGIN, GAP = 0.12, 0.09
 ROW = 0.2  # the height of a row with a label, where there is room
+LABELS_SHARE = 0.42  # of the width, at most, for the labels of rows
 _LEAST_ROW, _LEAST_DRAWING = 0.1, 0.7
 _WORD = re.compile(r"[\u2e80-\U0003ffff]\W*|[^\s\u2e80-\U0003ffff]+\s*")  # Chinese may break after any character
 
@@ -62,10 +63,11 @@ class Sheet:
         return "\n".join(line.rstrip() for line in lines)
 
     def cut(self, words: str, width: float, size: float = TYPE_SIZE) -> str:
-        """One line that is no wider, ending in … if it had to be shortened."""
-        line = printable(words)[:200]
-        while len(line) > 2 and (needed := self.width_of(line, size)) > width:
-            line = line[: min(len(line) - 2, int(len(line) * width / needed))].rstrip() + "…"
+        """One line that is no wider."""
+        whole = printable(words)
+        line = elided(whole, 200)
+        while len(line) > 3 and (needed := self.width_of(line, size)) > width:
+            line = elided(whole, max(3, min(len(line) - 1, int(len(line) * width / needed))))
         return line
 
     def write_caption(self, sentences: Sequence[str]) -> None:
@@ -128,7 +130,7 @@ class Sheet:
         right: float = 0,
         above: float = 0,
         below: float = 0,
-        share: float = 0.42,
+        share: float = LABELS_SHARE,
     ) -> tuple[Axes, float]:
         """Axes with a row for each label, from y = 0 at the top, and the size of type that fits a row.
 

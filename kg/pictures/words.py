@@ -56,4 +56,4 @@ def left_out_sentence(left_out: Mapping[str, int]) -> str:
     'Left out: posts with no holder (2); posts outside the period (1,200).'
     """
     reasons = "; ".join(f"{reason} ({number:,})" for reason, number in left_out.items())
-    return f"Left out: {reasons}." if reasons else "Nothing was left out."
+    return f"Left out: {reasons}." if reasons else "No filter left anything out."

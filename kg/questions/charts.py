@@ -49,6 +49,11 @@ def colours_of_units(graph: Path, question: CountQuestion, color: str) -> dict[t
         return {(unit, value): colour for unit, value, colour in rows.fetchall()}
 
 
+def _text(value: object) -> str:
+    """As DuckDB writes it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def _parts(
     graph: Path, question: CountQuestion, members: Iterable[tuple[int, str]], color: str
 ) -> dict[str, Counter[str | None]]:
@@ -70,14 +75,14 @@ def _drawn(
     if not any(value is not None for row in rows for value in row[: len(names)]):
         raise KgError(f"There is nothing to draw. {' '.join(found.caption)}")
     if len(names) == 2:
-        cells = {tuple(None if one is None else str(one) for one in row[:2]): row[-1] for row in rows}
+        cells = {tuple(None if one is None else _text(one) for one in row[:2]): row[-1] for row in rows}
         return drawing.table(cells, names, style, caption)
     bars = [
         drawing.Bar(
-            value=str(value),
+            value=_text(value),
             number=number,
             remark=f" ({counted(persons, 'person')})" * (not of_people),
-            parts=parts.get(str(value), {None: number}),
+            parts=parts.get(_text(value), {None: number}),
         )
         for value, persons, number in rows
         if value is not None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from kg.pictures.words import field_name
 from kg.problems import KgError
 from kg.questions.fields import Field, Fields
 from kg.store.database import literal
@@ -21,7 +22,7 @@ class Condition(NamedTuple):
 
     def __str__(self) -> str:
         values = (value or "empty" for value in self.shown or self.values)
-        return f"{self.field.name} is {'not ' * self.negated}{' or '.join(values)}"
+        return f"{field_name(self.field.name)} is {'not ' * self.negated}{' or '.join(values)}"
 
     @property
     def failure(self) -> str:

@@ -115,7 +115,8 @@ def tally(connection: DuckDBPyConnection, question: CountQuestion) -> list[str]:
     connection.execute(
         f"""
         CREATE TEMP TABLE tally AS
-        SELECT claim.unit, claim.claim_id, hash(claim.subject_id) AS person, {_GRADE}::TINYINT AS grade,
+        SELECT claim.unit, {"claim.claim_id," * (question.what != "persons")}
+               hash(claim.subject_id) AS person, {_GRADE}::TINYINT AS grade,
                claim.subject_id IN (SELECT entity_id FROM entities WHERE mentioned_only) AS mentioned,
                {"".join(f"{value} AS {name}, " for name, (value, _) in parts.items())}
         FROM ({_rows(question)}) AS claim {" ".join(joins for _, joins in parts.values())}

@@ -223,10 +223,9 @@ def locate(
         areas += " or foreign country" if len(located) == 1 else " or foreign countries"
     notes = [f"Located {shown:,} of {counted(len(precisions), noun)}, in {areas}."]
     if rough:
-        notes.append(
-            f"Only roughly located: {rough:,} ({best['area']:,} in the middle of a wider area, "
-            f"{best['parent']:,} at the town that the place belongs to)."
-        )
+        ways = {"in the middle of a wider area": best["area"], "at the town that the place belongs to": best["parent"]}
+        each = ", ".join(f"{number:,} {way}" for way, number in ways.items() if number)
+        notes.append(f"Only roughly located: {rough:,} ({each}).")
     lost = ", ".join(spot.place for spot in [one for one in spots if one.latitude is None][:3])
     notes.append(f"Could not be located: {best[None]:,}" + f", as in {lost}" * bool(best[None]) + ".")
     notes += [f"No {subject.place} is given for {best['no place']:,}."] * bool(best["no place"])

@@ -147,6 +147,7 @@ def test_the_units_of_a_tie_stand_under_their_parent(folder, built):
     [ground] = grounds(graph.path, "colleagues", claim_ids(tie), None, True)
     assert (ground.label, ground.grade) == ("Elm Bank", "certain")
     assert [one.years for one in ground.claims] == ["1910–1915", "1912–1920"] and "Loans" in ground.claims[0].title
+    assert {name for _, name in graph.network("hierarchy").nodes(data="unit_name")} == {"Loans", "Audit", None}
 
 
 def test_a_picture_that_is_refused_names_only_filters_of_its_kind(example):

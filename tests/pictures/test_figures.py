@@ -188,6 +188,17 @@ def test_bars_and_their_parts(graph, tables):
     assert {text.xy[0]: int(text.get_text()) for text in years} == posts.start.value_counts().to_dict()
 
 
+def test_the_key_of_a_map_runs_from_one_to_the_largest_circle(graph, tables):
+    names = legend(graph.map("birth").draw())
+    assert (names[0], names[-1]) == ("1 person", str(tables[0].birth_place.value_counts().max()))
+
+
+def test_bars_of_yes_and_no_are_divided_too(folder, built):
+    (folder / "kin.csv").write_text("person,relative,relation\nAnn Ash,Bo Ash,brother\nAnn Ash,Cy Ash,father\n")
+    figure = built().chart("relations", "kinship", color="relation")
+    assert texts(figure, "row")[1:] == ["true"] and legend(figure) == ["brother", "father"]
+
+
 def test_somebody_with_several_values_counts_once_in_a_bar(graph, tables):
     figure = graph.chart("persons", "Sex", color="sector")
     assert sum(bar.get_width() for bar in figure.axes[0].patches) == len(tables[0])

@@ -10,4 +10,12 @@ CREATE TEMP VIEW ties AS
 SELECT source, target, 'part_of' AS type, in_order(list(document), ' | ') AS documents
 FROM chosen WHERE reason ISNULL GROUP BY 1, 2 ORDER BY 1, 2;
 
-CREATE TEMP VIEW points AS FROM described WHERE id IN (SELECT unnest([source, target]) FROM ties) ORDER BY id;
+-- `unit_name` is a unit's label, less any name of its parent with which that begins.
+CREATE TEMP VIEW points AS
+WITH parents AS (SELECT entity_id AS target, name FROM records UNION SELECT entity_id, label FROM entities),
+prefixes AS (
+    SELECT id, max(length(name)) AS prefix FROM ties JOIN described ON id = source JOIN parents USING (target)
+    WHERE starts_with(label, name) GROUP BY id
+)
+SELECT described.*, nullif(ltrim(substring(label, prefix + 1), ', '), '') AS unit_name
+FROM described LEFT JOIN prefixes USING (id) WHERE id IN (SELECT unnest([source, target]) FROM ties) ORDER BY id;
