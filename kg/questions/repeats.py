@@ -31,6 +31,6 @@ def caveat(connection: DuckDBPyConnection, condition: str, whom: str = "") -> st
         return ""
     one, several = (" or ".join(_NOUNS[kind][number] for kind in _NOUNS if kind in kinds) for number in (0, 1))
     return (
-        f"Several sources give {several} to {whom or counted(persons, 'person')}. "
-        f"A {one} counts twice where they name its body or title too differently."
+        f"Several sources give unmatched {several} to {whom or counted(persons, 'person')}. "
+        f"A {one} counts twice where they give its body, title or dates too differently."
     )

@@ -100,7 +100,7 @@ def test_a_source_that_gives_every_post_has_told_them_apart(folder, built):
     found = built().count_rows("careers", [])
     assert found.rows == [(1, 2)] and "Several" not in " ".join(found.notes)
     (folder / "c.csv").write_text(header + "P1,Ann Ash,Judge,Yew Court,1930\n", encoding="utf-8")
-    assert "Several sources give posts to 1 person." in built().count_rows("careers", []).notes[-1]
+    assert "Several sources give unmatched posts to 1 person." in built().count_rows("careers", []).notes[-1]
 
 
 def test_people_in_private_practice_are_no_colleagues(folder, built):
