@@ -58,8 +58,11 @@ class _Links(NamedTuple):
 
 
 def _proposed(entity: str, authority: str, rank: int, candidate: Candidate, item: Item | None) -> Proposal:
-    said = (item.label, item.wikidata, item.mcbd, candidate.score) if item else (None, None, None, None)
-    return Proposal(entity, authority, rank, candidate.id, *said, candidate.evidence)
+    if item is None:
+        return Proposal(entity, authority, rank, candidate.id, None, None, None, None, candidate.evidence)
+    return Proposal(
+        entity, authority, rank, candidate.id, item.label, item.wikidata, item.mcbd, candidate.score, candidate.evidence
+    )
 
 
 def _rows(connection: DuckDBPyConnection, ledger: Ledger) -> tuple[list[Proposal], list[AuthorityRecord]]:
