@@ -2,7 +2,8 @@ CREATE TEMP TABLE ancestors AS FROM top_bodies() WHERE getvariable('roll_up');
 
 CREATE TEMP TABLE chosen AS
 WITH graded AS (
-    SELECT type, id, document, person_id, title, place, coalesce(top, organization_id) AS body, organization_id,
+    SELECT type, id, coalesce(post_id, id) AS post_id, document, person_id, title, place,
+           coalesce(top, organization_id) AS body, organization_id,
            first_year, last_year, certain_until, possible_from, possible_until, start_earliest, end_latest,
            claim_grade(first_year, certain_until, possible_from, possible_until, since(), till()) AS grade
     -- Where sources are chosen, the others must not lend their dates.
@@ -20,6 +21,11 @@ SELECT graded.*,
 FROM graded LEFT JOIN entities ON entity_id = body;
 
 CREATE TEMP VIEW kept AS FROM chosen WHERE reason ISNULL;
+
+-- A post that two sources file under two bodies is one step of a career. It goes by the body that has more claims.
+CREATE TEMP VIEW stations AS
+SELECT * EXCLUDE (size) FROM (SELECT *, count(*) OVER (PARTITION BY body) AS size FROM chosen WHERE body NOTNULL)
+QUALIFY body = first_value(body) OVER (PARTITION BY post_id ORDER BY reason NOTNULL, size DESC, body);
 
 CREATE TEMP VIEW memberships AS
 SELECT person_id, body,

@@ -191,3 +191,8 @@ def test_a_village_with_and_without_its_county(folder, built, other, topics):
     for name, place in (("a", "新會龍田里"), ("b", other)):
         (folder / f"{name}.csv").write_text(f"Name,Zi,Birthplace\n沈鶴汀,雲皋,{place}", encoding="utf-8")
     assert column(built(), "SELECT topic FROM disputes") == topics
+
+
+def test_a_post_under_two_bodies_is_one_move(two_books):
+    graph = two_books("經理,同益紗廠,,,1910;教授,澄江大學,,,1914", "教授,澄江大學,工科,,1914")
+    assert graph.network("flows").number_of_edges() == 1

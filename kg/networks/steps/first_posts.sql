@@ -6,7 +6,8 @@ WITH schooling AS (
            max(coalesce(claims.last_year, kept.first_year)) OVER (PARTITION BY kept.person_id, kept.body) AS finished
     FROM kept JOIN claims ON claim_id = kept.id WHERE kept.type <> 'tenure'
 ), posts AS (
-    SELECT *, min(first_year) OVER (PARTITION BY person_id) ISNULL AS all_undated FROM kept WHERE type = 'tenure'
+    SELECT *, min(first_year) OVER (PARTITION BY person_id) ISNULL AS all_undated
+    FROM stations WHERE type = 'tenure' AND reason ISNULL
 )
 SELECT person_id, study.body AS source, post.body AS target, post.first_year AS year, study.id AS one,
        study.type AS one_type, post.id AS other, post.type AS other_type, finished ISNULL OR all_undated AS undated
