@@ -95,6 +95,7 @@ class RowReader:
         if self._sort == "nodes":
             self._with_ids = self._translated = ["organization", "place"]
         self._read = [(n, names[n], field) for field, columns in self._columns.items() for n in columns]
+        self._valued = {*chain(*self._columns.values(), *self._twins)}
         self._has_bounds = bool(self._columns.keys() & _BOUNDS)
         self._has_links = bool(self._columns.keys() & _LINKS)
         self._has_claims = self._sort not in (*_DESCRIBED, "nodes")
@@ -104,7 +105,7 @@ class RowReader:
         return field in row_fields.BOUNDS or any(one in self._columns for one in related)
 
     def add(self, number: int, raw: list[str]) -> None:
-        if any(map(self._value, raw[len(self._headers) :])):
+        if len(raw) > len(self._headers) and any(map(self._value, raw[len(self._headers) :])):
             message = "it has more cells than the header, so it is left out."
             remedy = "Put quotes round cells that hold the separator."
             return self.text.report(number, "error", "broken row", f"{message} {remedy}")
@@ -134,7 +135,8 @@ class RowReader:
 
     def _line(self, number: int, raw: list[str]) -> _Line:
         """A placeholder would be a false name or date in a field. As a variable, it is what the user wrote."""
-        written, cells = list(map(self._literal, raw)), list(map(self._value, raw))
+        written = list(map(self._literal, raw))
+        cells = {n: self._value(written[n]) for n in self._valued}
         for n in self._columns.get("given_name", ()):
             if len(written[n]) == 1 and HAN.match(written[n]):  # the 無 of 周無 is a name
                 cells[n] = written[n]

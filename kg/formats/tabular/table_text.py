@@ -25,11 +25,6 @@ class TableText:
         self._document.spans.append(span := Span(start, self.length, self._no_features, tag, self._tags[tag]))
         return span
 
-    def _new_cell(self) -> int:
-        if self.length > self.line_start:
-            self._write("\t")
-        return self.length
-
     def new_line(self, number: int | None) -> None:
         """With a `number`, lines are left empty so that the row stands on the line of that number."""
         if number:
@@ -38,21 +33,20 @@ class TableText:
         self._line, self.line_start = "", self.length
 
     def cell(self, text: str, tag: str) -> Span:
-        start = self._new_cell()
-        self._write(text)
-        return self._span(start, tag)
+        self._write("\t" + text if self._line else text)
+        return self._span(self.length - len(text), tag)
 
     def organization(self, name: str, units: Sequence[str]) -> Span:
-        start, separator = self._new_cell(), "" if HAN.search(name) else ", "
-        self._write(name)
-        if units := [unit for unit in dict.fromkeys(units) if not row_fields.is_repeated(unit, name)]:
-            self._span(start, "org")
+        head = self.cell(name, "org")
+        if not (units := [unit for unit in dict.fromkeys(units) if not row_fields.is_repeated(unit, name)]):
+            return head
+        separator = "" if HAN.search(name) else ", "
         for unit in units:
             self._write(separator)
             opening = self.length
             self._write(unit.removeprefix(name).lstrip(", "))
             self._span(opening, "comp.lev")
-        return self._span(start, "org")
+        return self._span(head.start, "org")
 
     def wording(self, span: Span | None) -> str:
         """Of a span in the line that is being written."""

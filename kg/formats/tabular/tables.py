@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from kg.formats import files
@@ -118,9 +118,11 @@ def _repeated(rows: Records, headers: list[str]) -> Records:
     quoting = {n for n, header in enumerate(headers) if header_key(header) in _QUOTING}
     above = [""] * len(headers)
     for number, cells in rows:
-        for n, cell in enumerate(cells[: len(headers)]):
-            if cell and cell.strip(_PADDING).lower() in _DITTO and n not in quoting:
-                cells[n] = above[n]
+        plain = list(map(str.lower, map(str.strip, cells[: len(headers)], repeat(_PADDING))))
+        if not _DITTO.isdisjoint(plain):
+            for n, cell in enumerate(plain):
+                if cell in _DITTO and n not in quoting:
+                    cells[n] = above[n]
         above = cells.copy()
         yield number, cells
 
