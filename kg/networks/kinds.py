@@ -316,12 +316,12 @@ def _caveat(network: Network, selection: Selection) -> str:
             people += data["person_ids"].split()
         else:
             (people if data["kind"] == "person" else bodies).append(node)
-    claims = "SELECT id FROM kept WHERE true"
+    claims = "SELECT id AS claim_id, body FROM kept WHERE true"
     for column, ids in {"person_id": people, "body": bodies}.items():
         if ids:
             selection.connection.register(f"shown_{column}", pyarrow.table({"id": ids}))
             claims += f" AND {column} IN (FROM shown_{column})"
-    return repeats.caveat(selection.connection, f"claim_id IN ({claims})") if network else ""
+    return repeats.caveat(selection.connection, claims, by_body=True) if network else ""
 
 
 def _list_degrees(network: Network, selection: Selection) -> None:

@@ -169,7 +169,7 @@ def caveat(connection: DuckDBPyConnection, question: CountQuestion) -> str:
     """On what `tally` has kept."""
     if question.what not in ("careers", STUDY.view):
         return ""
-    return repeats.caveat(connection, "claim_id IN (SELECT claim_id FROM tally SEMI JOIN kept USING (unit))")
+    return repeats.caveat(connection, "SELECT claim_id FROM tally SEMI JOIN kept USING (unit)")
 
 
 def _on_repeats(connection: DuckDBPyConnection, question: CountQuestion) -> Iterator[_Remark]:

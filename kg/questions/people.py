@@ -117,7 +117,8 @@ class Person:
         kinds = ["study" if post.type in STUDY.types else "post" for post in self.posts]
         with database.opened(self.graph) as connection:
             values = self._values(connection, color) if color else kinds
-            caveat = repeats.caveat(connection, f"subject_id = {database.literal(self.id)}", "this person")
+            own = f"SELECT claim_id FROM claims WHERE subject_id = {database.literal(self.id)}"
+            caveat = repeats.caveat(connection, own, whom="this person")
         stints = [
             timeline.Stint(
                 words=post.words,

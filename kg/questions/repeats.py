@@ -12,8 +12,8 @@ _NOUNS = {TENURE.name: ("post", "posts"), STUDY.name: ("study", "studies")}
 # Where one source gives all of a person's posts, it has told them apart. Otherwise two of them may be one.
 _PIECED_TOGETHER = """
 WITH said AS (
-    SELECT kind, subject_id, document, coalesce(post_id, claim_id) AS post FROM claims LEFT JOIN folds USING (claim_id)
-    WHERE kind IN {kinds} AND ({condition})
+    SELECT kind, subject_id, document, (coalesce(post_id, claim_id), {body}) AS post
+    FROM claims JOIN ({claims}) AS chosen USING (claim_id) LEFT JOIN folds USING (claim_id) WHERE kind IN {kinds}
     WINDOW own AS (PARTITION BY kind, subject_id) QUALIFY min(document) OVER own <> max(document) OVER own
 )
 SELECT count(DISTINCT subject_id), list(DISTINCT kind) FROM (
@@ -24,9 +24,13 @@ SELECT count(DISTINCT subject_id), list(DISTINCT kind) FROM (
 """
 
 
-def caveat(connection: DuckDBPyConnection, condition: str, whom: str = "") -> str:
-    """For the rows of `claims` that meet the SQL `condition`. It is empty if nothing among them can count twice."""
-    [(persons, kinds)] = connection.execute(_PIECED_TOGETHER.format(kinds=[*_NOUNS], condition=condition)).fetchall()
+def caveat(connection: DuckDBPyConnection, claims: str, *, whom: str = "", by_body: bool = False) -> str:
+    """For the claims whose `claim_id` the SQL `claims` selects. It is empty if nothing among them can count twice.
+
+    With `by_body`, that also selects their `body`, and a post that two sources file under different bodies is two.
+    """
+    sql = _PIECED_TOGETHER.format(kinds=[*_NOUNS], claims=claims, body="chosen.body" if by_body else "0")
+    [(persons, kinds)] = connection.execute(sql).fetchall()
     if not persons:
         return ""
     one, several = (" or ".join(_NOUNS[kind][number] for kind in _NOUNS if kind in kinds) for number in (0, 1))

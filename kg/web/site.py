@@ -128,7 +128,7 @@ class OpenGraph:
 
     @cached_property
     def caveat_on_posts(self) -> str:
-        return repeats.caveat(self.connection, "kind = 'tenure'")
+        return repeats.caveat(self.connection, "SELECT tenure_id AS claim_id FROM tenures")
 
     @cached_property
     def field_names(self) -> list[str]:

@@ -93,6 +93,17 @@ def test_posts_that_may_be_one_are_pointed_out(folder, graph_of):
         assert "A post counts twice" in " ".join(" ".join(text.get_text() for text in figure.texts).split())
 
 
+def test_a_post_under_two_bodies_is_two_in_a_network(folder, built):
+    header = "NameID,Name,Position,Institution,Unit,Start\n"
+    for name, unit in (("a", "Loans"), ("b", "")):
+        (folder / f"{name}.csv").write_text(f"{header}P1,Ann Ash,Clerk,Elm Bank,{unit},1910\n", encoding="utf-8")
+    graph = built()
+    assert graph.count_rows("careers", []).rows == [(1, 1)]
+    apart, rolled_up = (graph.network("affiliation", roll_up=one) for one in (False, True))
+    assert (apart.size(), rolled_up.size()) == (2, 1)
+    assert "counts twice" in str(apart) and "counts twice" not in str(rolled_up)
+
+
 def test_a_source_that_gives_every_post_has_told_them_apart(folder, built):
     header, shared = "NameID,Name,Position,Institution,Start\n", "P1,Ann Ash,Clerk,Elm Bank,1910\n"
     (folder / "a.csv").write_text(header + shared + "P1,Ann Ash,Editor,Oak Press,1920\n", encoding="utf-8")
