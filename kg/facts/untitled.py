@@ -18,6 +18,7 @@ _BEFORE = (
 _AFTER = r"^[，, ]?(?:(?P<until>{graduated})|{attended})(?!{at}|{pupil}|[^\W\d]*□)"
 _ANY_CUE = "{studied_at}|{entered}|{served_at}|{graduated}|{attended}|{served_there}|{affairs}(?!\\w)"
 _IN_A_LIST = r"(?:[、，,。 ]|{and}|{articles})*"
+_NEXT_IN_A_LIST = "、|、?{and}"
 _SERVED = r"^(?:{served_there}|(?P<affairs>{affairs}))(?![^\W\d]|□)"
 _REACH = 24
 
@@ -110,7 +111,9 @@ def _word_after(number: int, analysis: Analysis) -> re.Match[str] | None:
     """The 畢業 after a school, or after the list that it is in."""
     end = analysis.outermost[number].end
     for other in analysis.outermost[number + 1 : number + 5]:
-        if other.kind != "organization" or not analysis.words.fullmatch("、|{and}", analysis.between(end, other.start)):
+        if other.kind != "organization" or not analysis.words.fullmatch(
+            _NEXT_IN_A_LIST, analysis.between(end, other.start)
+        ):
             break
         end = other.end
     after = analysis.text[end : end + 16]
@@ -130,6 +133,7 @@ def _from_wording(
     words, outermost = analysis.words, analysis.outermost
     employers = {spell.organization for spell in titled if spell.kind == "tenure"}
     listed: Spell | None = None
+    says_study = False  # the list has a verb such as 肄業, so a title in the next clause is a later post
     last_item: Mention | None = None  # of the list, which goes on past a hospital among schools
     for number, body in enumerate(outermost):
         if body.kind != "organization":
@@ -151,7 +155,7 @@ def _from_wording(
             belongs = is_school == _is_school(listed.position, analysis) or (is_school and listed.kind == "study")
             if belongs and body not in employers:
                 listed = listed._replace(position=body, organization=body, dates=[])
-                if not _teaches(body, number, analysis):
+                if (says_study and analysis.text.startswith("。", body.end)) or not _teaches(body, number, analysis):
                     yield from _each(listed)
             continue
         elif body in employers:
@@ -178,7 +182,7 @@ def _from_wording(
             for date in dates:
                 analysis.date_marks.setdefault((body, date), mark)
             listed = _spell(kind, holder, "subject" if holder is analysis.subject else "enclosing", body, dates)
-            last_item = body
+            last_item, says_study = body, bool(cue and cue["school"])
             yield from _each(listed)
 
 
