@@ -11,6 +11,7 @@ from typing import NamedTuple, get_args
 
 from kg.annotations.document import Document
 from kg.annotations.tags import Tags
+from kg.display import Progress
 from kg.formats import inputs, losses, registry, tokens, vocabulary
 from kg.formats.batches import Collection
 from kg.formats.brat import writer as brat_writer
@@ -21,9 +22,8 @@ from kg.formats.vocabulary import Vocabulary
 from kg.problems import UNREADABLE, KgError, Problem, Severity, Unreadable, counted, one_of
 from kg.settings import Settings
 from kg.store import overwriting
-from kg.workers import Progress
 
-type Change = Callable[[Sequence[Document]], list[Document]]
+type Drafter = Callable[[Sequence[Document]], list[Document]]
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
 _PROBLEMS_SHOWN = 20
 
@@ -86,7 +86,7 @@ def _is_held_whole(document: Document, to: str) -> bool:
 
 
 def _convert_batch(
-    settings: Settings, to: str, change: Change | None, read: Iterable[Document], unread: list[Problem]
+    settings: Settings, to: str, change: Drafter | None, read: Iterable[Document], unread: list[Problem]
 ) -> BatchWritten:
     format_, tags = registry.FORMATS[to], Tags(settings.tags)
     documents = change(list(read)) if change else list(read)
@@ -194,7 +194,7 @@ def convert(
     to: str,
     settings: Settings,
     progress: Progress | None,
-    change: Change | None = None,
+    change: Drafter | None = None,
     *,
     in_workers: bool = True,
 ) -> Converted:

@@ -11,31 +11,31 @@ from kg.display import frame
 from kg.graph import Graph
 from kg.problems import KgError, counted
 from kg.resources import shipped
-from kg.saving import PathLike, filling, graph_lock
+from kg.saving import PathLike, as_path, filling, graph_lock
 
 if TYPE_CHECKING:
     import pandas
 
     from kg.converting import Converted
+    from kg.display import Progress
     from kg.scoring.checking import Checked
     from kg.scoring.scores import Scores
     from kg.settings import Settings
     from kg.tagging.models import Trained
-    from kg.workers import Progress
 
 Paths = PathLike | Iterable[PathLike]
 
 
 def as_paths(inputs: Paths) -> list[Path]:
     """In order of name, so that no result depends on the order in which they were given."""
-    paths = [Path(os.path.expanduser(one)) for one in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
+    paths = [as_path(one) for one in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     return sorted(paths, key=lambda path: (os.path.basename(whole := os.path.abspath(path)), whole, path))
 
 
 def _settings(paths: list[Path], config: PathLike | None, encoding: str | None = None) -> Settings:
     from kg import settings
 
-    return settings.load(Path(config) if config else settings.find(paths), encoding=encoding)
+    return settings.load(as_path(config) if config else settings.find(paths), encoding=encoding)
 
 
 class IncompleteGraph(UserWarning):
@@ -65,7 +65,7 @@ def build(
     from kg.building.report import Report
 
     paths = as_paths(inputs)
-    report = Report(Path(output), Path(config) if config else settings.find(paths))
+    report = Report(as_path(output), as_path(config) if config else settings.find(paths))
     chosen = settings.load(report.settings_file, columns, encoding)
     with graph_lock(report.graph):
         report = writing.build(paths, chosen, report, strict=strict, progress=progress)
@@ -110,7 +110,7 @@ def convert(
     from kg import converting
 
     paths = as_paths(inputs)
-    return converting.convert(paths, Path(output), to, _settings(paths, config, encoding), progress)
+    return converting.convert(paths, as_path(output), to, _settings(paths, config, encoding), progress)
 
 
 def score(
@@ -132,7 +132,7 @@ def score(
     from kg.scoring import scores
 
     rules = scores.Rules(level, column, match, str(classes) if classes else None)
-    return scores.score(Path(gold), Path(predicted), rules, _settings([Path(gold)], config, encoding))
+    return scores.score(as_path(gold), as_path(predicted), rules, _settings([as_path(gold)], config, encoding))
 
 
 def agreement(
@@ -171,7 +171,7 @@ def train(
 
     paths, listed = as_paths(inputs), {label: as_paths(files) for label, files in (lists or {}).items()}
     chosen = _settings(paths, config, encoding)
-    return models.train(paths, Path(output), method, chosen, listed, str(base) if base else None, epochs, progress)
+    return models.train(paths, as_path(output), method, chosen, listed, str(base) if base else None, epochs, progress)
 
 
 def tag(
@@ -189,7 +189,7 @@ def tag(
 
     paths = as_paths(inputs)
     return drafting.tag(
-        paths, Path(output), Path(model) if model else None, to, _settings(paths, config, encoding), progress
+        paths, as_path(output), as_path(model) if model else None, to, _settings(paths, config, encoding), progress
     )
 
 
@@ -199,7 +199,7 @@ def example(folder: PathLike) -> Path:
     Raises:
         KgError: the folder already has something of either name. Nothing is replaced.
     """
-    [target] = as_paths(folder)
+    target = as_path(folder)
 
     def refuse_replacing(copies: list[Path]) -> None:
         for path in (target / copy.name for copy in copies):

@@ -1,12 +1,13 @@
-"""Results as data frames, and as HTML for Jupyter."""
+"""Showing results: as data frames, as HTML for Jupyter, and their progress."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas
 
+type Progress = Callable[[int, int], None]  # called with how much is done and how much there is in all
 SEVERAL = " | "  # between several values in one cell
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 from kg.display import card, frame
 from kg.pictures.style import Styled
 from kg.problems import KgError
-from kg.saving import PathLike, graph_lock
+from kg.saving import PathLike, as_path, graph_lock
 from kg.store import database
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from kg.authorities.linking import Linked
     from kg.building.report import Report
     from kg.dates.years import PeriodLike
+    from kg.display import Progress
     from kg.identity.reviewing import Reviewed
     from kg.networks.results import Network
     from kg.pictures.canvas import Picture
@@ -41,7 +42,7 @@ class Answer(NamedTuple):
         """Write the rows as .csv or .xlsx, safe to open in Excel. No file of `graph` is overwritten."""
         from kg.export import answers
 
-        answers.save(Path(out), self.columns, self.rows, graph)
+        answers.save(as_path(out), self.columns, self.rows, graph)
 
 
 class _Answering(ABC):
@@ -78,7 +79,7 @@ class Graph(_Answering):
     """A graph file. It is only ever read, and each call sees the latest build."""
 
     def __init__(self, path: PathLike, report: Report | None = None) -> None:
-        self.path = Path(path).absolute()
+        self.path = as_path(path).absolute()
         self.report = report
         self._store: TripleStore | None = None
 
@@ -142,7 +143,7 @@ class Graph(_Answering):
         query: str | Path,
         parameters: Mapping[str, object] | None = None,
         *,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> Answer:
         """As `query`, but row by row. While triples are loaded, `progress` is told how much is done, of how much."""
         from kg.questions.lookup import GraphDirectory
@@ -195,7 +196,7 @@ class Graph(_Answering):
         """As `count`, but as plain `columns`, `rows`, `notes` and `left_out`."""
         from kg.questions import charts
 
-        return charts.count(self.path, what, by, None if out is None else Path(out), options)
+        return charts.count(self.path, what, by, None if out is None else as_path(out), options)
 
     def chart(self, what: str, by: str | Sequence[str], **options: Unpack[CountOptions]) -> Picture:
         """A count as a picture: bars for one field, divided by `color` if that is given, or a shaded table for two.
@@ -299,7 +300,7 @@ class Graph(_Answering):
         from kg.export.formats import export
         from kg.export.options import Options
 
-        return export(self.path, Path(out), format, Options(gzip, profile, table), text)
+        return export(self.path, as_path(out), format, Options(gzip, profile, table), text)
 
     def publish(self, url: str, *, named_graph: str | None = None, user: str | None = None, text: bool = True) -> str:
         """Replace a graph in a store with this one, by the Graph Store Protocol. Returns its address there."""
@@ -318,7 +319,7 @@ class Graph(_Answering):
         allow_origins: Sequence[str] = (),
         review: bool = False,
         ready: Callable[[str], None] = print,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> None:
         """Serve pages and a read-only SPARQL endpoint until interrupted. `ready` is called with the address.
 
@@ -343,7 +344,7 @@ class Graph(_Answering):
 
         encoding = settings.load(None, encoding=encoding).encoding
         with graph_lock(self.path):
-            return reviewing.write(self.path, Path(out), limit, encoding)
+            return reviewing.write(self.path, as_path(out), limit, encoding)
 
     def link(
         self,
@@ -353,7 +354,7 @@ class Graph(_Answering):
         contact: str | None = None,
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
-        progress: Callable[[int, int], None] | None = None,
+        progress: Progress | None = None,
     ) -> Linked:
         """Propose links to the items of an authority file, or to "wikidata", which uses the network.
 
@@ -363,7 +364,7 @@ class Graph(_Answering):
         from kg import settings
         from kg.authorities import linking
 
-        chosen = settings.load(Path(config) if config else settings.find([self.path.parent]), encoding=encoding)
+        chosen = settings.load(as_path(config) if config else settings.find([self.path.parent]), encoding=encoding)
         with graph_lock(self.path):
             return linking.link(self.path, authority, chosen, contact, columns or {}, progress)
 
@@ -382,5 +383,5 @@ def open(path: PathLike) -> Graph:
     Raises:
         KgError: there is no such file, it is no graph, or a newer histkg wrote it.
     """
-    with database.opened(Path(path)):
+    with database.opened(as_path(path)):
         return Graph(path)

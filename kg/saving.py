@@ -19,6 +19,11 @@ type PathLike = str | os.PathLike[str]
 _WRITE_ERRORS = ("IOException", "TransactionException", "FatalException", "FileCreateError")
 
 
+def as_path(given: PathLike) -> Path:
+    """A path as the user gives it. In a notebook there is no shell to read `~` as the home folder."""
+    return Path(os.path.expanduser(given))
+
+
 @contextmanager
 def graph_lock(graph: Path) -> Iterator[None]:
     """Runs that change a graph or the files beside it wait for each other."""

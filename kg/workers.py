@@ -15,7 +15,6 @@ from itertools import islice
 
 from kg.problems import KgError
 
-type Progress = Callable[[int, int], None]  # called with how much is done and how much there is in all
 # One process loads what the others produce, and cannot keep up with more than these.
 MAX_WORKERS = 8
 # A forked worker ends up with its own copy of the list of batches, so beyond this many, workers start afresh.

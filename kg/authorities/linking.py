@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kg.authorities import authority_files, wikidata
+from kg.display import Progress
 from kg.identity import link_tables, profiles, side_files, suggesting
 from kg.identity.comparing import Comparer, Comparison, Feature, contested, is_spelt_alike
 from kg.identity.ledger import NIL, Candidate, Item, Ledger
 from kg.identity.profiles import EXACT, ROMANISED, Profile
 from kg.identity.side_files import SideFiles
 from kg.problems import KgError, counted
-from kg.saving import replacing
+from kg.saving import as_path, replacing
 from kg.settings import Settings
 from kg.store import database, places
-from kg.workers import Progress
 
 _MOST_PROPOSED = 5  # for one entity
 _COUNTS = """
@@ -164,8 +164,8 @@ def link(
         matcher.kinds.add(None)  # Wikidata covers every kind, whichever its answers had
         proposals = matcher.proposals()
     else:
-        name = Path(authority).name
-        matcher = _match(known, authority_files.read(Path(authority), settings, columns, notes))
+        name = as_path(authority).name
+        matcher = _match(known, authority_files.read(as_path(authority), settings, columns, notes))
         if not matcher.count:
             raise KgError(
                 "\n".join([f"{authority} has no item with a name and an id, so nothing was changed.", *notes])

@@ -12,13 +12,13 @@ from pyoxigraph import Literal
 from kg import resources
 from kg.authorities import wikidata_json
 from kg.authorities.wikidata_json import HUMAN, INSTANCE_OF
+from kg.display import Progress
 from kg.identity.ledger import Item, Ledger
 from kg.identity.profiles import Profile
 from kg.names.folding import HAN, fold
 from kg.problems import KgError
 from kg.settings import WikidataSettings
 from kg.sparql import remote
-from kg.workers import Progress
 
 AUTHORITY = "wikidata"
 IDS_A_REQUEST, NAMES_A_REQUEST = 50, 40

@@ -15,13 +15,13 @@ from kg.building.batches import Job, Renewed, name_of, renew
 from kg.building.cache import Cache, Shelved
 from kg.building.packs import Pack
 from kg.building.signatures import by_stamps
+from kg.display import Progress
 from kg.formats.batches import ReadAgain, divided
 from kg.formats.inception import layers
 from kg.formats.inception.layers import LayerUses
 from kg.formats.sources import Source
 from kg.settings import Settings
 from kg.store import schema
-from kg.workers import Progress
 
 
 class Renewal:

@@ -16,6 +16,7 @@ from kg.building.last_build import LastBuild
 from kg.building.packs import Pack
 from kg.building.renewing import Renewal
 from kg.building.report import Report
+from kg.display import Progress
 from kg.formats import inputs
 from kg.formats.files import File
 from kg.formats.finds import Inputs
@@ -26,7 +27,6 @@ from kg.problems import KgError, Problem
 from kg.settings import Settings
 from kg.store import database, deriving, overwriting, schema, variables
 from kg.store.kinds import KINDS
-from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

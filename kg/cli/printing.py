@@ -4,11 +4,12 @@ import csv
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from itertools import islice
 
+from kg.display import Progress
 from kg.problems import counted
 
 TABLE_ROWS = 500
@@ -82,16 +83,16 @@ def _show_table(columns: Sequence[str], rows: Iterator[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress_bar(doing: str = "Reading") -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(doing: str = "Reading") -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return
+    from rich import progress
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
 
     # With no thread to refresh it, the workers can be forked.
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+    columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
         task = bar.add_task("Finding documents", total=None)
         bar.refresh()
 

@@ -15,7 +15,7 @@ _CHINESE = re.compile("[·\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]{2,12}
 _LATIN = re.compile("[ -ɏ\u02b0-\u036f\u1e00-\u1eff‘’]+")
 
 
-class Name(NamedTuple):
+class AttestedName(NamedTuple):
     name: str
     type: str  # as in the table `names`, or "record" for the name that a document knows the person by
 
@@ -51,15 +51,15 @@ def _is_chinese_name(name: str, titles: frozenset[str]) -> bool:
     )
 
 
-def aliases(names: Iterable[Name], titles: frozenset[str]) -> Iterator[tuple[str, str]]:
+def aliases(names: Iterable[AttestedName], titles: frozenset[str]) -> Iterator[tuple[str, str]]:
     """The language and text of each alias. `titles` holds the folded titles that the sources themselves use.
 
     >>> written = ["沈鶴汀", "沈協理", "沈君", "鶴汀", "雲皋", "Ho-ting Shen", "Mr. H. Shen"]
-    >>> list(aliases([Name(name, "record") for name in written], frozenset()))
+    >>> list(aliases([AttestedName(name, "record") for name in written], frozenset()))
     [('en', 'Ho-ting Shen'), ('zh', '沈鶴汀')]
     """
     # QuickStatements knows no escapes, and a bar parts aliases or commands.
-    plain = [Name(re.sub(r"[\s\x00-\x1f|]+", " ", name).strip(), type_) for name, type_ in names]
+    plain = [AttestedName(re.sub(r"[\s\x00-\x1f|]+", " ", name).strip(), type_) for name, type_ in names]
     by_names = {fold(name) for name, type_ in plain if type_ in BYNAMES}
     latin = {name for name, type_ in plain if not HAN.search(name) and fold(name) not in by_names}
     yield from (("en", name) for name in sorted(latin) if _is_latin_name(name, titles))

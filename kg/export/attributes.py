@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from kg.display import SEVERAL
 from kg.store.database import column_types, literal, quoted
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ def joined(view: str, kept: Iterable[str], added: Mapping[str, str], of_claims: 
     return f"""
         WITH cells AS (
             SELECT owner_id AS id, lower(name) AS key,
-                   array_to_string(list_sort(list(DISTINCT value)), '{SEVERAL}') AS value
+                   in_one_cell(list_sort(list(DISTINCT value))) AS value
             FROM variables WHERE (owner = 'claim') = {of_claims} AND value NOTNULL GROUP BY ALL
         )
         SELECT {", ".join(f"plain.{quoted(name)}" for name in kept)}, wide.* EXCLUDE (id)

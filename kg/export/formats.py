@@ -22,7 +22,7 @@ def _write_parquet(connection: DuckDBPyConnection, folder: Path, options: Option
         connection.execute(f"COPY (FROM {table}) TO {database.literal(folder / f'{table}.parquet')} (FORMAT parquet)")
 
 
-class Format(NamedTuple):
+class ExportFormat(NamedTuple):
     names: tuple[str, ...]  # the first is the file ending
     write: Callable[[DuckDBPyConnection, Path, Options], None]
     takes: tuple[str, ...] = ("compressed",)
@@ -31,25 +31,25 @@ class Format(NamedTuple):
 
 _RDF = ("compressed", "profile")
 FORMATS = [
-    Format(("nt", "ntriples", "n-triples"), rdf.write_ntriples, _RDF),
-    Format(("ttl", "turtle"), partial(rdf.write, syntax="ttl"), _RDF),
-    Format(("jsonld", "json-ld"), partial(rdf.write, syntax="jsonld"), _RDF),
-    Format(("nq", "nquads", "n-quads"), rdf.write_nquads, _RDF),
-    Format(("rdf", "rdfxml", "rdf-xml", "xml"), partial(rdf.write, syntax="rdf"), _RDF),
-    Format(("void",), rdf.write_void),
-    Format(("graphml",), property_graph.write_graphml),
-    Format(("gexf",), property_graph.write_gexf),
-    Format(("cytoscape",), property_graph.write_cytoscape, (), True),
-    Format(("neo4j",), property_graph.write_neo4j, (), True),
-    Format(("parquet",), _write_parquet, (), True),
-    Format(("csv",), sheets.write_csv, ("compressed", "table")),
-    Format(("xlsx",), sheets.write_xlsx, ("table",)),
-    Format(("qs", "quickstatements"), quickstatements.write),
-    Format(("deposit",), deposit.write, (), True),
+    ExportFormat(("nt", "ntriples", "n-triples"), rdf.write_ntriples, _RDF),
+    ExportFormat(("ttl", "turtle"), partial(rdf.write, syntax="ttl"), _RDF),
+    ExportFormat(("jsonld", "json-ld"), partial(rdf.write, syntax="jsonld"), _RDF),
+    ExportFormat(("nq", "nquads", "n-quads"), rdf.write_nquads, _RDF),
+    ExportFormat(("rdf", "rdfxml", "rdf-xml", "xml"), partial(rdf.write, syntax="rdf"), _RDF),
+    ExportFormat(("void",), rdf.write_void),
+    ExportFormat(("graphml",), property_graph.write_graphml),
+    ExportFormat(("gexf",), property_graph.write_gexf),
+    ExportFormat(("cytoscape",), property_graph.write_cytoscape, (), True),
+    ExportFormat(("neo4j",), property_graph.write_neo4j, (), True),
+    ExportFormat(("parquet",), _write_parquet, (), True),
+    ExportFormat(("csv",), sheets.write_csv, ("compressed", "table")),
+    ExportFormat(("xlsx",), sheets.write_xlsx, ("table",)),
+    ExportFormat(("qs", "quickstatements"), quickstatements.write),
+    ExportFormat(("deposit",), deposit.write, (), True),
 ]
 
 
-def _choose(out: Path, format: str | None, options: Options) -> Format:
+def _choose(out: Path, format: str | None, options: Options) -> ExportFormat:
     name = (format or (out.with_suffix("") if options.compressed else out).suffix).lower().lstrip(".")
     chosen = next((one for one in FORMATS if name in one.names), None)
     if chosen is None:

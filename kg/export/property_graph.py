@@ -29,7 +29,7 @@ _OWN = {"node": ("id",), "edge": ("id", "source", "target")}
 _escaped, _quoted = lru_cache(4096)(saxutils.escape), lru_cache(4096)(saxutils.quoteattr)
 
 
-class Part(NamedTuple):
+class Elements(NamedTuple):
     """The nodes or the edges. `years` ("1916/1920 1925/") or a `first_year` on edges makes a GEXF file dynamic."""
 
     types: dict[str, str]
@@ -37,8 +37,8 @@ class Part(NamedTuple):
 
 
 class PropertyGraph(NamedTuple):
-    nodes: Part
-    edges: Part
+    nodes: Elements
+    edges: Elements
     directed: bool = True
 
 
@@ -49,9 +49,9 @@ def define_views(connection: DuckDBPyConnection) -> None:
         connection.execute(f"CREATE OR REPLACE TEMP VIEW {view} AS {rows}")
 
 
-def part(connection: DuckDBPyConnection, table: str) -> Part:
+def part(connection: DuckDBPyConnection, table: str) -> Elements:
     types = {name: _TYPES.get(type_, "string") for name, type_ in column_types(connection, table).items()}
-    return Part(
+    return Elements(
         types,
         lambda: (
             {name: value for name, value in zip(types, row, strict=True) if value is not None}
@@ -79,7 +79,7 @@ def _key(element: str, name: str) -> str:
     return f"{element}_" + re.sub(r"[^A-Za-z0-9_]", lambda found: f".{ord(found[0]):x}.", name)
 
 
-def _with_kinds(edges: Part) -> Part:
+def _with_kinds(edges: Elements) -> Elements:
     """Gephi merges edges that have the same ends and `kind`. So parallel ones are "tenure", "tenure 2" and so on."""
 
     def rows() -> Iterator[dict[str, Any]]:
@@ -88,14 +88,14 @@ def _with_kinds(edges: Part) -> Part:
             seen[key := hash((row["source"], row["target"], row["type"]))] += 1
             yield row | {"kind": row["type"] if seen[key] == 1 else f"{row['type']} {seen[key]}"}
 
-    return Part(edges.types | {"kind": "string"}, rows) if "type" in edges.types else edges
+    return Elements(edges.types | {"kind": "string"}, rows) if "type" in edges.types else edges
 
 
-def _with_direction(edges: Part, directed: bool) -> Part:
+def _with_direction(edges: Elements, directed: bool) -> Elements:
     """Gephi takes the rows of a table as directed, unless a column `type` says that they are not."""
     if directed:
         return edges
-    return Part(edges.types | {"type": "string"}, lambda: (row | {"type": "undirected"} for row in edges.rows()))
+    return Elements(edges.types | {"type": "string"}, lambda: (row | {"type": "undirected"} for row in edges.rows()))
 
 
 def graphml(network: PropertyGraph) -> Iterator[str]:
@@ -199,7 +199,7 @@ def write_gexf(connection: DuckDBPyConnection, path: Path, options: Options) -> 
     write_xml(gexf(whole(connection)), path, options.compressed)
 
 
-def _lines(one: Part) -> Iterator[list[Any]]:
+def _lines(one: Elements) -> Iterator[list[Any]]:
     for row in one.rows():
         cells = [*map(row.get, one.types)]
         if _SPELT_OUT.isdisjoint(map(type, cells)):
@@ -208,7 +208,7 @@ def _lines(one: Part) -> Iterator[list[Any]]:
             yield [_text(cell) if type(cell) in _SPELT_OUT else cell for cell in cells]
 
 
-def write_table(one: Part, path: Path, headers: dict[str, str], safe: bool = True, encoding: str = "utf-8") -> None:
+def write_table(one: Elements, path: Path, headers: dict[str, str], safe: bool = True, encoding: str = "utf-8") -> None:
     """People open Cytoscape's tables in Excel too, whereas Neo4j must get the values as they are."""
     lines = chain([[headers.get(name, name) for name in one.types]], _lines(one))
     with open(path, "w", encoding=encoding, newline="") as file:

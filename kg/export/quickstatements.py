@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from kg import resources
 from kg.export import streams
-from kg.export.aliases import Name, aliases
+from kg.export.aliases import AttestedName, aliases
 from kg.export.options import Options
 from kg.names.folding import fold
 from kg.store import database
@@ -107,7 +107,9 @@ def _commands(connection: DuckDBPyConnection) -> Iterator[list[str]]:
     titles = frozenset(key for (key,) in connection.execute("SELECT name_key FROM roles").fetchall())
     named = "SELECT item, list((name, type)) FROM attested_names GROUP BY 1 ORDER BY 1"
     for item, names in connection.execute(named).fetchall():
-        yield from ([item, f"A{language}", f'"{name}"'] for language, name in aliases(map(Name._make, names), titles))
+        yield from (
+            [item, f"A{language}", f'"{name}"'] for language, name in aliases(map(AttestedName._make, names), titles)
+        )
     source_items = _source_items(connection)
     for parts, documents in (*_life_dates(connection), *_affiliations(connection)):
         # A repeated statement is not made twice: it gains the further reference.

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg.display import SEVERAL
 from kg.export import streams
 from kg.export.options import Options
 from kg.export.redaction import without_folders
@@ -47,7 +46,7 @@ def flat(connection: DuckDBPyConnection, table: str) -> Iterator[Sequence[Any]]:
     """The header, and then the rows with their lists as text."""
     types = database.column_types(connection, table)
     columns = (
-        f"array_to_string({database.quoted(name)}, '{SEVERAL}')" if type_.endswith("[]") else database.quoted(name)
+        f"in_one_cell({database.quoted(name)})" if type_.endswith("[]") else database.quoted(name)
         for name, type_ in types.items()
     )
     yield list(types)

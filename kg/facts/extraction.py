@@ -219,7 +219,7 @@ def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
                 further[record.id] += values
     # Where only the mentions of a document were given, its DocId is all that there is to know it by.
     text = document.text[: document.placed_until] or document.name
-    source = traits.Source(document.name, text, is_table=bool(document.rows))
+    source = traits.TraitFinder(document.name, text, is_table=bool(document.rows))
     described = {
         id_: traits.Described(
             kind=one.kind,

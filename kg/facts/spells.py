@@ -24,7 +24,7 @@ _NO_POSITION = (
     "Label it, or if it is coreference or discontinuity, say so in kg.toml."
 )
 type Ends = tuple[list[Mention], list[Mention], list[Mention], list[Mention]]  # holders, employers, places, dates
-type Linked = dict[Mention, dict[int, Ends]]
+type LinkedEnds = dict[Mention, dict[int, Ends]]
 
 
 class Spell(NamedTuple):
@@ -48,7 +48,7 @@ def _claim_kind(position: Mention) -> str:
     return "study" if position.kind == "degree" else "tenure"
 
 
-def _add(linked: Linked, title: Mention, end: Mention, numbers: tuple[int, ...]) -> None:
+def _add(linked: LinkedEnds, title: Mention, end: Mention, numbers: tuple[int, ...]) -> None:
     numbered, slot = linked.setdefault(title, {}), _SLOTS[end.kind]
     for number in numbers or (0,):
         ends = numbered.get(number) or numbered.setdefault(number, ([], [], [], []))
@@ -62,9 +62,9 @@ def supplied(arrow: Arrow) -> tuple[Mention, Mention] | None:
     return (title, end) if end.kind in _SUPPLIES.get((arrow.meaning or "", title.kind), ()) else None
 
 
-def _linked(analysis: Analysis, fields: dict[Mention, list[str]]) -> Linked:
+def _linked(analysis: Analysis, fields: dict[Mention, list[str]]) -> LinkedEnds:
     """For each position, what it is linked to under each number. Unnumbered links are under 0."""
-    linked: Linked = {}
+    linked: LinkedEnds = {}
     by_span = analysis.by_span
     for link in analysis.document.links:
         if link.role not in ("position", "other") or link in analysis.uses:
@@ -93,7 +93,7 @@ def _linked(analysis: Analysis, fields: dict[Mention, list[str]]) -> Linked:
     return linked
 
 
-def _join_workplaces(linked: Linked, analysis: Analysis) -> None:
+def _join_workplaces(linked: LinkedEnds, analysis: Analysis) -> None:
     """Some corpora link both title and body to the person. In "manager of the Tarn Bank" they are one post."""
     for arrow in analysis.arrows:
         person, end = arrow.ends(lambda one: one.kind == "person")

@@ -81,7 +81,7 @@ class Described(NamedTuple):
     further: Sequence[str] = ()
 
 
-class Source:
+class TraitFinder:
     """One document, for working out the traits of its records."""
 
     def __init__(self, name: str, text: str, *, is_table: bool) -> None:

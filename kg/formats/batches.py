@@ -13,13 +13,13 @@ from itertools import pairwise
 
 from kg import workers
 from kg.annotations.document import Document
+from kg.display import Progress
 from kg.formats import reading
 from kg.formats.inception import layers
 from kg.formats.inception.layers import LayerUses
 from kg.formats.sources import Source
 from kg.problems import Problem
 from kg.settings import Settings
-from kg.workers import Progress
 
 # Runs in a worker, on the documents of a batch. As they are read, the list gains what could not be read.
 type Job[Result] = Callable[[Iterator[Document], list[Problem]], Result]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
 from kg.formats import tokens
-from kg.formats.sources import Part
+from kg.formats.sources import Stretch
 from kg.formats.tag_columns import chunks, label
 from kg.names.folding import HAN
 from kg.problems import at_point
@@ -19,14 +19,14 @@ _PHRASES = frozenset({"NP", "VP", "PP", "AP", "ADJP", "ADVP", "SBAR", "PRT", "CO
 _SAMPLE = 2000
 
 
-def parts(text: str, file_name: str) -> Iterator[Part]:
+def parts(text: str, file_name: str) -> Iterator[Stretch]:
     """Its documents, which are numbered if there are several."""
     edges = [0, *(edge for found in _STARTS.finditer(text) for edge in found.span()), len(text)]
     extents = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()]
     line, reached = 1, 0
     for number, (start, end) in enumerate(extents, 1):
         line, reached = line + text.count("\n", reached, start), start
-        yield Part(
+        yield Stretch(
             f"{file_name}-{number:0{len(str(len(extents)))}}" if len(extents) > 1 else file_name, start, end, line
         )
 
@@ -47,7 +47,7 @@ def _layout(lines: list[str]) -> tuple[str | None, int, list[int]]:
     return separator, width, tagged or [width - 1]
 
 
-def read(text: str, part: Part, tags: Tags) -> Document:
+def read(text: str, part: Stretch, tags: Tags) -> Document:
     document, lines = Document("", position=part.start), text[part.start : part.end].split("\n")
     separator, width, tagged = _layout(lines)
     # Chinese has no spaces, and with one character to a line it has none between its digits either.

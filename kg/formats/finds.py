@@ -15,7 +15,7 @@ from kg.settings import Settings
 TO_READ_IT = "To read it as a source, name it as an input."
 
 
-class Candidate(NamedTuple):
+class MetFile(NamedTuple):
     file: File
     name: str
     head: bytes  # its first bytes

@@ -8,7 +8,7 @@ from kg.annotations import identifiers
 from kg.annotations.document import MACHINE, Document, Metadata, Span
 from kg.annotations.tags import Tags
 from kg.formats import tokens
-from kg.formats.sources import Part
+from kg.formats.sources import Stretch
 from kg.formats.tag_columns import OUTSIDE, chunks, label
 from kg.problems import Unreadable, at, at_point
 
@@ -26,7 +26,7 @@ ANNOTATED_COLUMNS = (
 METONYMIC_TAG, METONYMIC_LINK = "metonymic_tag", "metonymic_link"
 
 
-def parts(text: str, file_name: str) -> Iterator[Part]:
+def parts(text: str, file_name: str) -> Iterator[Stretch]:
     header = _HEADER.search(text)
     if header is None:
         raise Unreadable("HIPE files have tabs between their columns, and this has not. Save it with tabs.", "line 1")
@@ -39,12 +39,12 @@ def parts(text: str, file_name: str) -> Iterator[Part]:
                 break
             opening = previous
         if name is not None or re.search(r"^[^#\s]", text[start:opening], re.M):
-            yield Part(name or file_name, start, opening, line)
+            yield Stretch(name or file_name, start, opening, line)
         name, start, line = found[1], opening, line + text.count("\n", start, opening)
-    yield Part(name or file_name, start, len(text), line)
+    yield Stretch(name or file_name, start, len(text), line)
 
 
-def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str, ...]]:
+def columns_of(text: str, part: Stretch, document: Document) -> dict[str, tuple[str, ...]]:
     """The document's columns, by header. It has no text yet, so a problem's place is its token's number."""
     header = _HEADER.search(text)
     assert header
@@ -71,7 +71,7 @@ def columns_of(text: str, part: Part, document: Document) -> dict[str, tuple[str
     return dict(zip(names, zip(*rows, strict=False), strict=False))
 
 
-def read(text: str, part: Part, tags: Tags) -> Document:
+def read(text: str, part: Stretch, tags: Tags) -> Document:
     document = Document("", position=part.start)
     columns = columns_of(text, part, document)
     words = columns["TOKEN"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from kg.formats import exports, files, registry, sniffing
 from kg.formats.brat import pairs
 from kg.formats.files import File
-from kg.formats.finds import TO_READ_IT, Candidate, Inputs
+from kg.formats.finds import TO_READ_IT, Inputs, MetFile
 from kg.formats.inception import project, xmi
 from kg.formats.sources import Copy, Source, stem
 from kg.formats.tabular import choices, finding
@@ -105,7 +105,7 @@ def _preference(copy: Copy) -> tuple[bool, bool]:
     return not copy.annotated, not (copy.annotated and curated)
 
 
-def _goes_by_file_name(one: Candidate, format_: str) -> bool:
+def _goes_by_file_name(one: MetFile, format_: str) -> bool:
     """Whether it holds one document, which can be listed without a look inside."""
     if isinstance(registry.FORMATS[format_], registry.LayerFormat):
         return xmi.title_if_named_after(stem(one.name), one.head) is None
@@ -172,9 +172,9 @@ class _Search:
         key = blake2b(ascii((file.stamp, named, file.path, file.members)).encode(), digest_size=10).hexdigest()
         try:
             if format_ := self._recognised.get(key):
-                registry.FORMATS[format_].add(Candidate(file, file.steps[-1], b"", named), self.found)
+                registry.FORMATS[format_].add(MetFile(file, file.steps[-1], b"", named), self.found)
             else:
-                one = Candidate(file, file.steps[-1], file.read(sniffing.HEAD_BYTES), named)
+                one = MetFile(file, file.steps[-1], file.read(sniffing.HEAD_BYTES), named)
                 format_ = self._take(one)
                 if not (format_ and file.stamp and _goes_by_file_name(one, format_)):
                     return
@@ -182,7 +182,7 @@ class _Search:
         except Unreadable as error:
             self.found.problems.append(error.problem(str(file)))
 
-    def _take(self, one: Candidate) -> str | None:
+    def _take(self, one: MetFile) -> str | None:
         """The format as which it was taken, if that is all there is to note of it."""
         if not one.named and sniffing.is_graph(one.head):
             return None  # a graph is often built into the folder of its sources
@@ -208,7 +208,7 @@ class _Search:
             self._unknown(one, refuse=one.named or one.ends_in(*_PROMISING))
         return None
 
-    def _why_no_source(self, one: Candidate, is_export: bool) -> str | None:
+    def _why_no_source(self, one: MetFile, is_export: bool) -> str | None:
         if one.name.startswith("."):
             return f"it is a hidden file. {TO_READ_IT}"
         if one.name.endswith(BESIDE_A_GRAPH):
@@ -219,7 +219,7 @@ class _Search:
             return "it is an export, not a source." + f" {TO_READ_IT}" * one.ends_in(*finding.ENDINGS, ".xlsx")
         return None
 
-    def _take_zip(self, one: Candidate) -> None:
+    def _take_zip(self, one: MetFile) -> None:
         entries = one.file.entries()
         names = {entry.members[-1] for entry in entries}
         if sniffing.IN_EVERY_WORKBOOK in names:
@@ -233,7 +233,7 @@ class _Search:
         else:
             self.among(entries)
 
-    def _unknown(self, one: Candidate, *, refuse: bool) -> None:
+    def _unknown(self, one: MetFile, *, refuse: bool) -> None:
         if refuse:
             raise Unreadable(f"{_UNKNOWN} Give {_READABLE}.")
         self.found.pass_over(one.file, _UNKNOWN)

@@ -13,10 +13,10 @@ from kg.formats import conll, enamex, files, hipe, sniffing
 from kg.formats.brat import reader as brat_reader
 from kg.formats.brat import writer as brat_writer
 from kg.formats.files import File
-from kg.formats.finds import Candidate, Inputs
+from kg.formats.finds import Inputs, MetFile
 from kg.formats.inception import campaign, cas_json, document_names, project, webanno_tsv, xmi
 from kg.formats.inception.cas import Cas
-from kg.formats.sources import Copy, Part, stem
+from kg.formats.sources import Copy, Stretch, stem
 from kg.formats.tabular import finding
 from kg.problems import Unreadable
 from kg.settings import Settings
@@ -38,15 +38,15 @@ class Format:
     name: str
     _: KW_ONLY
     sign: bytes | None = None  # a pattern of first bytes that leaves no doubt
-    resembles: Callable[[Candidate], object] = lambda one: False  # asked only about files with no format's sign
-    find: Callable[[Candidate, Inputs], bool] = lambda one, found: True
+    resembles: Callable[[MetFile], object] = lambda one: False  # asked only about files with no format's sign
+    find: Callable[[MetFile, Inputs], bool] = lambda one, found: True
     refusal: str | None = None
     write: Callable[[Document], bytes] | None = None
     fit: Callable[[Document, Counter[str]], Document] = lambda document, lost: document  # before it is written
     ending: str = ""  # of the files that are written
     join: Callable[[Sequence[bytes]], bytes] | None = None  # where several written documents share a file
 
-    def add(self, one: Candidate, found: Inputs) -> bool:
+    def add(self, one: MetFile, found: Inputs) -> bool:
         """Note what the file holds. False if it turns out not to be in this format after all."""
         if self.refusal:
             raise Unreadable(self.refusal)
@@ -76,7 +76,7 @@ class LayerFormat(Format):
 
     read: Callable[[bytes], Cas]
 
-    def add(self, one: Candidate, found: Inputs) -> bool:
+    def add(self, one: MetFile, found: Inputs) -> bool:
         user = stem(one.name)
         title = xmi.title_if_named_after(user, one.head)
         curated = project.CURATED if user == project.CURATOR else None
@@ -95,7 +95,7 @@ class TextFormat(Format):
 
     read: Callable[[str, Tags], Document]
 
-    def add(self, one: Candidate, found: Inputs) -> bool:
+    def add(self, one: MetFile, found: Inputs) -> bool:
         found.copies.append(Copy(stem(one.name), one.file, "", read=partial(_read_whole, self.read, one.file)))
         return True
 
@@ -107,10 +107,10 @@ class TextFormat(Format):
 class ColumnFormat(Format):
     """Many documents to a text file. `parts` finds them, given the text and the name of the file."""
 
-    read: Callable[[str, Part, Tags], Document]
-    parts: Callable[[str, str], Iterable[Part]]
+    read: Callable[[str, Stretch, Tags], Document]
+    parts: Callable[[str, str], Iterable[Stretch]]
 
-    def add(self, one: Candidate, found: Inputs) -> bool:
+    def add(self, one: MetFile, found: Inputs) -> bool:
         parts = list(self.parts(files.shared_text(one.file, found.settings.encoding), stem(one.name)))
         for part in parts:
             read = partial(_read_part, self.read, one.file, part)
@@ -121,7 +121,7 @@ class ColumnFormat(Format):
 
     def read_back(self, data: bytes, tags: Tags) -> Document:
         text = (self.join([data]) if self.join else data).decode()
-        return self.read(text, next(iter(self.parts(text, "")), Part("", 0, 0, 1)), tags)
+        return self.read(text, next(iter(self.parts(text, "")), Stretch("", 0, 0, 1)), tags)
 
 
 def _read_whole(read: Callable[[str, Tags], Document], file: File, settings: Settings, tags: Tags) -> Document:
@@ -129,7 +129,7 @@ def _read_whole(read: Callable[[str, Tags], Document], file: File, settings: Set
 
 
 def _read_part(
-    read: Callable[[str, Part, Tags], Document], file: File, part: Part, settings: Settings, tags: Tags
+    read: Callable[[str, Stretch, Tags], Document], file: File, part: Stretch, settings: Settings, tags: Tags
 ) -> Document:
     return read(files.shared_text(file, settings.encoding), part, tags)
 
@@ -149,26 +149,26 @@ def _read_brat(annotations: File, text: File, settings: Settings, tags: Tags) ->
     return brat_reader.read(mark + content, files.lines_text(annotations.read(), settings.encoding))
 
 
-def _is_enamex(one: Candidate) -> bool:
+def _is_enamex(one: MetFile) -> bool:
     return one.is_text and b"<ENAMEX" in sniffing.plain(one.head).upper() and not one.ends_in(*finding.ENDINGS)
 
 
-def _is_conll(one: Candidate) -> bool:
+def _is_conll(one: MetFile) -> bool:
     return (one.is_text or one.ends_in(*finding.ENDINGS)) and sniffing.is_tagged_columns(one.head)
 
 
-def _is_table(one: Candidate) -> bool:
+def _is_table(one: MetFile) -> bool:
     may_be_one = one.is_text and (one.named or one.ends_in(*_TEXT_ENDINGS) or "." not in one.name)
     is_delimited = may_be_one and sniffing.is_delimited(one.head) and not one.ends_in(".xml")
     return (is_delimited or one.ends_in(*finding.ENDINGS)) and (one.named or not _NOT_SOURCES.match(one.name))
 
 
-def _is_plain_text(one: Candidate) -> bool:
+def _is_plain_text(one: MetFile) -> bool:
     is_named_so = one.ends_in(*_TEXT_ENDINGS) or (one.named and "." not in one.name)
     return one.is_text and is_named_so and (one.named or not _NOT_SOURCES.match(one.name))
 
 
-def _add_plain_text(one: Candidate, found: Inputs) -> bool:
+def _add_plain_text(one: MetFile, found: Inputs) -> bool:
     found.catalogue.add_text(stem(one.name), one.file)
     return True
 

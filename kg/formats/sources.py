@@ -23,7 +23,7 @@ def stem(name: str) -> str:
     return _ENDING.sub("", name)
 
 
-class Part(NamedTuple):
+class Stretch(NamedTuple):
     """One document's stretch of a file's text."""
 
     name: str

@@ -58,8 +58,8 @@ def save(network: Graph[str], out: Path, graph: Path | None) -> Path:
     # Any one row shows the columns that are added here, and the ties' own attributes show the rest.
     edge_types = _types(["source", "target"], chain(islice(edges(), 1), (edge[-1] for edge in every)))
     parts = property_graph.PropertyGraph(
-        property_graph.Part(_types(["id", "label"], nodes()), nodes),
-        property_graph.Part(edge_types, edges),
+        property_graph.Elements(_types(["id", "label"], nodes()), nodes),
+        property_graph.Elements(edge_types, edges),
         network.is_directed(),
     )
     if not ending:

@@ -16,7 +16,7 @@ from kg.pictures.style import Styled, is_picture, style_of
 from kg.pictures.words import left_out_sentence
 from kg.problems import KgError, counted, left_out_lines
 from kg.questions.lookup import GraphDirectory, candidates
-from kg.saving import PathLike
+from kg.saving import PathLike, as_path
 from kg.store import database
 from kg.store.kinds import KINDS, edge_type
 
@@ -156,7 +156,7 @@ class Network(networkx.Graph):  # type: ignore[type-arg]
 
         A picture takes `title`, `greyscale` and `size`.
         """
-        files.ending_of(path := Path(out))
+        files.ending_of(path := as_path(out))
         return self.draw(**styled).save(path) if is_picture(path, styled) else files.save(self, path, self._file)
 
 

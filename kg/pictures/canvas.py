@@ -19,7 +19,7 @@ from matplotlib.ft2font import FT2Font
 
 from kg.pictures import ENDINGS
 from kg.problems import KgError
-from kg.saving import PathLike
+from kg.saving import PathLike, as_path
 from kg.store.overwriting import replacing
 
 INK, MUTED, PALE = "#1a1a1a", "#666666", "#dddddd"
@@ -59,7 +59,7 @@ class Picture(Figure):
 
     def save(self, out: PathLike, **options: Any) -> Path:
         """Write .png, .svg or .pdf. With `title`, `color`, `greyscale` or `size`, it is first drawn again with them."""
-        if (path := Path(out)).suffix.lower() not in ENDINGS:
+        if (path := as_path(out)).suffix.lower() not in ENDINGS:
             raise KgError(f"A picture cannot be written as {path.name}. End the name in {', '.join(ENDINGS)}.")
         figure = self.redraw(**options) if options else self
         # With no date, the same picture gives the same bytes.

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kg.display import SEVERAL
 from kg.pictures import COLOURS, NO_VALUE
-from kg.pictures.words import SEVERAL, value_name
+from kg.pictures.words import value_name
 
 if TYPE_CHECKING:
     import networkx

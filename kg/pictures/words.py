@@ -6,9 +6,9 @@ from functools import cache
 
 from kg import resources
 from kg.annotations.tags import NAMESPACE
+from kg.display import SEVERAL
 
 _DOTTED_TAG = re.compile(r"\b[a-z]+(?:\.[a-z]+)+\b")
-SEVERAL = " | "  # between the values of one thing
 
 
 @cache

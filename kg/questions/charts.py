@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from kg.dates.years import PeriodLike
+from kg.display import SEVERAL
 from kg.pictures.style import Styled, is_picture, style_of
-from kg.pictures.words import SEVERAL, field_name
+from kg.pictures.words import field_name
 from kg.problems import KgError, counted
 from kg.questions import counts
 from kg.questions.conditions import Where

@@ -19,7 +19,7 @@ from kg.questions import counts
 from kg.questions.charts import colours_of_units
 from kg.questions.conditions import Where
 from kg.questions.filters import only_where
-from kg.saving import PathLike
+from kg.saving import PathLike, as_path
 from kg.store import database, overwriting
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ class Map:
 
     def save(self, out: PathLike, *, color: str | None = None, **styled: Unpack[Styled]) -> Path:
         """Write .png, .svg, .pdf, .geojson or .csv. Only the last has the places that could not be located."""
-        if is_picture(path := Path(out), {"color": color, **styled}):
+        if is_picture(path := as_path(out), {"color": color, **styled}):
             overwriting.check(path, self.graph)
             return self.draw(color=color, **styled).save(path)
         if (ending := path.suffix.lower()) not in (".geojson", ".csv"):

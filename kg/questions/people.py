@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from kg import display, resources
+from kg.display import SEVERAL
 from kg.pictures.style import Styled, style_of
-from kg.pictures.words import SEVERAL
 from kg.problems import KgError, counted
 from kg.questions import repeats
 from kg.questions.fields import Fields

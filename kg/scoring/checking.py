@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kg.annotations.document import Document
 from kg.annotations.tags import ENTITY_KINDS
+from kg.display import Progress
 from kg.facts import coreference
 from kg.facts.extraction import Rows, extract
 from kg.facts.mentions import Analysis
@@ -17,7 +18,6 @@ from kg.names.folding import clean, fold
 from kg.problems import UNREADABLE, KgError, Problem, at, counted
 from kg.scoring import guidelines
 from kg.settings import Settings
-from kg.workers import Progress
 
 _CONTEXT = 20
 _LONGEST_SPAN = 80

@@ -4,9 +4,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from kg.annotations.document import Document
+from kg.display import SEVERAL
 from kg.facts.extraction import Rows, extract
 from kg.names.folding import fold
-from kg.scoring.counting import ALL, Row, row
+from kg.scoring.counting import ALL, ScoreRow, row
 from kg.settings import Settings
 from kg.store.kinds import KINDS, STUDY
 
@@ -14,7 +15,7 @@ from kg.store.kinds import KINDS, STUDY
 TABLES = {kind.view: (kind, False) for kind in KINDS.values()} | {"degrees": (STUDY, True)}
 
 
-class Claim(NamedTuple):
+class ScoredClaim(NamedTuple):
     document: str
     said: tuple[str, ...]  # the columns that its kind is scored on
     passage: str | None
@@ -23,13 +24,13 @@ class Claim(NamedTuple):
         return (self.document, *map(fold, self.said[:fields]))
 
 
-def stated(table: str, settings: Settings, document: Document) -> list[Claim]:
+def stated(table: str, settings: Settings, document: Document) -> list[ScoredClaim]:
     """A row of a table stands for the document that it cites."""
     kind, needs_title = TABLES[table]
     extract(document, settings, rows := Rows())
     cited = {one.number: one.cited for one in document.rows}
     return [
-        Claim(
+        ScoredClaim(
             document=cited.get(claim.row or 0) or document.name,
             said=tuple(str(getattr(claim, column) or "") for column in kind.scored),
             passage=claim.passage,
@@ -40,8 +41,8 @@ def stated(table: str, settings: Settings, document: Document) -> list[Claim]:
 
 
 def count(
-    gold: list[Claim], predicted: list[Claim], table: str
-) -> tuple[list[Row], list[tuple[str, str | None, str | None, str | None]]]:
+    gold: list[ScoredClaim], predicted: list[ScoredClaim], table: str
+) -> tuple[list[ScoreRow], list[tuple[str, str | None, str | None, str | None]]]:
     """The scores on two, three and all fields, and the rows that have no whole match."""
     kind, rows = TABLES[table][0], []
     names = [kind.columns[column] if column != "title" else column for column in kind.scored]
@@ -49,9 +50,11 @@ def count(
         right, given = (Counter(claim.key(fields) for claim in side) for side in (gold, predicted))
         rows.append(row(name, (right & given).total(), (given - right).total(), (right - given).total()))
     missed = [
-        (one.document, " | ".join(one.said), None, one.passage) for one in gold if one.key(len(names)) not in given
+        (one.document, SEVERAL.join(one.said), None, one.passage) for one in gold if one.key(len(names)) not in given
     ]
     spurious = [
-        (one.document, None, " | ".join(one.said), one.passage) for one in predicted if one.key(len(names)) not in right
+        (one.document, None, SEVERAL.join(one.said), one.passage)
+        for one in predicted
+        if one.key(len(names)) not in right
     ]
     return rows, sorted([*missed, *spurious], key=lambda difference: difference[0])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 ALL = "ALL"
 
 
-class Item(NamedTuple):
+class Scored(NamedTuple):
     """Something to be found. Offsets are only compared, so they may count tokens or characters."""
 
     start: int
@@ -19,12 +19,12 @@ class Item(NamedTuple):
 class Outcome(NamedTuple):
     """A match, a wrong match, a spurious prediction or a miss."""
 
-    gold: Item | None
-    predicted: Item | None
+    gold: Scored | None
+    predicted: Scored | None
     correct: bool = False
 
 
-class Row(NamedTuple):
+class ScoreRow(NamedTuple):
     label: str
     tp: int
     fp: int
@@ -34,16 +34,16 @@ class Row(NamedTuple):
     f1: float
 
 
-def row(label: str, tp: int, fp: int, fn: int) -> Row:
+def row(label: str, tp: int, fp: int, fn: int) -> ScoreRow:
     """
     >>> row("x", 1, 1, 0)[4:], row("x", 0, 0, 0)[4:]
     ((0.5, 1.0, 0.6667), (0.0, 0.0, 0.0))
     """
     shares = (tp / (tp + fp or 1), tp / (tp + fn or 1), 2 * tp / (2 * tp + fp + fn or 1))
-    return Row(label, tp, fp, fn, round(shares[0], 4), round(shares[1], 4), round(shares[2], 4))
+    return ScoreRow(label, tp, fp, fn, round(shares[0], 4), round(shares[1], 4), round(shares[2], 4))
 
 
-def exact(gold: Sequence[Item], predicted: Sequence[Item]) -> Iterator[Outcome]:
+def exact(gold: Sequence[Scored], predicted: Sequence[Scored]) -> Iterator[Outcome]:
     """The count of CoNLL, VLSP and NSURL."""
     wanted, given = Counter(gold), Counter(predicted)
     yield from (Outcome(item, item, True) for item in (wanted & given).elements())
@@ -51,7 +51,7 @@ def exact(gold: Sequence[Item], predicted: Sequence[Item]) -> Iterator[Outcome]:
     yield from (Outcome(None, item) for item in (given - wanted).elements())
 
 
-def greedy(gold: Sequence[Item], predicted: Sequence[Item], fuzzy: bool) -> Iterator[Outcome]:
+def greedy(gold: Sequence[Scored], predicted: Sequence[Scored], fuzzy: bool) -> Iterator[Outcome]:
     """HIPE's count: each prediction in turn takes its twin, or else the first unused answer that it touches."""
     gold, twins, used, first = sorted(gold), set(gold), set(), 0
     for item in sorted(predicted):
@@ -72,9 +72,9 @@ def greedy(gold: Sequence[Item], predicted: Sequence[Item], fuzzy: bool) -> Iter
     yield from (Outcome(item, None) for item in gold if item not in used)
 
 
-def overlapping(gold: Sequence[Item], predicted: Sequence[Item]) -> Iterator[Outcome]:
+def overlapping(gold: Sequence[Scored], predicted: Sequence[Scored]) -> Iterator[Outcome]:
     """For spans that may nest: exact matches first, and then overlaps within each label."""
-    left: dict[str, tuple[list[Item], list[Item]]] = defaultdict(lambda: ([], []))
+    left: dict[str, tuple[list[Scored], list[Scored]]] = defaultdict(lambda: ([], []))
     for outcome in exact(gold, predicted):
         if outcome.correct:
             yield outcome
@@ -97,7 +97,7 @@ class Tally:
         counts[1] += not outcome.correct and outcome.predicted is not None
         counts[2] += not outcome.correct and outcome.gold is not None
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ScoreRow]:
         """The row ALL is the sum of the others."""
         total = [sum(one[n] for one in self._counts.values()) for n in range(3)]
         return [*(row(label, *counts) for label, counts in sorted(self._counts.items())), row(ALL, *total)]

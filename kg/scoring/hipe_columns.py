@@ -9,10 +9,10 @@ from kg.annotations.document import Document
 from kg.formats import files, hipe, registry, sniffing
 from kg.formats.tag_columns import OUTSIDE, chunks
 from kg.problems import KgError, Unreadable
-from kg.scoring.counting import Item
+from kg.scoring.counting import Scored
 from kg.scoring.pairing import Pair
 
-type Columns = Mapping[str, Sequence[str]]
+type TagColumns = Mapping[str, Sequence[str]]
 # Beyond this share of differing tokens, the files are out of step.
 _MOST_DIFFERING = 0.02
 
@@ -21,7 +21,7 @@ def is_hipe(path: Path) -> bool:
     return registry.sniff(sniffing.head_of(path)) == "hipe"
 
 
-def _read(path: Path, encoding: str | None) -> list[tuple[str, Columns]]:
+def _read(path: Path, encoding: str | None) -> list[tuple[str, TagColumns]]:
     try:
         text = files.shared_text(files.File(str(path), path.stat().st_size), encoding)
         return [(part.name, hipe.columns_of(text, part, Document(""))) for part in hipe.parts(text, path.stem)]
@@ -37,7 +37,7 @@ def _entities(tags: Sequence[str]) -> list[tuple[int, int, str]]:
     return list(chunks(marks.get(tag[:2].upper(), tag[:2]) + tag[2:].lower() for tag in tags))
 
 
-def _links(columns: Columns, column: str, is_gold: bool) -> Iterator[tuple[int, int, str]]:
+def _links(columns: TagColumns, column: str, is_gold: bool) -> Iterator[tuple[int, int, str]]:
     links = [link.upper().partition("|")[0] for link in columns[column]]
     mentions = [(first, after) for first, after, _ in _entities(columns[column.replace("NEL", "NE-COARSE")])]
     inside = {token for first, after in mentions for token in range(first, after)}
@@ -48,9 +48,9 @@ def _links(columns: Columns, column: str, is_gold: bool) -> Iterator[tuple[int, 
                 yield tokens[0], tokens[-1] + 1, link
 
 
-def _items(columns: Columns, column: str, is_gold: bool) -> list[Item]:
+def _items(columns: TagColumns, column: str, is_gold: bool) -> list[Scored]:
     found = _links(columns, column, is_gold) if column.startswith("NEL") else _entities(columns[column])
-    return [Item(first, after, label, " ".join(columns["TOKEN"][first:after])) for first, after, label in found]
+    return [Scored(first, after, label, " ".join(columns["TOKEN"][first:after])) for first, after, label in found]
 
 
 def pairs(gold: Path, predicted: Path, column: str, encoding: str | None) -> list[Pair] | None:

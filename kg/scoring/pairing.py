@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from kg.problems import KgError
-from kg.scoring.counting import Item
+from kg.scoring.counting import Scored
 
 _PIECE = re.compile(r"\S\s*")
 
@@ -26,21 +26,21 @@ class Marked(NamedTuple):
 class Pair(NamedTuple):
     document: str
     pieces: Sequence[str]  # the text, cut into what the items' offsets count
-    gold: list[Item]
-    predicted: list[Item]
+    gold: list[Scored]
+    predicted: list[Scored]
 
 
-class Side(NamedTuple):
+class ScoredSide(NamedTuple):
     """Documents that together hold one text."""
 
     documents: list[Marked]
 
-    def items(self, spellings: Mapping[str, str]) -> list[Item]:
+    def items(self, spellings: Mapping[str, str]) -> list[Scored]:
         """Labels of one sense are all written as `spellings` has it."""
         found, before = [], 0
         for document in self.documents:
             found += [
-                Item(before + start, before + end, spellings.get(sense) or label or "untagged")
+                Scored(before + start, before + end, spellings.get(sense) or label or "untagged")
                 for start, end, label, sense in document.marks
             ]
             before += len(_bare(document))
@@ -58,7 +58,9 @@ def _in_order(documents: Sequence[Marked]) -> list[Marked]:
     return sorted(documents, key=lambda document: (document.file, document.position))
 
 
-def paired(gold: Sequence[Marked], predicted: Sequence[Marked], notes: list[str]) -> Iterator[tuple[Side, Side]]:
+def paired(
+    gold: Sequence[Marked], predicted: Sequence[Marked], notes: list[str]
+) -> Iterator[tuple[ScoredSide, ScoredSide]]:
     """By text, and among equal texts by name. What is left may be one text that was divided differently."""
     by_text: dict[str, dict[str, Marked]] = defaultdict(dict)
     for document in predicted:
@@ -74,10 +76,10 @@ def paired(gold: Sequence[Marked], predicted: Sequence[Marked], notes: list[str]
         if name is None:
             unanswered.append(document)
         else:
-            yield Side([document]), Side([same.pop(name)])
+            yield ScoredSide([document]), ScoredSide([same.pop(name)])
     unanswered, unasked = _in_order(unanswered), _in_order([one for same in by_text.values() for one in same.values()])
     if unanswered and _bare(*unanswered) == _bare(*unasked):
-        yield Side(unanswered), Side(unasked)
+        yield ScoredSide(unanswered), ScoredSide(unasked)
         return
     by_name = {document.name: document for document in unasked}
     for document in unanswered:
@@ -88,7 +90,7 @@ def paired(gold: Sequence[Marked], predicted: Sequence[Marked], notes: list[str]
                 f"{document.name} in {document.file} and {other.name} in {other.file} are different texts: "
                 f"one has “{one}” where the other has “{two}”. Score annotations of the same texts."
             )
-        yield Side([document]), Side([])
+        yield ScoredSide([document]), ScoredSide([])
     if unanswered:
         notes.append(
             f"Documents with no prediction, counted as missed: {len(unanswered):,}, such as {unanswered[0].name}"

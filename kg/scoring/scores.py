@@ -15,7 +15,7 @@ from kg.formats.hipe import ANNOTATED_COLUMNS
 from kg.formats.sources import Copy, Source
 from kg.problems import KgError, Problem, one_of
 from kg.scoring import claims, counting, hipe_columns, spans
-from kg.scoring.counting import ALL, Item, Outcome, Row, Tally
+from kg.scoring.counting import ALL, Outcome, Scored, ScoreRow, Tally
 from kg.scoring.pairing import Marked, Pair, paired
 from kg.settings import Settings
 from kg.workers import garbage_collection_paused
@@ -36,7 +36,7 @@ class Difference(NamedTuple):
 
 @dataclass(repr=False)
 class Scores:
-    columns: Sequence[str] = Row._fields
+    columns: Sequence[str] = ScoreRow._fields
     rows: Sequence[Sequence[object]] = ()
     difference_columns: Sequence[str] = Difference._fields
     difference_rows: Sequence[Sequence[object]] = ()
@@ -102,7 +102,7 @@ def _count_spans(pairs: Sequence[Pair], rules: Rules, notes: list[str]) -> Score
     for pair in pairs:
         gold, predicted = ([item for item in side if not wanted or item.label.lower() in wanted] for side in pair[2:])
         for outcome in sorted(match(gold, predicted), key=lambda outcome: outcome.gold or outcome.predicted or ()):
-            label = (outcome.gold or outcome.predicted or Item(0, 0, "")).label
+            label = (outcome.gold or outcome.predicted or Scored(0, 0, "")).label
             tally.add(outcome, ("NIL" if label == "NIL" else "linked") if is_link else None)
             if not outcome.correct:
                 differences.append(_difference(pair, outcome))
@@ -129,10 +129,10 @@ def _count_coreference(pairs: Sequence[Pair], notes: list[str]) -> Scores:
     return Scores(rows=rows, difference_rows=differences, notes=notes)
 
 
-def _antecedents(groups: dict[tuple[int, int], str], pair: Pair) -> list[Item]:
+def _antecedents(groups: dict[tuple[int, int], str], pair: Pair) -> list[Scored]:
     first: dict[str, tuple[int, int]] = {}
     return [
-        Item(*extent, "is " + "".join(pair.pieces[slice(*first[group])]).strip())
+        Scored(*extent, "is " + "".join(pair.pieces[slice(*first[group])]).strip())
         for extent, group in sorted(groups.items())
         if first.setdefault(group, extent) != extent
     ]
@@ -141,7 +141,7 @@ def _antecedents(groups: dict[tuple[int, int], str], pair: Pair) -> list[Item]:
 class _Scored(NamedTuple):
     """All that is kept of a document: its claims or its spans, as the rules ask."""
 
-    stated: list[claims.Claim]
+    stated: list[claims.ScoredClaim]
     marked: Marked
 
 

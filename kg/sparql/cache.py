@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from kg.display import Progress
 from kg.formats.files import TRIPLES_ENDING
 from kg.saving import scratch_folder
 from kg.sparql import parts
 from kg.sparql.parts import Parts
 from kg.store import database
 from kg.store.database import literal
-from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

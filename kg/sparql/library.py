@@ -14,6 +14,7 @@ from kg import resources
 from kg.names.folding import fold, fold_person
 from kg.problems import KgError
 from kg.questions import lookup
+from kg.saving import as_path
 from kg.sparql.tokens import COMMENT, IRI, STRING
 
 _FIELD = re.compile(r"^# *(title|question): *(.*)", re.M)
@@ -194,7 +195,7 @@ def find(query: str | Path) -> Query:
     if (isinstance(query, str) and "{" in text) or re.match(r"(?i)\s*(?:PREFIX|DESCRIBE|SELECT)\s", text):
         return Query("The query", text)
     try:
-        return Query(text, Path(text).read_text(encoding="utf-8-sig"))
+        return Query(text, as_path(text).read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise KgError(f"{text} is not UTF-8, which SPARQL requires. Save it as UTF-8.") from None
     except OSError:

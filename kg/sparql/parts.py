@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from typing import TYPE_CHECKING, NamedTuple
 
+from kg.display import Progress
 from kg.export.mapping import mapping
 from kg.export.terms import Always, Term, Triples, constant
 from kg.sparql.reach import TYPE, Reach
 from kg.store import database
-from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -16,7 +16,7 @@ from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperE
 from kg import resources
 from kg.export.terms import PREFIXES
 from kg.problems import KgError
-from kg.sparql.results import Rows, as_rows
+from kg.sparql.results import ResultRows, as_rows
 
 PROLOGUE = "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in PREFIXES.items())
 TIMEOUT, ATTEMPTS = 70, 5
@@ -89,7 +89,7 @@ def persist[T](url: str, request: Callable[[], T], attempts: int = ATTEMPTS) -> 
     raise KgError(f"{url} gave no usable answer ({cause}). Try again later.")
 
 
-def ask(url: str, query: str, agent: str = f"histkg/{resources.VERSION}", attempts: int = ATTEMPTS) -> Rows:
+def ask(url: str, query: str, agent: str = f"histkg/{resources.VERSION}", attempts: int = ATTEMPTS) -> ResultRows:
     client = SPARQLWrapper(url, agent=agent)
     client.setQuery(query)
     if client.isSparqlUpdateRequest():
@@ -100,7 +100,7 @@ def ask(url: str, query: str, agent: str = f"histkg/{resources.VERSION}", attemp
     client.setMethod(POST)
     client.setTimeout(TIMEOUT)
 
-    def request() -> Rows:
+    def request() -> ResultRows:
         with client.query().response as response:
             body = response.read()
         if is_graph:

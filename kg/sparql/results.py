@@ -8,7 +8,7 @@ from pyoxigraph import Literal, QueryBoolean, QuerySolutions, Triple
 
 from kg.export.terms import expand
 
-type Rows = tuple[list[str], Iterator[tuple[object, ...]]]
+type ResultRows = tuple[list[str], Iterator[tuple[object, ...]]]
 _VALUES = {
     expand("xsd:integer"): int,
     expand("xsd:decimal"): float,
@@ -25,7 +25,7 @@ def python_value(term: object) -> object:
     return None if term is None else getattr(term, "value", str(term))
 
 
-def as_rows(result: QuerySolutions | QueryBoolean | Iterable[Triple]) -> Rows:
+def as_rows(result: QuerySolutions | QueryBoolean | Iterable[Triple]) -> ResultRows:
     if isinstance(result, QueryBoolean):
         return ["answer"], iter([(bool(result),)])
     names = (

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 from pyoxigraph import RdfFormat, Store
 
 from kg import resources
+from kg.display import Progress
 from kg.export import rdf
 from kg.problems import KgError
 from kg.sparql import cache, parts, scopes
 from kg.sparql.damage import is_damage
 from kg.sparql.parts import Parts
 from kg.sparql.reach import reach_of
-from kg.sparql.results import Rows, as_rows
+from kg.sparql.results import ResultRows, as_rows
 from kg.store import database
-from kg.workers import Progress
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -148,7 +148,7 @@ class TripleStore:
         self._keys_in_memory |= missing.keys()
         return self._memory
 
-    def _begin(self, query: str, progress: Progress | None) -> Rows:
+    def _begin(self, query: str, progress: Progress | None) -> ResultRows:
         """The first row is fetched here, since most of what can fail does so by then."""
         columns, rows = as_rows(self._store_for(query, progress).query(query, prefixes=self._build.prefixes))
         return columns, chain(list(islice(rows, 1)), rows)
@@ -167,7 +167,7 @@ class TripleStore:
             advice = ". The damaged triples were thrown away, so ask again." if self._discards(error) else ""
             raise KgError(f"{name} could not be answered to the end: {error}{advice}") from None
 
-    def ask(self, name: str, query: str, progress: Progress | None = None) -> Rows:
+    def ask(self, name: str, query: str, progress: Progress | None = None) -> ResultRows:
         """The columns and rows of an answer. The prefixes of the dumps need not be declared."""
         try:
             # A mistake should not come to light only after a long load. SERVICE would ask another server twice.

@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kg.display import SEVERAL
 from kg.facts import merge_keys
 from kg.facts.rows import BYNAMES
 from kg.problems import KgError
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 2
 MEMORY_LIMIT = "1GB"  # while a graph is built or dumped. Beyond it DuckDB spills to disk
-_MACROS = f"{merge_keys.MACROS} CREATE TEMP MACRO is_byname(type) AS type IN {BYNAMES}"
+_MACROS = f"""{merge_keys.MACROS}
+CREATE TEMP MACRO is_byname(type) AS type IN {BYNAMES};
+CREATE TEMP MACRO in_one_cell(items) AS array_to_string(items, '{SEVERAL}');
+"""
 
 
 def literal(text: object) -> str:

@@ -32,7 +32,7 @@ def describe(connection: DuckDBPyConnection, condition: str, *values: Any) -> It
     for document, text, is_table, records in connection.execute(
         _RECORDS.format(condition=condition), values
     ).fetchall():
-        source = traits.Source(document, text, is_table=bool(is_table))
+        source = traits.TraitFinder(document, text, is_table=bool(is_table))
         for one in records:
             record = one["wanted"]
             described = traits.Described(

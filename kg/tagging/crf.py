@@ -3,11 +3,12 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from kg.dates import numerals
+from kg.display import Progress
 from kg.formats.tag_columns import chunks
 from kg.names.folding import HAN
 from kg.problems import KgError
@@ -87,9 +88,7 @@ def _copies(examples: Sequence[Example], level: int) -> int:
     return max(1, min(_MOST_COPIES, int(_ENOUGH_TOKENS / tokens / max(1, len(labels) / _FEW_LABELS) ** 2)))
 
 
-def train(
-    examples: Sequence[Example], listed: Labels, folder: Path, iterations: int, report: Callable[[int, int], None]
-) -> Labels:
+def train(examples: Sequence[Example], listed: Labels, folder: Path, iterations: int, report: Progress) -> Labels:
     """Writes a file for each level, and returns the names that it has learnt."""
     known, lists = NameList(name_lists.commonest(name_lists.collected(examples))), NameList(listed)
     # A name counts as known only if another part of the corpus has it. Otherwise the list would always be right.

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from kg import converting
 from kg.annotations.document import Document, Span
 from kg.annotations.tags import Tags
+from kg.display import Progress
 from kg.problems import KgError
 from kg.settings import Settings
 from kg.tagging import genres, grammar, known_names, linker, scripts, sentences
 from kg.tagging.known_names import KnownNames
 from kg.tagging.press import marking
-from kg.workers import Progress
 
 if TYPE_CHECKING:
     from kg.tagging.models import Tagger

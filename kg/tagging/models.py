@@ -4,12 +4,13 @@ import json
 import tempfile
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
 from kg.annotations.document import Document
+from kg.display import Progress
 from kg.formats import extracts, files
 from kg.problems import KgError, Unreadable, counted, one_of
 from kg.settings import Settings
@@ -91,7 +92,7 @@ def train(
     lists: Mapping[str, Sequence[Path]],
     base: str | None,
     epochs: int | None,
-    progress: Callable[[int, int], None] | None,
+    progress: Progress | None,
 ) -> Trained:
     result = Trained(output, method := one_of("method", method, METHODS))
     graphs = graphs_among(paths)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from kg.wording import Lexicon
 
-type Marks = list[tuple[int, int, str]]
+type NameParts = list[tuple[int, int, str]]
 _PLACE = "({entry_places}){entry_place_endings}?"
 _NO_ENDING = "{entry_no_ending}|{entry_no_ending_either}|{entry_society}(?!$)"
 _WORD_BEFORE = "(?:{entry_no_body}|{entry_various})$"
@@ -31,16 +31,16 @@ def body_length(name: str, words: Lexicon, following: str = "") -> int:
 
 
 @lru_cache(maxsize=8192)
-def places(name: str, words: Lexicon) -> Marks:
+def places(name: str, words: Lexicon) -> NameParts:
     """The known places with which a name begins."""
-    found: Marks = []
+    found: NameParts = []
     status = words.pattern("{body_status}|{entry_before_place}").match(name)
     while place := words.pattern(_PLACE).match(name, found[-1][1] if found else status.end() if status else 0):
         found.append((*place.span(), words.meanings("entry_places")[place[1]] or "loc.adm"))
     return found
 
 
-def places_of_post(name: str, title: str, words: Lexicon) -> Marks:
+def places_of_post(name: str, title: str, words: Lexicon) -> NameParts:
     """The places with which a post begins. Whatever stands before a title such as 知縣 is one."""
     known = places(name, words)
     known = known if known and known[0][0] == 0 else []
@@ -52,7 +52,7 @@ def places_of_post(name: str, title: str, words: Lexicon) -> Marks:
 
 
 @lru_cache(maxsize=8192)
-def body(name: str, words: Lexicon) -> Marks:
+def body(name: str, words: Lexicon) -> NameParts:
     """A body, its units and its places."""
     cuts = []
     for parent in words.pattern("{entry_parents}|{entry_railway}(?!{entry_after_railway})").finditer(name, 1):
@@ -74,7 +74,7 @@ def body(name: str, words: Lexicon) -> Marks:
     return found
 
 
-def origin(name: str, words: Lexicon) -> Marks:
+def origin(name: str, words: Lexicon) -> NameParts:
     """A birthplace: a town, with its province in front."""
     known = places(name, words)
     if known and known[0][1] == len(name):

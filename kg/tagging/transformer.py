@@ -1,11 +1,12 @@
 """Fine-tuning a pretrained encoder. A token's tags at all levels of nesting are one label."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kg.display import Progress
 from kg.formats.tag_columns import chunks
 from kg.problems import KgError
 from kg.tagging.sentences import Chunk, Example, column, inside, is_chinese
@@ -82,9 +83,7 @@ def _inputs(tokenizer: Any, batch: Sequence[Window]) -> Any:
     ).to(_device())
 
 
-def train(
-    examples: Sequence[Example], base: str | None, folder: Path, epochs: int, report: Callable[[int, int], None]
-) -> str:
+def train(examples: Sequence[Example], base: str | None, folder: Path, epochs: int, report: Progress) -> str:
     """Writes the model into `folder`, and returns the name of the one that it started from."""
     base = base or (
         FOR_CHINESE if is_chinese("".join(word for words, _ in examples[:200] for word in words)) else FOR_THE_REST

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kg.display import SEVERAL
+
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
@@ -46,6 +48,6 @@ class Citations(dict[str, Citation]):
             for row in spelt if column in ("cited", "entry") else ():
                 names = sorted({*filter(None, row[number] if isinstance(row[number], list) else [row[number]])})
                 row[number] = self._sources(names) if column == "cited" else self[names[0]].entry if names else None
-                row += [" | ".join(names)] * (with_names and column == "cited")
+                row += [SEVERAL.join(names)] * (with_names and column == "cited")
         headers = [column.replace("cited", "source") for column in columns]
         return headers + ["document"] * (with_names and "cited" in columns), spelt

@@ -15,7 +15,7 @@ from kg.sparql.triple_store import Build
 from kg.web.following import Follower, InScope
 from kg.web.messages import without_folder
 from kg.web.pool import Pool
-from kg.web.worker import UNREADABLE, Job, Refusal
+from kg.web.worker import UNREADABLE, QueryJob, Refusal
 
 MAX_QUERY_BYTES = 100_000
 RESULTS_TYPES = [
@@ -126,7 +126,7 @@ class SparqlService:
     async def ask(
         self, query: str, results_type: str | None, rdf_type: str | None, in_scope: InScope = Build.in_scope
     ) -> tuple[int, str, bytes]:
-        job = Job(None, "", query, self._follower.prefixes, results_type, rdf_type, self._max_rows, self._seconds)
+        job = QueryJob(None, "", query, self._follower.prefixes, results_type, rdf_type, self._max_rows, self._seconds)
         # What is refused on an empty store is refused before any triples are loaded for it.
         if self._follower.must_load_all(query) and (reply := await self.pool.run(job))[0] in (400, 406):
             return reply

@@ -7,13 +7,13 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from kg.display import Progress
 from kg.problems import KgError
 from kg.saving import scratch_folder
 from kg.sparql import cache
 from kg.sparql.parts import Parts
 from kg.sparql.reach import reach_of
 from kg.sparql.triple_store import Build, version_of
-from kg.workers import Progress
 
 _SECONDS_BETWEEN_LOOKS = 0.2
 # Takes a query and the parts that it needs. Returns the few N-Triples that answer it, or None if it needs a store.

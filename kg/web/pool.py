@@ -6,7 +6,7 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 
-from kg.web.worker import Job, Refusal
+from kg.web.worker import QueryJob, Refusal
 
 # More than there are cores, so that a few runaway queries do not hold up the quick ones.
 MAX_WORKERS = 12
@@ -29,7 +29,7 @@ class Pool:
         while self._idle:
             await _kill(self._idle.pop())
 
-    async def run(self, job: Job) -> tuple[int, str, bytes]:
+    async def run(self, job: QueryJob) -> tuple[int, str, bytes]:
         """The status, media type and body. The whole answer is here before any of it is sent."""
         worker = None
         try:

@@ -20,6 +20,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from kg.display import Progress
 from kg.problems import KgError
 from kg.web.desk import LOOPBACK, Desk
 from kg.web.endpoint import MAX_QUERY_BYTES, SparqlService
@@ -27,7 +28,6 @@ from kg.web.following import Follower
 from kg.web.pages import documents, entities, maps, networks, overview, questions, review
 from kg.web.site import Download, Site, failure
 from kg.web.worker import Refusal
-from kg.workers import Progress
 
 
 class Access(NamedTuple):

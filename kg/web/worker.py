@@ -21,7 +21,7 @@ UNREADABLE = 503  # the status when the store cannot be read
 _ESCAPED_LETTER = re.compile(r"\\(?:u00|U000000)([4-7][0-9A-Fa-f])")
 
 
-class Job(NamedTuple):
+class QueryJob(NamedTuple):
     store: str | None  # a folder. With none, the query is asked of `triples`
     triples: str
     query: str
@@ -78,7 +78,7 @@ def _store(path: str) -> Store:
     return Store.read_only(path)
 
 
-def answer(job: Job) -> tuple[str, bytes]:
+def answer(job: QueryJob) -> tuple[str, bytes]:
     refuse_service(job.query, job.prefixes)
     store = _store(job.store) if job.store else Store()
     if job.triples:
@@ -107,7 +107,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_DATA)[1]))
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        job = Job(*pickle.load(sys.stdin.buffer))
+        job = QueryJob(*pickle.load(sys.stdin.buffer))
         if sys.platform != "win32":
             signal.alarm(int(job.seconds) + 5)  # in case the server is no longer there to kill it
         reply: tuple[int, str, bytes]

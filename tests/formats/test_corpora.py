@@ -8,7 +8,7 @@ import pytest
 
 from kg.annotations.tags import Tags
 from kg.formats import conll, enamex
-from kg.formats.sources import Part
+from kg.formats.sources import Stretch
 from tests.making import DATA, column, needs_data, problem_kinds, rows, tenures
 
 CLEAN = '<ENAMEX TYPE="PERSON"><ENAMEX TYPE="PERSONTYPE">Chủ tịch</ENAMEX> Thanh</ENAMEX> ở R&D < <ENAMEX TYPE="ORGANIZATION">Uỷ ban <ENAMEX TYPE="LOCATION-GPE">Hà Nội</ENAMEX></ENAMEX> .\n'
@@ -102,7 +102,7 @@ def test_damage_never_crashes(sample):
                 ["\t", "\n", " ", "<", ">", '"', "O", "B-", "</ENAMEX>"], k=chance.randint(0, 2)
             )
         text = "".join(characters)
-        document = enamex.read(text, tags) if "<" in sample else conll.read(text, Part("", 0, len(text), 1), tags)
+        document = enamex.read(text, tags) if "<" in sample else conll.read(text, Stretch("", 0, len(text), 1), tags)
         assert all(0 <= span.start <= span.end <= len(document.text) for span in document.spans)
 
 

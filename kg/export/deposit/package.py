@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kg import resources
 from kg.export import rdf, sheets
 from kg.export.deposit import citing, tables
-from kg.export.deposit.tables import Table
+from kg.export.deposit.tables import DepositTable
 from kg.export.options import Options
 from kg.export.redaction import is_text_hidden
 from kg.export.terms import expand
@@ -66,7 +66,7 @@ def _write_rdf(connection: DuckDBPyConnection, folder: Path, dataset: Dataset) -
     serialize(triples, void, prefixes=prefixes)
 
 
-def _readme(connection: DuckDBPyConnection, dataset: Dataset, written: Sequence[Table]) -> str:
+def _readme(connection: DuckDBPyConnection, dataset: Dataset, written: Sequence[DepositTable]) -> str:
     from jinja2 import Environment, StrictUndefined
 
     info = database.info(connection)
@@ -106,7 +106,7 @@ def _resource(path: Path, mediatype: str, description: str) -> dict[str, Any]:
     }
 
 
-def _table_resource(folder: Path, table: Table) -> dict[str, Any]:
+def _table_resource(folder: Path, table: DepositTable) -> dict[str, Any]:
     references = {one.column: one.refers_to.split(".") for one in table.columns if one.refers_to}
     schema = {
         "fields": [{"name": one.column, "type": one.type, "description": one.description} for one in table.columns],

@@ -33,7 +33,7 @@ class Column(NamedTuple):
     filled: int
 
 
-class Table(NamedTuple):
+class DepositTable(NamedTuple):
     name: str
     description: str
     key: str | None
@@ -54,7 +54,7 @@ def _refers_to(table: str, column: str) -> str | None:
     return f"{other}.{tables[other]['key']}"
 
 
-def _described(connection: DuckDBPyConnection, name: str, view: str, variables: Mapping[str, str]) -> Table:
+def _described(connection: DuckDBPyConnection, name: str, view: str, variables: Mapping[str, str]) -> DepositTable:
     """`variables` describes the columns that are the user's own."""
     entry = _codebook()["tables"][name]
     descriptions = _codebook()["columns"] | entry.get("columns", {}) | variables
@@ -70,10 +70,10 @@ def _described(connection: DuckDBPyConnection, name: str, view: str, variables: 
         )
         for (column, type_), number in zip(column_types(connection, view).items(), filled, strict=True)
     ]
-    return Table(name, entry["description"], entry.get("key"), view, columns, rows)
+    return DepositTable(name, entry["description"], entry.get("key"), view, columns, rows)
 
 
-def _with_variables(connection: DuckDBPyConnection, name: str, meanings: Mapping[str, str]) -> Table:
+def _with_variables(connection: DuckDBPyConnection, name: str, meanings: Mapping[str, str]) -> DepositTable:
     """The table with a column for each variable that one of its rows has. The user's `meanings` describe those."""
     view = f"deposit_{name}"
     taken = list(column_types(connection, view))
@@ -97,7 +97,7 @@ def _with_variables(connection: DuckDBPyConnection, name: str, meanings: Mapping
     return _described(connection, name, f"wide_{name}", descriptions)
 
 
-def define(connection: DuckDBPyConnection, meanings: Mapping[str, str]) -> Iterator[Table]:
+def define(connection: DuckDBPyConnection, meanings: Mapping[str, str]) -> Iterator[DepositTable]:
     """Each table as a view. The last is the codebook of the others."""
     from kg.store import schema  # here, since every other export would pay for its import
 

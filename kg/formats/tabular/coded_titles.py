@@ -41,7 +41,7 @@ class Codes(NamedTuple):
         return not self.in_posts and self.words.search(_SCHOOL, body) is not None
 
 
-class Finding(NamedTuple):
+class CodedColumn(NamedTuple):
     mend: Mend
     are_studies: bool = False  # so the mend is made unasked
     codes: Codes | None = None  # where it is certain that they are no titles
@@ -58,7 +58,7 @@ def _codes(titles: list[str], words: Lexicon) -> list[str]:
     return list(common) if sum(common.values()) >= max(0.9 * len(titles), len(common) + 1) else []
 
 
-def find(headers: Sequence[str], layout: Layout, sample: Sample, name: str, words: Lexicon) -> Finding | None:
+def find(headers: Sequence[str], layout: Layout, sample: Sample, name: str, words: Lexicon) -> CodedColumn | None:
     """`name` is that of the file and the sheet, which may say what the rows are."""
     column, bodies = layout.columns["title"][0], layout.columns.get("organization", [])[:1]
     titles = list(map(_plain, mending.values(sample, column)))
@@ -75,11 +75,11 @@ def find(headers: Sequence[str], layout: Layout, sample: Sample, name: str, word
     if "school" in columns and sort == "studies" and len({title.upper() for title in titles}) == 1:
         undo = f"--column '{name}:title={headers[column]}' makes them posts"
         fault = f" and the bodies are schools, so the rows were read as studies. {undo}. Are they studies?"
-        return Finding(mend(fault), are_studies=True)
+        return CodedColumn(mend(fault), are_studies=True)
     if not bodies or not any(words.has("no_titles", code) for code in codes):
-        return Finding(mend(". The rows may be studies." if "school" in columns else ". They may be no titles."))
+        return CodedColumn(mend(". The rows may be studies." if "school" in columns else ". They may be no titles."))
     fault = ", so they were kept as a variable, and the rows were read as posts with no title."
     if sort != "posts":
         fault += " A row at a school may as well be a study, so it was read as a relation."
     fault += " Are they all studies?" if "school" in columns else " Are they all posts?"
-    return Finding(mend(fault), codes=Codes(frozenset(codes), sort == "posts", words))
+    return CodedColumn(mend(fault), codes=Codes(frozenset(codes), sort == "posts", words))

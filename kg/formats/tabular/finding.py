@@ -7,7 +7,7 @@ from pathlib import Path
 from kg.annotations.tags import Tags
 from kg.dates.document_ids import day_in_id
 from kg.formats import exports
-from kg.formats.finds import TO_READ_IT, Candidate, Inputs
+from kg.formats.finds import TO_READ_IT, Inputs, MetFile
 from kg.formats.sources import Copy, stem
 from kg.formats.tabular import choices, claim_table, corrections, headers, mending, nodes, tables
 from kg.problems import Problem, Unreadable
@@ -26,7 +26,7 @@ def _is_borne_out(layout: headers.Layout, sample: tables.Sample) -> bool:
     return True
 
 
-def add(one: Candidate, found: Inputs) -> bool:
+def add(one: MetFile, found: Inputs) -> bool:
     """False if it has no known header and no table's ending, and so may be prose with many commas."""
     file, given, workbook = one.file, found.settings.columns, one.head.startswith(b"PK\x03")
     chosen, tags = choices.of_any_sheet(given, file), Tags(found.settings.tags)

@@ -15,7 +15,7 @@ _ASIDE = re.compile(r"\s*[(（]\s*(?:yyyy[^)]*|year|年|西元)\s*[)）]$", re.I
 _MOST_AFFIXES = 3
 
 
-class Meaning(NamedTuple):
+class HeaderMeaning(NamedTuple):
     field: str
     affixes: int  # how many had to be taken off
 
@@ -68,9 +68,9 @@ def fields() -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _meaning(folded: str, taken_off: int) -> Meaning | None:
+def _meaning(folded: str, taken_off: int) -> HeaderMeaning | None:
     if field := _headers().get(folded):
-        return Meaning(field, taken_off)
+        return HeaderMeaning(field, taken_off)
     for side, word, changes in _affixes() if taken_off < _MOST_AFFIXES else ():
         rests = [folded.removesuffix(word)] * (side != "prefix") + [folded.removeprefix(word)] * (side != "suffix")
         for rest in rests:
@@ -81,12 +81,12 @@ def _meaning(folded: str, taken_off: int) -> Meaning | None:
     return None
 
 
-def _weak_meaning(folded: str, taken_off: int) -> Meaning | None:
+def _weak_meaning(folded: str, taken_off: int) -> HeaderMeaning | None:
     """An affix makes a weak header plain: `club_name`, `person_role`."""
-    return next((Meaning(field, taken_off) for field, header in weak_headers() if header == folded), None)
+    return next((HeaderMeaning(field, taken_off) for field, header in weak_headers() if header == folded), None)
 
 
-def meaning(header: str) -> Meaning | None:
+def meaning(header: str) -> HeaderMeaning | None:
     """
     >>> [meaning(one).field for one in ("person_function", "Birth_Province_zh", "Position_before", "org_id")]
     ['title', 'birth_province', 'former_title', 'organization_id']

@@ -4,7 +4,7 @@ UNION ALL SELECT *, 1 FROM described WHERE id IN (SELECT body FROM kept EXCEPT S
 ORDER BY bipartite, id;
 
 CREATE TEMP VIEW ties AS
-SELECT person_id AS source, body AS target, grade_name(min(grade)) AS grade, in_order(list(title), ' | ') AS titles,
+SELECT person_id AS source, body AS target, grade_name(min(grade)) AS grade, listed(list(title)) AS titles,
        min(first_year) AS first_year, max(certain_until) FILTER (first_year NOTNULL) AS last_year,
        in_order(list(span(first_year, certain_until)) FILTER (first_year NOTNULL), ' ') AS years,
        in_order(list(id) FILTER (type IN {types}), ' ') AS {view},

@@ -16,5 +16,5 @@ JOIN (SELECT entity_id AS id, count(*) AS documents FROM appearances GROUP BY 1)
 
 CREATE TEMP VIEW ties AS
 SELECT a.entity_id AS source, b.entity_id AS target, 'co-occurrence' AS type, count(*) AS weight,
-       in_order(list(document), ' | ') AS documents, in_order(list(span(a.first_year, a.last_year)), ' ') AS years
+       listed(list(document)) AS documents, in_order(list(span(a.first_year, a.last_year)), ' ') AS years
 FROM appearances a JOIN appearances b USING (document) WHERE a.entity_id < b.entity_id GROUP BY 1, 2 ORDER BY 1, 2;

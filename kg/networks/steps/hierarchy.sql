@@ -7,7 +7,7 @@ FROM facts JOIN entities unit ON unit.entity_id = subject_id JOIN entities whole
 WHERE property = 'part_of' AND unit.kind = 'organization' AND subject_id <> object_id;
 
 CREATE TEMP VIEW ties AS
-SELECT source, target, 'part_of' AS type, in_order(list(document), ' | ') AS documents
+SELECT source, target, 'part_of' AS type, listed(list(document)) AS documents
 FROM chosen WHERE reason ISNULL GROUP BY 1, 2 ORDER BY 1, 2;
 
 -- `unit_name` is a unit's label, less any name of its parent with which that begins.

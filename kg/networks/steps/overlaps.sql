@@ -14,7 +14,7 @@ CREATE TEMP TABLE pairs AS SELECT one, other, min(grade) AS best, count(*) AS me
 
 -- The best grade in each body, in the order of `organizations`.
 CREATE TEMP MACRO best_of_each(sorted) AS [grade_name(one.grade) FOR one, n IN sorted IF n = 1 OR one.label <> sorted[n - 1].label];
-CREATE TEMP MACRO grades_of(meetings) AS array_to_string(best_of_each(list_sort(meetings)), ' | ');
+CREATE TEMP MACRO grades_of(meetings) AS in_one_cell(best_of_each(list_sort(meetings)));
 
 -- Most pairs meet once, and need none of the costly gathering.
 CREATE TEMP VIEW ties AS
@@ -27,7 +27,7 @@ SELECT source, target, weight, grade_name(grade) AS grade, organizations, grades
     FROM held WHERE best ISNULL
     UNION ALL
     SELECT one, other, any_value(source), any_value(target), count(DISTINCT body_number), min(grade),
-           in_order(list(label), ' | '), grades_of(list({'label': label, 'grade': grade})),
+           listed(list(label)), grades_of(list({'label': label, 'grade': grade})),
            in_order(list(years) FILTER (grade = best), ' '), each_once(string_agg(ids, ' '))
     FROM held WHERE best NOTNULL GROUP BY one, other
 ) ORDER BY one, other;

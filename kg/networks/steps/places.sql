@@ -8,10 +8,10 @@ CREATE TEMP VIEW holdings AS SELECT place, unnest(bodies) AS body, len(bodies) A
 
 CREATE TEMP VIEW points AS
 WITH named_people AS (
-    SELECT place, array_to_string(list_sort(list(label)), ' | ') AS people
+    SELECT place, in_one_cell(list_sort(list(label))) AS people
     FROM (SELECT place, unnest(people) AS entity_id FROM places) JOIN entities USING (entity_id) GROUP BY 1
 ), named_bodies AS (
-    SELECT place, in_order(list(label), ' | ') AS organizations FROM holdings JOIN entities ON entity_id = body GROUP BY 1
+    SELECT place, listed(list(label)) AS organizations FROM holdings JOIN entities ON entity_id = body GROUP BY 1
 )
 SELECT 'P' || place AS id, organizations AS label, 'group' AS kind, len(places.people) AS members,
        len(bodies) AS institutions, named_people.people, organizations,
@@ -19,6 +19,6 @@ SELECT 'P' || place AS id, organizations AS label, 'group' AS kind, len(places.p
 FROM places JOIN named_people USING (place) JOIN named_bodies USING (place) ORDER BY place;
 
 CREATE TEMP VIEW ties AS
-SELECT 'P' || a.place AS source, 'P' || b.place AS target, count(*) AS weight, in_order(list(label), ' | ') AS organizations
+SELECT 'P' || a.place AS source, 'P' || b.place AS target, count(*) AS weight, listed(list(label)) AS organizations
 FROM holdings a JOIN holdings b USING (body) JOIN entities ON entity_id = body
 WHERE a.place < b.place GROUP BY a.place, b.place ORDER BY a.place, b.place;

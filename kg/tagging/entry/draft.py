@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from kg.annotations.document import Document, Link, Role, Span
-from kg.tagging.naming import Marks
+from kg.tagging.naming import NameParts
 from kg.tagging.plain import Plain
 from kg.wording import Lexicon
 
@@ -37,10 +37,10 @@ class Draft:
             self.join(piece, following, "discontinuity")
         return pieces[0]
 
-    def mark_all(self, start: int, found: Marks) -> list[Span]:
+    def mark_all(self, start: int, found: NameParts) -> list[Span]:
         return [self.mark(start + first, start + after, tag) for first, after, tag in found]
 
-    def mark_nested(self, start: int, found: Marks) -> Span:
+    def mark_nested(self, start: int, found: NameParts) -> Span:
         """The first span holds the others, which are left out if it is in pieces."""
         is_whole = len(self.plain.pieces(start + found[0][0], start + found[0][1])) == 1
         return self.mark_all(start, found if is_whole else found[:1])[0]

@@ -5,16 +5,16 @@ from typing import NamedTuple
 from kg.formats.tokens import Extent
 from kg.tagging.press import people, posts
 from kg.tagging.press.passage import Passage
-from kg.tagging.press.people import Name
-from kg.tagging.press.posts import Post
+from kg.tagging.press.people import PressName
+from kg.tagging.press.posts import PressPost
 
 _CAREER_REACH = 60
 _BETWEEN_POSTS = "{press_list_marks}*{press_adverbs}?(?:{press_appointed}|{press_also})?{former}? ?"
 
 
 class Holding(NamedTuple):
-    post: Post
-    names: list[Name]
+    post: PressPost
+    names: list[PressName]
     beside: bool  # the first name and the post are one phrase, with no verb between
 
 
@@ -23,9 +23,9 @@ class _Reader:
         self.passage, self.titles = passage, list(posts.titles(passage))
         self.found: list[Holding] = []
         self.floor = 0  # what lies before this has been read
-        self.waiting: list[Post] = []  # posts before a 兼, whose holder is yet to come
+        self.waiting: list[PressPost] = []  # posts before a 兼, whose holder is yet to come
 
-    def after(self, post: Post, limit: int) -> list[Name]:
+    def after(self, post: PressPost, limit: int) -> list[PressName]:
         """社長某某, 理事某某、某某等."""
         passage, end = self.passage, post.title[1]
         is_bare = post.start == post.title[0] and passage.is_in("press_envoys", *post.title)
@@ -43,7 +43,7 @@ class _Reader:
             return people.listed(passage, name, limit)
         return [name]
 
-    def before(self, title: Extent) -> Name | None:
+    def before(self, title: Extent) -> PressName | None:
         """華德主教, 孔部長, 吳市長鐵成."""
         passage = self.passage
         if passage.is_in("press_envoys", *title) or passage.is_in("press_members", *title):
@@ -56,7 +56,7 @@ class _Reader:
             return None if passage.is_in("press_not_after_names", *title) else whole
         return people.around(passage, *title, self.floor)
 
-    def last_named(self, verb: int) -> list[Name]:
+    def last_named(self, verb: int) -> list[PressName]:
         """The one person whom the item has called 某君 since the last post: 費君生長蘇州歷任…."""
         passage = self.passage
         floor = max(passage.item_start(verb), self.floor, verb - _CAREER_REACH)
@@ -66,7 +66,7 @@ class _Reader:
         name = people.before(passage, honorifics[0].end(), floor)
         return [name] if name else []
 
-    def subject(self, post: Post) -> list[Name]:
+    def subject(self, post: PressPost) -> list[PressName]:
         """某某任社長, 推某某爲會長, and the further posts of 歷任…、…."""
         passage, end = self.passage, post.title[1]
         start = passage.before("former", post.start, self.floor)
@@ -94,7 +94,7 @@ class _Reader:
                 return [name]
         return self.last_named(verb) if passage.begins("{press_career}", verb) else []
 
-    def with_body(self, post: Post) -> Post:
+    def with_body(self, post: PressPost) -> PressPost:
         """In 社長某某、書記某某 the second officer has the body of the first."""
         passage, last = self.passage, self.found[-1] if self.found else None
         if post.body or post.place or not last or not last.beside or not (last.post.body or last.post.body_of):

@@ -7,8 +7,8 @@ from kg.tagging.known_names import KnownNames
 from kg.tagging.press import holders, posts
 from kg.tagging.press.holders import Holding
 from kg.tagging.press.passage import Passage
-from kg.tagging.press.people import Name
-from kg.tagging.press.posts import Post
+from kg.tagging.press.people import PressName
+from kg.tagging.press.posts import PressPost
 from kg.wording import Lexicon
 
 _CHAPTER = posts.WHERE + "({press_federations})"
@@ -18,7 +18,7 @@ class _Marker:
     def __init__(self, document: Document, passage: Passage) -> None:
         self.document, self.passage = document, passage
         self.spans: dict[tuple[int, int, str], Span] = {}
-        self.people: dict[Name, Span] = {}
+        self.people: dict[PressName, Span] = {}
 
     def mark(self, start: int, end: int, tag: str) -> Span:
         if (start, end, tag) not in self.spans:
@@ -37,7 +37,7 @@ class _Marker:
         whole, *_ = (self.mark(extent[0] + start, extent[0] + end, tag) for start, end, tag in found)
         return whole
 
-    def employer(self, post: Post) -> Span | None:
+    def employer(self, post: PressPost) -> Span | None:
         if post.place:
             known = naming.places(self.passage.text[slice(*post.place)], self.passage.words)
             return self.mark(*post.place, known[0][2] if known else "loc.adm")
@@ -56,7 +56,7 @@ class _Marker:
             self.document.links.append(Link(self.mark(*said), named, role="coreference"))
         return self.spans[said]
 
-    def person(self, name: Name, post: Post | None) -> Span:
+    def person(self, name: PressName, post: PressPost | None) -> Span:
         """The person's span takes in a post that stands beside the name."""
         if name not in self.people:
             start, end = name.start, name.after
@@ -80,13 +80,13 @@ class _Marker:
         title = self.mark(start, end, "comp.func")
         self.document.links += [Link(title, one, role="position") for one in filter(None, [self.employer(post), *ends])]
 
-    def spelling(self, name: Name) -> str:
+    def spelling(self, name: PressName) -> str:
         text = self.passage.text
         return text[name.start : name.end] + (text[slice(*name.given)] if name.given else "")
 
     def join_surnames(self, holdings: list[Holding]) -> None:
         """朱君 is the one 朱 who was named before, and 吳市長 the one 吳 who is called 市長."""
-        named: dict[str, dict[tuple[str, str], Name]] = {}  # by surname, and then by spelling and title
+        named: dict[str, dict[tuple[str, str], PressName]] = {}  # by surname, and then by spelling and title
         held = [(name, self.passage.text[slice(*one.post.title)]) for one in holdings for name in one.names]
         for name, title in held:
             if len(spelling := self.spelling(name)) > 1:

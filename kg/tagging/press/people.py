@@ -15,7 +15,7 @@ _IN_LIST = "{press_list_marks}|{press_list_ends}"
 _BEFORE_HONORIFIC = "(" + IDEOGRAPH + "{1,7}?|" + IDEOGRAPH + " " + IDEOGRAPH + "){press_honorifics}"
 
 
-class Name(NamedTuple):
+class PressName(NamedTuple):
     start: int
     end: int
     after: int  # the end of its honorific, if it has one
@@ -87,7 +87,7 @@ def _is_foreign(passage: Passage, start: int, end: int) -> bool:
     return end - start > 1 and _count(passage, "press_foreign", start, end) == end - start and not two_chinese
 
 
-def _with_honorific(passage: Passage, start: int) -> Name | None:
+def _with_honorific(passage: Passage, start: int) -> PressName | None:
     """An honorific vouches for the name before it, even where OCR has spoilt or lost a character."""
     found = passage.words.pattern(_BEFORE_HONORIFIC).match(passage.text, start)
     if not found:
@@ -103,7 +103,7 @@ def _with_honorific(passage: Passage, start: int) -> Name | None:
         usual = max(_count(passage, name, start, end) for name in ("press_foreign", "press_given"))
         fits = usual >= end - start - 1 > 0 and not passage.begins("{press_not_names}|{press_leads}", start)
         fits = fits or _is_foreign(passage, start, end)
-    return Name(start, end, found.end()) if fits else None
+    return PressName(start, end, found.end()) if fits else None
 
 
 def _as_elsewhere(passage: Passage, start: int, end: int) -> int:
@@ -134,17 +134,17 @@ def _by_its_characters(passage: Passage, start: int) -> int | None:
     return next((end for end in ends if _is_chinese(passage, start, end, closed=False)), None)
 
 
-def _in_latin_letters(passage: Passage, start: int) -> Name | None:
+def _in_latin_letters(passage: Passage, start: int) -> PressName | None:
     """The Chinese must go on after it, or it may be clipped, or be a title's translation."""
     found = _LATIN.match(passage.text, start)
     if not found or not passage.written(start).isupper() or not passage.is_han(start - 1):
         return None
     if not passage.begins("{press_after_names}|{press_list_marks}", found.end()):
         return None
-    return Name(start, found.end(), passage.after("{press_honorifics}", found.end()))
+    return PressName(start, found.end(), passage.after("{press_honorifics}", found.end()))
 
 
-def at(passage: Passage, start: int) -> Name | None:
+def at(passage: Passage, start: int) -> PressName | None:
     """The name that begins here."""
     if not passage.is_han(start):
         return _in_latin_letters(passage, start)
@@ -153,7 +153,7 @@ def at(passage: Passage, start: int) -> Name | None:
         ends = range(min(start + _LONGEST, len(passage.text)), start + 1, -1)
         known = next((end for end in ends if passage.text[start:end] in passage.known.people), 0)
         end = max(known, _by_its_characters(passage, start) or 0)
-        name = Name(start, end, end) if end else None
+        name = PressName(start, end, end) if end else None
     return None if name and passage.begins("{press_relatives}", name.after) else name
 
 
@@ -161,15 +161,15 @@ def starts_here(passage: Passage, start: int) -> bool:
     return not passage.is_han(start - 1) or any(passage.follows(name, start) for name in ("press_leads", "bodies"))
 
 
-def before(passage: Passage, after: int, floor: int) -> Name | None:
+def before(passage: Passage, after: int, floor: int) -> PressName | None:
     """The name that ends here, with or without an honorific. It begins no earlier than `floor`."""
     end = passage.before("press_honorifics", after, floor)
     for latin in _LATIN.finditer(passage.text, max(end - _LONGEST_LATIN, floor), end):
         if latin.end() == end and _in_latin_letters(passage, latin.start()):
-            return Name(latin.start(), end, after)
+            return PressName(latin.start(), end, after)
     for start in range(max(end - _LONGEST, floor), end):
         if end - start > 2 and passage.text[start:end] in passage.known.people:
-            return Name(start, end, after)
+            return PressName(start, end, after)
         is_small_word = passage.is_in("press_rare_in_names", start, start + 1) and passage.follows(
             "press_leads", start + 1
         )
@@ -183,11 +183,11 @@ def before(passage: Passage, after: int, floor: int) -> Name | None:
             and not passage.begins("{press_not_names}|{places}", start)
             and (_is_chinese(passage, start, end, closed=True) or _is_foreign(passage, start, end))
         ):
-            return Name(start, end, after)
+            return PressName(start, end, after)
     return None
 
 
-def plainly_before(passage: Passage, end: int, floor: int) -> Name | None:
+def plainly_before(passage: Passage, end: int, floor: int) -> PressName | None:
     """A name before a title that more often follows a body, and so needs a name that leaves no doubt."""
     start = end - 3
     if start >= floor and (
@@ -198,18 +198,18 @@ def plainly_before(passage: Passage, end: int, floor: int) -> Name | None:
             and not passage.follows("press_bodies", end)
         )
     ):
-        return Name(start, end, end)
+        return PressName(start, end, end)
     return None
 
 
-def around(passage: Passage, start: int, end: int, floor: int) -> Name | None:
+def around(passage: Passage, start: int, end: int, floor: int) -> PressName | None:
     """A surname before a title, and the given name after it if there is one: 孔部長, 吳市長鐵成."""
     first = start - 2 if passage.is_in("compound_surnames", start - 2, start) else start - 1
     if first < floor or surname_end(passage, first) != start:
         return None
     surname, text = passage.text[first:start], passage.text
     if surname + text[end : end + 2] in passage.known.people and passage.is_han(end + 1):
-        return Name(first, start, end + 2, (end, end + 2))
+        return PressName(first, start, end + 2, (end, end + 2))
     opens = passage.is_in("press_sure_surnames", first, start) or (
         (starts_here(passage, first) or passage.follows("places", first)) and not passage.is_cut(first - 1)
     )
@@ -226,11 +226,11 @@ def around(passage: Passage, start: int, end: int, floor: int) -> Name | None:
             and ends_here(passage, after)
             and (after - end == 2 or not passage.is_han(after))
         ):
-            return Name(first, start, after, (end, after))
-    return Name(first, start, end)
+            return PressName(first, start, after, (end, after))
+    return PressName(first, start, end)
 
 
-def listed(passage: Passage, first: Name, limit: int) -> list[Name]:
+def listed(passage: Passage, first: PressName, limit: int) -> list[PressName]:
     """A name and those listed after it, up to `limit`. One that a verb follows begins a new clause."""
     names = [first]
     while True:

@@ -16,13 +16,13 @@ WHERE = (
 )
 
 
-class Post(NamedTuple):
+class PressPost(NamedTuple):
     start: int  # of the whole phrase
     title: Extent
     body: Extent | None = None
     place: Extent | None = None
     refers_back: bool = False  # the body is 該社 or 本行
-    body_of: Post | None = None  # an earlier post in the same list, whose body this one shares
+    body_of: PressPost | None = None  # an earlier post in the same list, whose body this one shares
 
 
 def titles(passage: Passage) -> Iterator[Extent]:
@@ -116,7 +116,7 @@ def _said_before(passage: Passage, end: int, floor: int) -> Extent | None:
     return (start, end) if start < ending < end and not passage.follows("places", ending) else None
 
 
-def read(passage: Passage, title: Extent, floor: int) -> Post:
+def read(passage: Passage, title: Extent, floor: int) -> PressPost:
     """The phrase that ends in a title. It begins no earlier than `floor`."""
     start = end = title[0]
     end = passage.before("press_before_title", end, floor)
@@ -131,27 +131,27 @@ def read(passage: Passage, title: Extent, floor: int) -> Post:
     for end in ends:
         own = (title[1] - 2, title[1]) if end > start else title
         if said := _said_before(passage, end, floor):
-            return Post(said[0], own, said, refers_back=True)
+            return PressPost(said[0], own, said, refers_back=True)
         body = body_before(passage, end, floor)
         # 該社福州社員 names no 社福州社.
         if body and passage.follows("the_said", body[0]) and passage.is_in("press_bodies", body[0], body[0] + 1):
             continue
         # One character before 社長 is more likely the end of a verb than the name of a body.
         if body and (end <= start or body[1] - body[0] > 2 or passage.is_in("press_bodies", *body)):
-            return Post(body[0], own, body)
+            return PressPost(body[0], own, body)
     if place := _place_before(passage, min(ends), floor):
         first = passage.before("posted_to", place[0], floor)
         name = passage.text[slice(*place)]
         is_country = passage.words.meanings("places").get(name) == "loc.adm.nat"
         if first == place[0] and (is_country or passage.is_in("press_short_countries", *place)):
             # A 美國領事 does not serve in America, so the country is a part of the title.
-            return Post(first, (first, title[1]))
+            return PressPost(first, (first, title[1]))
         country = _place_before(passage, first, floor) if first < place[0] else None
-        return Post(country[0] if country else first, title, place=place)
-    return Post(min(start, *ends), title)
+        return PressPost(country[0] if country else first, title, place=place)
+    return PressPost(min(start, *ends), title)
 
 
-def antecedent(passage: Passage, post: Post) -> Extent | None:
+def antecedent(passage: Passage, post: PressPost) -> Extent | None:
     """The body that 該社 or a bare 社長 means, if the news item has named just one body of that kind before."""
     text, start = passage.text, post.start
     if post.body:

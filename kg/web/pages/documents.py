@@ -13,7 +13,7 @@ from kg.names.folding import PAGE_MARK, clean
 from kg.web.site import Page
 
 WINDOW = 20_000  # characters on one page
-type MentionRow = Mapping[str, Any]
+type ShownMention = Mapping[str, Any]
 # What the colours of mentions stand for, by the first part of their concept.
 FAMILIES = {"pers": "person", "org": "organisation", "loc": "place", "time": "date", "event": "event", "prod": "work"}
 _OPENING = Markup('<span class="mention {}{}"{}>')
@@ -24,11 +24,13 @@ _PAGE_NUMBER = Markup('<span class="page-number">p. {}</span>')
 _GAP = Markup('<mark id="passage" class="gap"></mark>')
 
 
-def _family(span: MentionRow) -> str:
+def _family(span: ShownMention) -> str:
     return re.split(r"\W", span["concept"] or "other")[0]
 
 
-def marked_up(text: str, spans: Sequence[MentionRow], start: int, end: int, passage: tuple[int, int] | None) -> Markup:
+def marked_up(
+    text: str, spans: Sequence[ShownMention], start: int, end: int, passage: tuple[int, int] | None
+) -> Markup:
     """Spans come outermost first. One that crosses another is drawn in pieces, and labelled at its end.
 
     A passage of no length marks where something is missing.
@@ -36,15 +38,15 @@ def marked_up(text: str, spans: Sequence[MentionRow], start: int, end: int, pass
     marked_from, marked_to = passage or (-1, -1)
     page_marks = {found.start(): found for found in re.compile(PAGE_MARK).finditer(text, start, end)}
     hidden = {at for found in page_marks.values() for at in range(*found.span())}
-    opening: dict[int, list[MentionRow]] = defaultdict(list)
+    opening: dict[int, list[ShownMention]] = defaultdict(list)
     for span in spans:
         opening[max(span["start_char"], start)].append(span)
     edges = {start, end, marked_from, marked_to, *opening, *(span["end_char"] for span in spans)}
     edges |= {at for found in page_marks.values() for at in found.span()}
     html: list[str] = []
-    inside: list[MentionRow] = []
+    inside: list[ShownMention] = []
 
-    def begin(span: MentionRow, is_first: bool) -> None:
+    def begin(span: ShownMention, is_first: bool) -> None:
         inside.append(span)
         id_ = Markup(' id="{}"').format(span["mention_id"]) if is_first else ""
         marks = "".join(f" {mark}" for mark in ("machine", "cited") if span[mark])
@@ -76,14 +78,14 @@ def marked_up(text: str, spans: Sequence[MentionRow], start: int, end: int, pass
     return Markup("".join(html)) + _GAP * (marked_from == marked_to >= end == len(text))
 
 
-def _label(span: MentionRow, text: str) -> Markup:
+def _label(span: ShownMention, text: str) -> Markup:
     tag = " ".join(filter(None, (span["tag"] or "no tag", span["date"])))
     if span["entity_id"]:
         return _LABEL.format(span["entity_id"], tag, clean(text[span["start_char"] : span["end_char"]])[:80])
     return _PLAIN_LABEL.format(tag)
 
 
-def _passage_asked(page: Page, problem: MentionRow | None) -> tuple[int, int] | None:
+def _passage_asked(page: Page, problem: ShownMention | None) -> tuple[int, int] | None:
     if found := re.fullmatch(r"(\d{1,9})-(\d{1,9})", page.asked.get("at", "")):
         return int(found[1]), int(found[2])
     page.values["quoted"] = page.asked.get("quote")

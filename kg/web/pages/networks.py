@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from starlette.requests import Request
 from starlette.responses import Response
 
+from kg.display import SEVERAL
 from kg.pictures import ENDINGS as PICTURES
 from kg.pictures.legend import Group, node_groups
 from kg.problems import KgError, counted, one_of
@@ -41,10 +42,10 @@ def _download(network: Network, chosen: Choices, ending: str) -> Response:
 
 def _through(tie: dict[str, Any]) -> str | None:
     if "grades" in tie:
-        bodies = zip(tie["organizations"].split(" | "), tie["grades"].split(" | "), strict=False)
+        bodies = zip(tie["organizations"].split(SEVERAL), tie["grades"].split(SEVERAL), strict=False)
         return "; ".join(f"{body} ({grade})" for body, grade in sorted(bodies, key=lambda one: GRADES.index(one[1])))
     if "documents" in tie:
-        return counted(len(tie["documents"].split(" | ")), "document")
+        return counted(len(tie["documents"].split(SEVERAL)), "document")
     return next((tie[name] for name in ("relation", "titles", "people") if name in tie), None)
 
 
@@ -97,7 +98,7 @@ def _tie(page: Page, network: Network, chosen: Choices) -> Response:
         raise Refusal(404, "This network has no such tie. The graph may have been built again.")
     ties: Any = [*data.values()] if network.is_multigraph() else [data]
     ids = [id_ for tie in ties for id_ in claim_ids(tie)]
-    page.values |= {"ends": [one, other], "documents": ties[0].get("documents", "").split(" | ")}
+    page.values |= {"ends": [one, other], "documents": ties[0].get("documents", "").split(SEVERAL)}
     return page.render(
         "tie",
         chosen=chosen,
