@@ -214,7 +214,8 @@ def _claims(base: str, kind: ClaimKind) -> list[Triples]:
 
 def _posts(base: str) -> list[Triples]:
     """The posts that several claims share, and the pairs of statements that cannot both be right."""
-    post, about = iri(base, "post_id"), [("org:role", iri(base, "role_id")), *_YEARS]
+    post = iri(base, "post_id")
+    about = [("org:role", iri(base, "role_id")), ("kg:mainBody", iri(base, "main_body_id")), *_YEARS]
     dispute: Always = [
         ("rdf:type", constant("kg:Dispute")),
         ("kg:topic", word("topic")),

@@ -24,7 +24,7 @@ KEPT = {
     "entities": "entity_id kind label wikidata link_state concept sector sector_basis",
     "facts": "document document_id fact_id subject_id property object_id value basis mention_id",
     "disputes": "person_id topic id wording document other_id other_wording other_document",
-    "folds": "claim_id post_id body_id role_id place_id reason",
+    "folds": "claim_id post_id body_id main_body_id role_id place_id reason",
     "graph_info": "key value",
     "links": "document role source_id target_id",
     "mentions": "document document_id mention_id tag concept entity_id wikidata date inside",

@@ -22,10 +22,11 @@ FROM graded LEFT JOIN entities ON entity_id = body;
 
 CREATE TEMP VIEW kept AS FROM chosen WHERE reason ISNULL;
 
--- A post that two sources file under two bodies is one step of a career. It goes by the body that has more claims.
+-- A post that two sources file under two bodies is one step of a career, in its main body unless that is left out.
 CREATE TEMP VIEW stations AS
-SELECT * EXCLUDE (size) FROM (SELECT *, count(*) OVER (PARTITION BY body) AS size FROM chosen WHERE body NOTNULL)
-QUALIFY body = first_value(body) OVER (PARTITION BY post_id ORDER BY reason NOTNULL, size DESC, body);
+SELECT chosen.* FROM chosen LEFT JOIN folds ON claim_id = id WHERE body NOTNULL
+QUALIFY body = first_value(body) OVER (
+    PARTITION BY chosen.post_id ORDER BY chosen.reason NOTNULL, organization_id IS DISTINCT FROM main_body_id, body);
 
 CREATE TEMP VIEW memberships AS
 SELECT person_id, body,

@@ -10,12 +10,15 @@ ORDER BY organization_id;
 CREATE INDEX held_by ON held_claims (person_id);
 CREATE INDEX held_in ON held_claims (organization_id);
 
--- Each post or study once, with one of its claims as `id` and all the documents that claim it.
-CREATE TEMP VIEW held_posts AS
-SELECT post_id, min(type) AS type, min(id) AS id, person_id, person, role_id, title, min(field) AS field, organization_id,
-       organization, place_id, first_year, last_year, certain_until, possible_from, possible_until,
+-- Each post or study in these bodies or places once, with one of its claims as `id` and the documents that claim it there.
+-- Where those name both a body and its unit, it has the longer name.
+CREATE TEMP MACRO held_posts(bodies := [], places := []) AS TABLE
+SELECT post_id, min(type) AS type, min(id) AS id, person_id, person, role_id, title, min(field) AS field,
+       arg_max(organization_id, (length(organization), id)) FILTER (organization NOTNULL) AS organization_id,
+       arg_max(organization, (length(organization), id)) FILTER (organization NOTNULL) AS organization,
+       first_year, last_year, certain_until, possible_from, possible_until,
        list(document) AS documents, bool_and(machine) AS machine
-FROM held_claims GROUP BY ALL;
+FROM (FROM held_claims WHERE organization_id IN bodies UNION ALL FROM held_claims WHERE place_id IN places) GROUP BY ALL;
 
 -- For each other person and body, the surest overlap with this person, and the claim that gives it.
 CREATE TEMP MACRO colleagues_of(someone, bodies) AS TABLE
@@ -30,7 +33,7 @@ WHERE best.grade < 3;
 -- With no year, everyone who ever served.
 CREATE TEMP MACRO staff_of(bodies, year) AS TABLE
 SELECT *, claim_grade(first_year, certain_until, possible_from, possible_until, year::INTEGER, year::INTEGER) AS grade
-FROM held_posts WHERE organization_id IN bodies AND type = 'tenure' AND grade < 3;
+FROM held_posts(bodies := bodies) WHERE type = 'tenure' AND grade < 3;
 
 CREATE TEMP MACRO staff_by_year(bodies) AS TABLE
 SELECT year, count(DISTINCT person_id) AS number

@@ -1,6 +1,6 @@
 """Which claims are of one post, and what their dates say together. The claims themselves stay as they are."""
 
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import IntEnum
@@ -73,6 +73,7 @@ class Fold(NamedTuple):
     claim_id: str
     post_id: str
     body_id: str | None
+    main_body_id: str | None  # of the bodies that its claims name, the one with most claims in the graph
     role_id: str | None
     place_id: str | None
     first_year: int | None
@@ -258,7 +259,7 @@ def _fullness(wording: str | None) -> tuple[bool, int, str]:
     return bool(HAN.search(wording)), len(wording), wording
 
 
-def _folds(post: _Post, nested: Nested, neighbours: Neighbours) -> Iterator[Fold]:
+def _folds(post: _Post, nested: Nested, neighbours: Neighbours, sizes: Mapping[str, int]) -> Iterator[Fold]:
     """Where the dates are disputed, only the years that all sources allow are certain, and the rest are possible."""
     claims = post.claims
     dated = [one for one in claims if one.first_year]
@@ -287,12 +288,14 @@ def _folds(post: _Post, nested: Nested, neighbours: Neighbours) -> Iterator[Fold
             _fullness(one.object),
         ),
     )
+    main = max(sorted({one.object_id for one in claims if one.object_id}), key=sizes.__getitem__, default=None)
     post_id = "p" + min(one.claim_id for one in claims)[1:]
     for claim in claims:
         yield Fold(
             claim_id=claim.claim_id,
             post_id=post_id,
             body_id=seated.object_id,
+            main_body_id=main,
             role_id=titled.role_id,
             place_id=place,
             first_year=first,
@@ -311,6 +314,7 @@ def derive(connection: DuckDBPyConnection, gazetteer: Gazetteer, words: Lexicon)
     nested = set(connection.execute("FROM nested_places()").fetchall())
     neighbours = Neighbours(connection.execute("FROM named_units").fetchall(), gazetteer, words)
     across = set(connection.execute("SELECT 'tenure', subject_id FROM compared_across").fetchall())
+    sizes = dict(connection.execute("SELECT object_id, count(*) FROM claims GROUP BY 1").fetchall())
     in_one_body = partial(_in_one_body, nested=nested)
     in_any_body = partial(_in_any_body, nested=nested, neighbours=neighbours)
     claims, folds = map(_Claim._make, database.stream(connection.execute(_CANDIDATES))), list[Fold]()
@@ -318,5 +322,5 @@ def derive(connection: DuckDBPyConnection, gazetteer: Gazetteer, words: Lexicon)
         by_body = (list(group) for _, group in groupby(own, key=lambda one: one.object_id or one.role_id))
         posts = [post for group in by_body for post in _gather(list(_saying_the_same(group)), in_one_body)]
         posts = _gather(posts, in_any_body) if person in across else posts
-        folds += (row for post in posts if len(post.claims) > 1 for row in _folds(post, nested, neighbours))
+        folds += (row for post in posts if len(post.claims) > 1 for row in _folds(post, nested, neighbours, sizes))
     schema.replace_table(connection, "folds", Fold, folds)

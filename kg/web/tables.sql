@@ -136,7 +136,7 @@ FROM staff_by_year($family) ORDER BY year;
 -- graduates
 SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title AS degree, field, documents AS cited,
        passage(id) AS "cited>", made_by(machine) AS "made by"
-FROM held_posts WHERE organization_id IN $family AND type <> 'tenure' ORDER BY first_year, person, id;
+FROM held_posts(bodies := $family) WHERE type <> 'tenure' ORDER BY first_year, person, id;
 
 -- successions
 SELECT one.title, one.person AS holder, entity(one.person_id) AS "holder>", years(one.first_year, one.last_year) AS years,
@@ -154,7 +154,7 @@ JOIN entities USING (entity_id) ORDER BY 1, 2;
 -- posts_here
 SELECT years(first_year, last_year) AS years, person, entity(person_id) AS "person>", title, organization AS organisation,
        entity(organization_id) AS "organisation>", documents AS cited, passage(id) AS "cited>", made_by(machine) AS "made by"
-FROM held_posts WHERE place_id IN $family ORDER BY first_year, id;
+FROM held_posts(places := $family) ORDER BY first_year, id;
 
 -- whereabouts
 SELECT province, country, latitude, longitude, precision, decided AS "how it was decided", point_from AS "coordinates from"

@@ -195,4 +195,8 @@ def test_a_village_with_and_without_its_county(folder, built, other, topics):
 
 def test_a_post_under_two_bodies_is_one_move(two_books):
     graph = two_books("經理,同益紗廠,,,1910;教授,澄江大學,,,1914", "教授,澄江大學,工科,,1914")
-    assert graph.network("flows").number_of_edges() == 1
+    flows = graph.network("flows")
+    [(source, target)] = [(flows.label(a), flows.label(b)) for a, b in flows.edges]
+    assert [row[2::2] for row in graph.query_rows("moves", {"person": "沈鶴汀"}).rows] == [(source, target)]
+    assert list(graph.query("moves-from", organization="同益紗廠").to) == [target]
+    assert graph.query("concurrent-posts", person="沈鶴汀").empty
