@@ -33,14 +33,12 @@ from kg.facts.mentions import Analysis, Mention, Record
 from kg.facts.records import Recorder, anchor
 from kg.facts.rows import BYNAMES, ClaimRow, DocumentRow, FactRow, LinkRow, MentionRow, NameRow, RecordRow
 from kg.facts.statements import Statements
-from kg.formats.tabular import tables
 from kg.names.folding import fold, fold_person
 from kg.problems import Problem, counted
 from kg.settings import Settings
 from kg.wording.kinship import standard_word
 
 _is_positional = lru_cache(maxsize=1024)(re.compile(r"person_id|column \d+").fullmatch)
-_is_value = lru_cache(maxsize=8192)(tables.value)
 
 
 @dataclass
@@ -212,8 +210,8 @@ def _traits(analysis: Analysis, names: Iterable[NameRow]) -> dict[str, str]:
         if name.type in BYNAMES:
             styles[name.entity_id].append(name.name_key)
     for row in document.rows:
-        # Row numbers and a NameID say where a row stands, not what it is, and a placeholder says nothing.
-        values = [cell for header, cell in row.attributes.items() if not _is_positional(header) and _is_value(cell)]
+        # Row numbers and a NameID say where a row stands, not what it is.
+        values = [cell for header, cell in row.attributes.items() if not _is_positional(header)]
         for span in row.cells.values() if values else ():
             if (record := analysis.by_span[span].record) and record.id in local:
                 further[record.id] += values

@@ -431,11 +431,10 @@ def test_a_short_title_stays_a_title(tables, title):
 
 
 @pytest.mark.parametrize("header", ["Funding", "Institution"])
-def test_a_header_counts_a_placeholder_apart_from_a_blank(tables, header):
-    graph = tables(a=f"Name,Title,{header} / Ida Berg,clerk,Unknown / Max Roth,clerk, / Eva Lind,clerk,NA")
-    assert set(graph.count("careers", [header]).fillna("").values[:, 0]) == {"Unknown", ""}
-    assert graph.count("careers", [header], where={header: "Unknown"}).rows.tolist() == [1]
-    assert labels(graph, "organization") == []
+def test_a_header_counts_a_placeholder_as_no_value(tables, header):
+    graph = tables(a=f"Name,Title,{header} / Ida Berg,clerk,Unknown / Max Roth,clerk, / Eva Lind,clerk,Orl Mint")
+    counts = graph.count("careers", [header]).fillna({header: ""})
+    assert counts.values.tolist() == [["Orl Mint", 1, 1], ["", 2, 2]]
 
 
 def test_a_person_goes_by_the_name_that_a_table_gives_first(tables):

@@ -38,7 +38,7 @@ class _Line(NamedTuple):
     number: int
     said: Said
     attributes: dict[str, str]
-    written: list[str]  # its cells, with their placeholders
+    written: list[str]  # its cells
 
 
 def _held_whole(layout: Layout) -> set[int]:
@@ -76,7 +76,7 @@ class RowReader:
         self._edges = Edges(kinds, words) if layout.sort == "relations" else None
         self._students = words.meanings("student_titles")
         # Cells repeat, so each wording is looked at once. What is the same in many rows is one object, to save memory.
-        self._literal, self._value, self._whole = cache(tables.literal), cache(tables.value), cache(tables.whole)
+        self._value, self._whole = cache(tables.value), cache(tables.whole)
         self._features: dict[tuple[tuple[str, str], ...], dict[str, str]] = {}
         self._no_names: list[tuple[str, str]] = []
         self._seen: set[int] = set()
@@ -95,7 +95,6 @@ class RowReader:
         if self._sort == "nodes":
             self._with_ids = self._translated = ["organization", "place"]
         self._read = [(n, names[n], field) for field, columns in self._columns.items() for n in columns]
-        self._valued = {*chain(*self._columns.values(), *self._twins)}
         self._has_bounds = bool(self._columns.keys() & _BOUNDS)
         self._has_links = bool(self._columns.keys() & _LINKS)
         self._has_claims = self._sort not in (*_DESCRIBED, "nodes")
@@ -134,15 +133,12 @@ class RowReader:
         return is_headed and not any(map(str.isalpha, "".join(filled)))
 
     def _line(self, number: int, raw: list[str]) -> _Line:
-        """A placeholder would be a false name or date in a field. As a variable, it is what the user wrote."""
-        written = list(map(self._literal, raw))
-        cells = {n: self._value(written[n]) for n in self._valued}
+        cells = list(map(self._value, raw))
         for n in self._columns.get("given_name", ()):
-            if len(written[n]) == 1 and HAN.match(written[n]):  # the 無 of 周無 is a name
-                cells[n] = written[n]
+            if len(given := tables.literal(raw[n])) == 1 and HAN.match(given):  # the 無 of 周無 is a name
+                cells[n] = given
         for first, twin in self._twins:
-            if not cells[first] and cells[twin]:
-                cells[first] = written[first] = cells[twin]
+            cells[first] = cells[first] or cells[twin]
         said = {
             field: found
             for field, columns in self._columns.items()
@@ -152,8 +148,8 @@ class RowReader:
             row_fields.fill_open_dates(said)
         if self._edges:
             self._edges.find_ids(said)
-        attributes = {name: self._whole(written[n]) for n, name in self._variables if written[n]}
-        return _Line(number, said, attributes, written)
+        attributes = {name: self._whole(cells[n]) for n, name in self._variables if cells[n]}
+        return _Line(number, said, attributes, cells)
 
     def _former(self, line: _Line) -> _Line:
         """Takes the post that was left out of a row that also gives the one taken."""
