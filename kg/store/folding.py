@@ -108,7 +108,6 @@ _REASONS = {
 _BOND_REASONS = {
     Bond.NO_BODY: "; one source names no body",
     Bond.PARTLY: "; the names of the bodies partly translate each other",
-    Bond.BRANCH: "; one source puts a place before the name of the body",
     Bond.WITHIN: "; the name of one body translates part of the other's",
     Bond.UNIT: "; one source names a unit of the other's body",
 }
@@ -198,7 +197,12 @@ def _in_any_body(one: _Claim, other: _Claim, nested: Nested, neighbours: Neighbo
         return _in_one_body(one, other, nested)
     if not (one.title and other.title and (found := fit(one, other, nested))):
         return None
-    nearness = neighbours.nearness(one.seat, other.seat)
+    if one.seat.is_worded_like(other.seat):
+        # Sources in one language are believed if they name two bodies. Only a table may lack the column for units.
+        is_same_row = one.row and other.row and one.role_id == other.role_id and found in (Fit.SAME, Fit.ONE_TITLE)
+        nearness = neighbours.of_units(one.seat, other.seat) if is_same_row else Nearness(Bond.NONE)
+    else:
+        nearness = neighbours.nearness(one.seat, other.seat)
     if one.has_start and other.has_start and one.first_year == other.first_year:
         return _Match(True, found, nearness) if nearness.bond else None
     is_membership = neighbours.is_membership(one.title) or neighbours.is_membership(other.title)

@@ -17,21 +17,18 @@ FROM nested ORDER BY ALL;
 -- The people to whom two sources may give one post under different bodies.
 CREATE OR REPLACE TEMP TABLE compared_across AS
 WITH posts AS MATERIALIZED (
-    SELECT subject_id, object_id, object, if(start_earliest NOTNULL, first_year, NULL) AS start,
+    SELECT subject_id, object_id, row NOTNULL AS in_table, regexp_matches(concat(title, object), '\p{Han}') AS has_chinese,
+           NOT (regexp_matches(title, '\p{Han}') AND regexp_matches(coalesce(object, title), '\p{Han}')) AS has_other,
            min(document) AS first, max(document) AS last
     FROM claims WHERE kind = 'tenure' AND title NOTNULL AND subject_id IN (
         SELECT subject_id FROM claims WHERE kind = 'tenure' GROUP BY 1 HAVING min(document) <> max(document))
     GROUP BY ALL
 )
-SELECT subject_id FROM posts GROUP BY 1 HAVING count(DISTINCT regexp_matches(object, '\p{Han}')) > 1
+SELECT subject_id FROM posts GROUP BY 1 HAVING bool_or(has_chinese) AND bool_or(has_other)
 UNION
-SELECT a.subject_id FROM posts AS a JOIN named_units ON unit = a.object_id
-JOIN posts AS b ON (b.subject_id, b.object_id) = (a.subject_id, whole)
-WHERE least(a.first, b.first) < greatest(a.last, b.last)
-UNION
-SELECT subject_id FROM posts AS a JOIN posts AS b USING (subject_id, start)
-WHERE least(a.first, b.first) < greatest(a.last, b.last) AND a.object_id NOTNULL
-  AND a.object_id IS DISTINCT FROM b.object_id AND (b.object_id ISNULL OR contains(a.object, b.object[:2]));
+SELECT a.subject_id FROM (FROM posts WHERE in_table) AS a JOIN named_units ON unit = a.object_id
+JOIN (FROM posts WHERE in_table) AS b ON (b.subject_id, b.object_id) = (a.subject_id, whole)
+WHERE least(a.first, b.first) < greatest(a.last, b.last);
 
 -- All their tenures, and the claims of one person and body that several sources give, or that one text repeats.
 CREATE OR REPLACE TEMP MACRO fold_candidates() AS TABLE

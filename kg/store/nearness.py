@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from kg.gazetteer import Gazetteer, Place
 from kg.gazetteer.nearby import listed_place, overlap, place_in_front
-from kg.names import body_keys
 from kg.names.folding import HAN, fold
 from kg.names.resemblance import Renderings, Resemblance
 from kg.store import sectors
@@ -21,10 +20,9 @@ class Bond(IntEnum):
     NONE = 0
     NO_BODY = 1
     PARTLY = 2
-    BRANCH = 3
-    WITHIN = 4
-    UNIT = 5
-    ONE_BODY = 6
+    WITHIN = 3
+    UNIT = 4
+    ONE_BODY = 5
 
 
 class Nearness(NamedTuple):
@@ -39,6 +37,11 @@ class Seat(NamedTuple):
     body: str | None
     place: str | None
     title: str
+
+    def is_worded_like(self, other: Seat) -> bool:
+        """Whether their titles are in one script, and so are their bodies."""
+        pairs = (self.title, other.title), (self.body, other.body)
+        return all(bool(HAN.search(one)) == bool(HAN.search(another)) for one, another in pairs if one and another)
 
 
 class Neighbours:
@@ -61,15 +64,21 @@ class Neighbours:
         """A member of a committee of the government is no member of the government."""
         return self._words.search("{likeness_memberships}$", title) is not None
 
-    def _nearness(self, one: Seat, other: Seat) -> Nearness:
+    def of_units(self, one: Seat, other: Seat) -> Nearness:
         for unit, whole in ((one, other), (other, one)):
             if self.is_unit(unit.body_id, whole.body_id):
                 return Nearness(Bond.UNIT, self._above[unit.body_id][whole.body_id])
+        return Nearness(Bond.NONE)
+
+    def _nearness(self, one: Seat, other: Seat) -> Nearness:
+        """Of two seats that are worded in different languages."""
+        if (found := self.of_units(one, other)).bond:
+            return found
         if not (one.body and other.body):
             bare, full = (other, one) if one.body else (one, other)
             return Nearness(Bond.NO_BODY if full.body and self._may_be_in(bare, full) else Bond.NONE)
         if bool(HAN.search(one.body)) == bool(HAN.search(other.body)):
-            return Nearness(Bond.BRANCH if self._is_branch(one, other) or self._is_branch(other, one) else Bond.NONE)
+            return Nearness(Bond.NONE)
         return Nearness(self._translated(*((one, other) if HAN.search(one.body) else (other, one))))
 
     def _split(self, name: str | None) -> tuple[Place | None, str]:
@@ -78,12 +87,6 @@ class Neighbours:
     def _is_elsewhere(self, place: Place | None, seat: Seat) -> bool:
         stated = listed_place(self._gazetteer, seat.place)
         return bool(place and stated and not overlap(place, stated))
-
-    def _is_branch(self, one: Seat, other: Seat) -> bool:
-        if not body_keys.plain(one.body or "").endswith(key := body_keys.plain(other.body or "")):
-            return False
-        place, rest = self._split(one.body)
-        return bool(place) and body_keys.plain(rest) == key and not self._is_elsewhere(place, other)
 
     def _may_be_in(self, bare: Seat, full: Seat) -> bool:
         """A title with no body may name its field or place itself: 司法總長, 駐英公使."""
