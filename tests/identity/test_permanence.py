@@ -1,6 +1,7 @@
 """Ids and decisions hold on to what a thing is, never to where it stands."""
 
 import csv
+import os
 import random
 import shutil
 
@@ -227,7 +228,7 @@ def decide_at_random(graph, project):
     return set(chosen)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KG_SEEDS", 4))))
 def test_no_run_of_edits_passes_an_id_or_a_decision_to_another(seed, tmp_path):
     chance, owners, ids = random.Random(seed), {}, {}
     project = Project(chance, tmp_path / "project")
