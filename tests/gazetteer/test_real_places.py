@@ -1,11 +1,7 @@
-from pathlib import Path
-
-import pytest
-
 from benchmarks import places
+from tests.making import DATA, needs_data
 
-DATA = Path("/work/shared/data")
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="needs the historians' tables and HIPE")
+pytestmark = needs_data
 
 
 def test_birthplaces_are_located():
