@@ -13,17 +13,17 @@ from typing import TYPE_CHECKING, Any
 
 from kg.display import SEVERAL
 from kg.facts import merge_keys
-from kg.facts.rows import BYNAMES
 from kg.problems import KgError
-from kg.wording.lexicon import Lexicon, with_additions
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+    from kg.wording.lexicon import Lexicon
+
 FORMAT_VERSION = 2
 MEMORY_LIMIT = "1GB"  # while a graph is built or dumped. Beyond it DuckDB spills to disk
 _MACROS = f"""{merge_keys.MACROS}
-CREATE TEMP MACRO is_byname(type) AS type IN {BYNAMES};
+CREATE TEMP MACRO is_byname(type) AS type IN {{bynames}};
 CREATE TEMP MACRO in_one_cell(items) AS array_to_string(items, '{SEVERAL}');
 """
 
@@ -42,6 +42,8 @@ def connect(scratch: Path | None = None) -> DuckDBPyConnection:
     """A database in memory, to attach a graph to. It never downloads an extension, and spills to `scratch`."""
     import duckdb
 
+    from kg.facts.rows import BYNAMES
+
     spill = scratch or Path(tempfile.gettempdir()) / f"kg-{os.urandom(8).hex()}"
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": str(spill / "spill" if scratch else spill)}
@@ -49,7 +51,7 @@ def connect(scratch: Path | None = None) -> DuckDBPyConnection:
     # In a notebook without ipywidgets there is no bar, and DuckDB refuses to turn it off.
     with suppress(duckdb.InvalidInputException):
         connection.execute("SET enable_progress_bar = false")
-    connection.execute(_MACROS)
+    connection.execute(_MACROS.format(bynames=BYNAMES))
     return connection
 
 
@@ -127,6 +129,8 @@ def column_types(connection: DuckDBPyConnection, table: str) -> dict[str, str]:
 
 def lexicon(connection: DuckDBPyConnection) -> Lexicon:
     """The word lists with which the graph was built."""
+    from kg.wording.lexicon import with_additions  # here, since every command would pay for its import
+
     added = json.loads(info(connection).get("words", "{}"))
     return with_additions({heading: tuple(words) for heading, words in added.items()})
 
