@@ -38,7 +38,7 @@ _FILES = {
 _ONTOLOGY = ("histkg.ttl", "tags.ttl", "other-tags.ttl")
 _GAZETTEER_SOURCES = [
     {"title": "GeoNames (CC BY 4.0), for the gazetteer", "path": "https://www.geonames.org"},
-    {"title": "cpca (MIT), for the gazetteer", "path": "https://pypi.org/project/cpca/"},
+    {"title": "cpca (MIT), for the gazetteer", "path": "https://github.com/DQinYuan/chinese_province_city_area_mapper"},
     {"title": "Unicode CLDR (Unicode licence), for the gazetteer", "path": "https://cldr.unicode.org"},
 ]
 # Each table, and each book or newspaper with the number of its texts.

@@ -85,7 +85,7 @@ def _label(span: ShownMention, text: str) -> Markup:
     return _PLAIN_LABEL.format(tag)
 
 
-def _passage_asked(page: Page, problem: ShownMention | None) -> tuple[int, int] | None:
+def _passage_asked(page: Page, problem: Mapping[str, Any] | None) -> tuple[int, int] | None:
     if found := re.fullmatch(r"(\d{1,9})-(\d{1,9})", page.asked.get("at", "")):
         return int(found[1]), int(found[2])
     page.values["quoted"] = page.asked.get("quote")
